@@ -1,0 +1,19 @@
+"""Regenerates every table. Needs npm, node and apt-get; a normal build never runs this."""
+
+import tempfile
+from pathlib import Path
+
+from . import iana, indexes, labels
+
+OUTPUT = Path(__file__).parents[2] / "src" / "tables"
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        for generator in (indexes, labels, iana):
+            for name, text in generator.generate(Path(scratch)):
+                (OUTPUT / f"{name}.inc").write_text(text, encoding="ascii")
+
+
+if __name__ == "__main__":
+    main()
