@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.22)
+project(charsift VERSION 0.1.0 DESCRIPTION "Any web bytes to the right Unicode" LANGUAGES CXX)
+
+option(CHARSIFT_TESTS "Build the tests" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+# Options are aggregates whose members all have defaults, so naming only some of them is the normal use.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers)
+
+add_subdirectory(src)
+
+if(CHARSIFT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "charsift/encoding.hpp"
+#include "charsift/stage.hpp"
+
+namespace charsift {
+
+/// Each kind has its own rules for declaring an encoding.
+enum class DocumentType : std::uint8_t { html, xml, css, script, json, text };
+
+/// Where an encoding came from, strongest first.
+enum class Source : std::uint8_t { bom, user, header, meta, xml_declaration, css_charset, link, detected, fallback };
+
+[[nodiscard]] std::string_view name(DocumentType type) noexcept;
+/// As in the command's JSON: `xml-declaration`, and `default` for `fallback`.
+[[nodiscard]] std::string_view name(Source source) noexcept;
+
+/// What is known about a document besides its bytes. Strings may be empty.
+struct SniffOptions {
+  /// The Content-Type header; join repeated headers with ", ".
+  std::string content_type;
+  /// If not given, the type comes from the header, then the extension of `file_name`, then the content.
+  std::optional<DocumentType> type;
+  std::string file_name;
+  /// A person's choice, which only a byte order mark overrides.
+  std::optional<Encoding> from;
+  /// The label that the linking page gives or has. It does not apply to XML or JSON.
+  std::string link_charset;
+  /// For documents that give no sign. If not given: UTF-8 for XML, CSS and JSON, else the default of `language`.
+  std::optional<Encoding> fallback;
+  /// The language that the document probably has, as a BCP 47 tag.
+  std::string language;
+  /// Whether to look at the text's bytes: to guess when nothing is declared, and to check what is. Without it, only
+  /// the standards' rules apply, and `Decision::ascii` and `binary` stay false.
+  bool detect = true;
+};
+
+/// One place that names an encoding.
+struct Evidence {
+  Source source;
+  std::string label;                    ///< As it was written, cut to 64 bytes; not necessarily valid UTF-8.
+  std::optional<Encoding> encoding;     ///< Empty if the label is unknown or does not count here.
+  std::optional<std::uint64_t> offset;  ///< Of the label, if it is in the document.
+  std::string note;                     ///< Why it does not mean what it says, if it does not.
+};
+
+struct Decision {
+  Encoding encoding = Encoding::windows_1252;
+  Source source = Source::fallback;
+  DocumentType type = DocumentType::text;
+  /// The chance that `encoding` gives the right text; 1 for a declaration that nothing contradicts.
+  double confidence = 1;
+  bool ascii = false;   ///< The whole document is ASCII.
+  bool binary = false;  ///< It is not text at all.
+  /// All that was found, strongest first; the first with an encoding wins.
+  std::vector<Evidence> evidence;
+  /// Sentences for the user, on whatever makes the result doubtful.
+  std::vector<std::string> warnings;
+};
+
+/// Decides the encoding of a whole document.
+[[nodiscard]] Decision sniff(std::string_view bytes, const SniffOptions& options = {});
+
+}  // namespace charsift

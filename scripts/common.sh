@@ -1,0 +1,44 @@
+# Sourced by the other scripts. Everything here prints to standard error, so that a script's own output stays clean.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+build_packages=(
+  g++ cmake ninja-build
+  libhwy-dev libicu-dev libcli11-dev libfmt-dev nlohmann-json3-dev
+)
+test_packages=(
+  libgtest-dev librapidcheck-dev python3 python3-pytest
+)
+
+# Debian's Python is the one that sees the packages which apt installs.
+if command -v apt-get >/dev/null; then python=/usr/bin/python3; else python=python3; fi
+
+# need PACKAGE...: installs those that are missing. Without apt it names them and goes on.
+need() {
+  if ! command -v apt-get >/dev/null; then
+    echo "This needs your system's equivalents of these Debian packages: $*" >&2
+    return
+  fi
+  local missing=() as_root=() package
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  echo "Installing missing packages: ${as_root[*]:+sudo }apt-get install ${missing[*]}" >&2
+  "${as_root[@]}" apt-get update -qq >&2 </dev/null
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" \
+    >&2 </dev/null
+}
+
+# configure PRESET
+configure() {
+  [[ -f $root/build/$1/build.ninja ]] || (cd "$root" && cmake --preset "$1" --log-level=WARNING) >&2
+}
+
+# build PRESET [TARGET...]: silent when there is nothing to do.
+build() {
+  configure "$1"
+  ninja -C "$root/build/$1" "${@:2}" </dev/null |
+    sed -u -E '/^ninja: (Entering|no work)|Re-checking globbed/d' >&2
+}

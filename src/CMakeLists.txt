@@ -1,0 +1,16 @@
+find_package(fmt REQUIRED)
+
+# Adds every source file of the named module folders to `target`.
+function(charsift_modules target)
+  foreach(module IN LISTS ARGN)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${module}/*.cpp")
+    target_sources(${target} PRIVATE ${sources})
+  endforeach()
+  target_include_directories(${target} PUBLIC "${PROJECT_SOURCE_DIR}/include" PRIVATE .)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+endfunction()
+
+add_library(charsift_core STATIC)
+add_library(charsift::core ALIAS charsift_core)
+charsift_modules(charsift_core core tables simd codec markup http escape detect sniff)
+target_link_libraries(charsift_core PRIVATE fmt::fmt-header-only)

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "charsift/stage.hpp"
+
+namespace charsift {
+
+/// Runs all of `in` through `stage`, appending to `out`. Stops early at a fault, leaving the rest in `in`.
+template <typename AnyStage, typename String>
+Status run_appending(AnyStage& stage, std::string_view& in, String& out, bool last) {
+  // Writing to a small hot buffer and appending is cheaper than zero-filling worst-case room in the string.
+  typename String::value_type buffer[16384];
+  while (true) {
+    const Progress progress = stage.run(in, std::span{buffer}, last);
+    in.remove_prefix(progress.read);
+    out.append(buffer, progress.written);
+    if (progress.status != Status::output_full) return progress.status;
+  }
+}
+
+template <typename String, typename AnyStage>
+BasicResult<String> collect(AnyStage& stage, std::string_view in) {
+  BasicResult<String> result;
+  result.text.reserve(in.size() + in.size() / 4);
+  result.status = run_appending(stage, in, result.text, true);
+  result.faults = stage.faults();
+  return result;
+}
+
+}  // namespace charsift

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+// Kernels that only read.
+namespace charsift::simd {
+
+/// The number of bytes before the first one above 7F.
+[[nodiscard]] std::size_t ascii_prefix(std::string_view bytes) noexcept;
+
+/// The number of bytes before the first that is none of 20-7F, tab, LF, FF and CR.
+[[nodiscard]] std::size_t plain_ascii_prefix(std::string_view bytes) noexcept;
+
+[[nodiscard]] std::size_t count_byte(std::string_view bytes, char wanted) noexcept;
+
+}  // namespace charsift::simd

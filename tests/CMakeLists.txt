@@ -1,0 +1,26 @@
+find_package(GTest REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+# Tests spend their time in the library; optimizing them as well only slows the build.
+add_compile_options(-O0)
+
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support})
+target_include_directories(test_support PUBLIC . "${PROJECT_SOURCE_DIR}/src")
+target_link_libraries(test_support PUBLIC charsift::core GTest::gtest nlohmann_json::nlohmann_json rapidcheck)
+set_source_files_properties(support/shared.cpp PROPERTIES COMPILE_DEFINITIONS
+                            "CHARSIFT_SHARED_DIR=\"${PROJECT_SOURCE_DIR}/../shared\"")
+
+# One program for each folder that holds *_test.cpp files.
+file(GLOB all_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*_test.cpp)
+foreach(source IN LISTS all_tests)
+  get_filename_component(module "${source}" DIRECTORY)
+  if(NOT TARGET ${module}_test)
+    add_executable(${module}_test)
+    target_link_libraries(${module}_test PRIVATE test_support)
+    gtest_discover_tests(${module}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+  endif()
+  target_sources(${module}_test PRIVATE "${source}")
+endforeach()
