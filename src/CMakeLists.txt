@@ -1,4 +1,6 @@
 find_package(fmt REQUIRED)
+# Only Highway's headers are used; src/simd/dispatch.cpp says why.
+find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
 
 # Adds every source file of the named module folders to `target`.
 function(charsift_modules target)
@@ -14,3 +16,4 @@ add_library(charsift_core STATIC)
 add_library(charsift::core ALIAS charsift_core)
 charsift_modules(charsift_core core tables simd codec markup http escape detect sniff)
 target_link_libraries(charsift_core PRIVATE fmt::fmt-header-only)
+target_include_directories(charsift_core SYSTEM PRIVATE "${HIGHWAY_INCLUDE_DIR}")

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <span>
+#include <stdexcept>
+#include <string_view>
+
+namespace charsift::test {
+
+/// Memory between two pages that fault when touched.
+class Guarded {
+ public:
+  enum Side { front, back };
+
+  Guarded() {
+    void* mapped = mmap(nullptr, capacity + 2 * page_, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapped == MAP_FAILED) throw std::runtime_error("mmap failed");
+    start_ = static_cast<char*>(mapped) + page_;
+    if (mprotect(start_, capacity, PROT_READ | PROT_WRITE) != 0) throw std::runtime_error("mprotect failed");
+  }
+  Guarded(const Guarded&) = delete;
+  Guarded& operator=(const Guarded&) = delete;
+  ~Guarded() { munmap(start_ - page_, capacity + 2 * page_); }
+
+  /// Room that touches the guard on one side.
+  template <typename Unit = char>
+  std::span<Unit> room(std::size_t units, Side side) {
+    if (units * sizeof(Unit) > capacity) throw std::length_error("too large for guarded memory");
+    return {reinterpret_cast<Unit*>(side == front ? start_ : start_ + capacity - units * sizeof(Unit)), units};
+  }
+
+  std::string_view copy(std::string_view bytes, Side side) {
+    const std::span<char> to = room(bytes.size(), side);
+    std::ranges::copy(bytes, to.begin());
+    return {to.data(), to.size()};
+  }
+
+ private:
+  static constexpr std::size_t capacity = std::size_t{1} << 21;
+  std::size_t page_ = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  char* start_ = nullptr;
+};
+
+}  // namespace charsift::test

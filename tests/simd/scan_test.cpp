@@ -1,0 +1,54 @@
+#include "simd/scan.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <string>
+
+#include "simd/dispatch.hpp"
+#include "simd/guarded.hpp"
+
+namespace charsift::test {
+namespace {
+
+TEST(Dispatch, TakesTheNamedTargetOrElseTheBest) {
+  for (const simd::Target target : simd::available_targets()) {
+    setenv("CHARSIFT_SIMD", std::string(simd::name(target)).c_str(), 1);
+    EXPECT_EQ(simd::choose_target(), target);
+    EXPECT_EQ(simd::active_target(), target);
+  }
+  setenv("CHARSIFT_SIMD", CHARSIFT_X86 ? "neon" : "avx2", 1);
+  EXPECT_EQ(simd::choose_target(), simd::available_targets().back());
+  unsetenv("CHARSIFT_SIMD");
+  EXPECT_EQ(simd::choose_target(), simd::available_targets().back());
+}
+
+TEST(Scan, FindsAByteAtEveryPosition) {
+  Guarded memory;
+  for (const simd::Target target : simd::available_targets()) {
+    simd::force_target(target);
+    for (std::size_t size = 0; size < 270; ++size) {
+      for (std::size_t at = 0; at <= size; ++at) {
+        std::string text(size, 'a');
+        if (at < size) text[at] = '\x80';
+        const std::string_view bytes = memory.copy(text, at % 2 != 0 ? Guarded::front : Guarded::back);
+        ASSERT_EQ(simd::ascii_prefix(bytes), at) << simd::name(target);
+        ASSERT_EQ(simd::plain_ascii_prefix(bytes), at) << simd::name(target);
+        ASSERT_EQ(simd::count_byte(bytes, 'a'), size - (at < size)) << simd::name(target);
+      }
+    }
+  }
+}
+
+TEST(Scan, KnowsWhichBytesArePlain) {
+  for (const simd::Target target : simd::available_targets()) {
+    simd::force_target(target);
+    for (int byte = 0; byte < 256; ++byte) {
+      const bool plain = (byte >= 0x20 && byte < 0x80) || byte == 9 || byte == 10 || byte == 12 || byte == 13;
+      EXPECT_EQ(simd::plain_ascii_prefix(std::string(200, static_cast<char>(byte))), plain ? 200U : 0U) << byte;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace charsift::test
