@@ -17,3 +17,11 @@ add_library(charsift::core ALIAS charsift_core)
 charsift_modules(charsift_core core tables simd codec markup http escape detect sniff)
 target_link_libraries(charsift_core PRIVATE fmt::fmt-header-only)
 target_include_directories(charsift_core SYSTEM PRIVATE "${HIGHWAY_INCLUDE_DIR}")
+
+find_package(ICU 71 REQUIRED COMPONENTS uc i18n)
+
+add_library(charsift_full STATIC)
+add_library(charsift::charsift ALIAS charsift_full)
+set_target_properties(charsift_full PROPERTIES OUTPUT_NAME charsift)
+charsift_modules(charsift_full unicode io transcode)
+target_link_libraries(charsift_full PUBLIC charsift::core PRIVATE ICU::uc ICU::i18n fmt::fmt-header-only)

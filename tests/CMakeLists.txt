@@ -9,7 +9,7 @@ add_compile_options(-O0)
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC . "${PROJECT_SOURCE_DIR}/src")
-target_link_libraries(test_support PUBLIC charsift::core GTest::gtest nlohmann_json::nlohmann_json rapidcheck)
+target_link_libraries(test_support PUBLIC charsift::charsift GTest::gtest nlohmann_json::nlohmann_json rapidcheck)
 set_source_files_properties(support/shared.cpp PROPERTIES COMPILE_DEFINITIONS
                             "CHARSIFT_SHARED_DIR=\"${PROJECT_SOURCE_DIR}/../shared\"")
 

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+namespace charsift::simd {
+
+/// For each code point up to U+FFFF: its combining class if a normal form allows it everywhere, else
+/// `fails_quick_check`.
+using QuickCheckTable = std::array<std::uint8_t, 0x10000>;
+inline constexpr std::uint8_t fails_quick_check = 0xFF;
+
+/// The number of bytes of UTF-8 before the first character that fails the check, follows one of a higher class, or is
+/// above U+FFFF. Ill-formed bytes may or may not end the count.
+/// https://www.unicode.org/reports/tr15/#Detecting_Normalization_Forms
+[[nodiscard]] std::size_t quick_check_prefix(std::string_view text, const QuickCheckTable& table) noexcept;
+
+}  // namespace charsift::simd
