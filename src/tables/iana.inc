@@ -27,7 +27,7 @@
 "JIS_C6220-1969-jp JIS_C6220-1969 iso-ir-13 katakana x0201-7 csISO13JISC6220jp",
 "JIS_C6220-1969-ro iso-ir-14 jp ISO646-JP csISO14JISC6220ro","PT iso-ir-16 ISO646-PT csISO16Portuguese",
 "greek7-old iso-ir-18 csISO18Greek7Old","latin-greek iso-ir-19 csISO19LatinGreek",
-"NF_Z_62-010_ iso-ir-25 ISO646-FR1 csISO25French","Latin-greek-1 iso-ir-27 csISO27LatinGreek1",
+"NF_Z_62-010_(1973) iso-ir-25 ISO646-FR1 csISO25French","Latin-greek-1 iso-ir-27 csISO27LatinGreek1",
 "ISO_5427 iso-ir-37 csISO5427Cyrillic","JIS_C6226-1978 iso-ir-42 csISO42JISC62261978",
 "BS_viewdata iso-ir-47 csISO47BSViewdata","INIS iso-ir-49 csISO49INIS","INIS-8 iso-ir-50 csISO50INIS8",
 "INIS-cyrillic iso-ir-51 csISO51INISCyrillic","ISO_5427:1981 iso-ir-54 ISO5427Cyrillic1981 csISO54271981",

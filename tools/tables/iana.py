@@ -17,6 +17,6 @@ def generate(scratch: Path) -> Iterator[tuple[str, str]]:
     for record in re.findall(r"<record\b.*?</record>", registry, re.DOTALL):
         # One alias is followed by a remark, so a name ends at white space.
         tags = ("preferred_alias", "name", "alias")
-        names = [name for tag in tags for name in re.findall(rf"<{tag}>([\w.:+-]+)", record)]
+        names = [name for tag in tags for name in re.findall(rf"<{tag}>(\w[^\s<]*)", record)]
         rows.append('"' + " ".join(dict.fromkeys(names)) + '"')
     yield "iana", initializer(CREDIT, rows)
