@@ -1,10 +1,13 @@
 #include "charsift/decoder.hpp"
 
+#include <bit>
+
 #include "codec/bom.hpp"
 #include "codec/handlers.hpp"
+#include "codec/valid_runs.hpp"
 #include "core/drain.hpp"
 #include "core/families.hpp"
-#include "simd/scan.hpp"
+#include "simd/validate.hpp"
 
 namespace charsift {
 namespace {
@@ -49,7 +52,21 @@ Progress decode_chunk(Handler handler, detail::DecoderState& state, Input& input
                       bool last) noexcept {
   std::size_t written = 0;
   Status status = Status::input_empty;
+  codec::Pace pace;
   while (status == Status::input_empty && !input.empty()) {
+    if (!input.carrying() && pace.wants_kernel()) {
+      constexpr auto form =
+          sizeof(Unit) == 1 ? simd::Form::utf8 : codec::utf16_form(std::endian::native == std::endian::big);
+      const std::string_view rest = input.peek();
+      char* const start = reinterpret_cast<char*>(out.data());
+      simd::Cursor cursor{rest.data(), rest.data() + rest.size(), start + written * sizeof(Unit),
+                          start + out.size_bytes(), pace.wary()};
+      codec::decode_valid_run(handler, state.encoding, form, cursor);
+      pace.kernel_read(rest.size() - cursor.left());
+      input.advance(rest.size() - cursor.left());
+      written = static_cast<std::size_t>(cursor.out - start) / sizeof(Unit);
+      if (input.empty()) break;
+    }
     const std::string_view bytes = input.peek();
     Handler after = handler;  // Kept only if the step's output fits.
     Step step = after.decode(bytes, last);
@@ -71,6 +88,7 @@ Progress decode_chunk(Handler handler, detail::DecoderState& state, Input& input
         break;
       }
       written += size;
+      if (!malformed && step.size > 2) pace.handler_took_rare_character();
     }
     if (malformed) state.faults.add(input.range(step.size));
     handler = after;
@@ -123,13 +141,7 @@ BasicResult<std::u16string> decode_to_utf16(std::string_view bytes, Encoding enc
 }
 
 std::string_view valid_utf8_prefix(std::string_view bytes) noexcept {
-  std::size_t size = simd::ascii_prefix(bytes);
-  while (size < bytes.size()) {
-    const Step step = codec::Utf8::decode(bytes.substr(size), true);
-    if (step.kind != Step::Kind::emit) break;
-    size += step.size;
-  }
-  return bytes.substr(0, size);
+  return bytes.substr(0, simd::valid_utf8_size(bytes));
 }
 
 }  // namespace charsift

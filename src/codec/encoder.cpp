@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "codec/handlers.hpp"
+#include "codec/valid_runs.hpp"
 #include "core/families.hpp"
 
 namespace charsift {
@@ -49,7 +50,18 @@ Progress encode_chunk(Handler handler, detail::EncoderState& state, std::string_
     return Progress{status, input.read(), written};
   };
 
+  codec::Pace pace;
   while (!input.empty()) {
+    if (!input.carrying() && pace.wants_kernel()) {
+      const std::string_view rest = input.peek();
+      simd::Cursor cursor{rest.data(), rest.data() + rest.size(), out.data() + written, out.data() + out.size(),
+                          pace.wary()};
+      codec::encode_valid_run(handler, state.encoding, cursor);
+      pace.kernel_read(rest.size() - cursor.left());
+      input.advance(rest.size() - cursor.left());
+      written = out.size() - cursor.room();
+      if (input.empty()) break;
+    }
     const std::string_view bytes = input.peek();
     const Step step = codec::Utf8::decode(bytes, last);
     if (step.kind == Step::Kind::need_more && !last) {
@@ -75,6 +87,7 @@ Progress encode_chunk(Handler handler, detail::EncoderState& state, std::string_
       state.unmappable = reported;
     }
     input.advance(step.size);
+    if (!has_escapes<Handler> && encoded.mappable && encoded.size > 2) pace.handler_took_rare_character();
     if (!encoded.mappable && !substitutes) return stop(Status::unmappable);
   }
 

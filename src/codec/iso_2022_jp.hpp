@@ -62,9 +62,9 @@ struct Iso2022Jp {
 
   static constexpr bool is_shift(char32_t value) noexcept { return value == 0x0E || value == 0x0F || value == 0x1B; }
 
- private:
   [[nodiscard]] Set set() const noexcept { return static_cast<Set>(mode & ~just_switched); }
 
+ private:
   Step decode_escape(std::string_view after, bool at_end) noexcept {
     if (!at_end && (after.empty() || after == "$" || after == "(")) return Step::need_more();
     const bool repeated = (mode & just_switched) != 0;

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "charsift/encoding.hpp"
+#include "simd/convert.hpp"
+
+// The kernels' tables. Each is derived from its handler on first use, into static storage that costs nothing until
+// then, and holds only what needs no judgement: no errors, no long forms, and no characters that read back as others.
+namespace charsift::codec {
+
+/// For an encoding that `is_single_byte`.
+const simd::SingleByteTable& single_byte_table(Encoding encoding) noexcept;
+
+/// For gb18030, Big5, EUC-JP, Shift_JIS and EUC-KR.
+const simd::FlatTable& decoding_table(Encoding encoding) noexcept;
+
+/// For those, GBK and the single-byte encodings.
+const simd::FlatTable& encoding_table(Encoding encoding) noexcept;
+
+}  // namespace charsift::codec
