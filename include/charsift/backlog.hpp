@@ -1,10 +1,13 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string>
 
-// Not for callers: a member of several public stages.
+#include "charsift/stage.hpp"
+
+// Not for callers: members of several public stages.
 namespace charsift::detail {
 
 /// Output that is made but has not yet fitted into the caller's buffer.
@@ -22,6 +25,15 @@ struct Backlog {
     sent = 0;
     return true;
   }
+};
+
+/// What a stage that rewrites text keeps between calls.
+struct Rewriting {
+  std::string carry;         // Input whose meaning depends on what follows.
+  std::uint64_t elided = 0;  // How much longer `carry` was in the input.
+  std::uint64_t offset = 0;  // Of the first byte not yet rewritten.
+  Backlog backlog;
+  Faults faults;
 };
 
 }  // namespace charsift::detail

@@ -5,12 +5,17 @@
 #include <cstdint>
 #include <string_view>
 
+#include "simd/text_set.hpp"
+
 namespace charsift::simd {
 
-/// For each code point up to U+FFFF: its combining class if a normal form allows it everywhere, else
-/// `fails_quick_check`.
-using QuickCheckTable = std::array<std::uint8_t, 0x10000>;
-inline constexpr std::uint8_t fails_quick_check = 0xFF;
+struct QuickCheckTable {
+  static constexpr std::uint8_t fails = 0xFF;
+  /// For each code point up to U+FFFF: its combining class if the form allows it everywhere, else `fails`.
+  std::array<std::uint8_t, 0x10000> ranks{};
+  /// The first bytes, less 80, of the characters whose rank is not 0.
+  AsciiSet leads;
+};
 
 /// The number of bytes of UTF-8 before the first character that fails the check, follows one of a higher class, or is
 /// above U+FFFF. Ill-formed bytes may or may not end the count.

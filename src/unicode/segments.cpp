@@ -41,7 +41,12 @@ const simd::QuickCheckTable& quick_check_table(Form form) {
     const icu::Normalizer2& normalizer = engine(form);
     for (UChar32 character = 0; character <= 0xFFFF; ++character) {
       const bool passes = u_getIntPropertyValue(character, properties[index]) == UNORM_YES;
-      tables[index][character] = passes ? normalizer.getCombiningClass(character) : simd::fails_quick_check;
+      const std::uint8_t rank = passes ? normalizer.getCombiningClass(character) : simd::QuickCheckTable::fails;
+      if (rank == 0) continue;
+      tables[index].ranks[character] = rank;
+      char bytes[4];
+      write_utf8(static_cast<char32_t>(character), bytes);
+      tables[index].leads.add(bytes[0] & 0x7F);
     }
   });
   return tables[index];

@@ -3,14 +3,14 @@
 import tempfile
 from pathlib import Path
 
-from . import iana, indexes, labels
+from . import html_names, iana, indexes, labels
 
 OUTPUT = Path(__file__).parents[2] / "src" / "tables"
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        for generator in (indexes, labels, iana):
+        for generator in (indexes, labels, iana, html_names):
             for name, text in generator.generate(Path(scratch)):
                 (OUTPUT / f"{name}.inc").write_text(text, encoding="ascii")
 
