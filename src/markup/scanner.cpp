@@ -1,0 +1,282 @@
+#include "markup/scanner.hpp"
+
+#include <algorithm>
+#include <initializer_list>
+#include <utility>
+
+#include "core/ascii.hpp"
+#include "core/utf8.hpp"
+
+namespace charsift::markup {
+namespace {
+
+// Longer than any delimiter, and than any tag name that changes the state.
+constexpr std::size_t lookahead = 16;
+
+bool is_one_of(std::string_view name, std::initializer_list<std::string_view> names) {
+  return std::ranges::find(names, name) != names.end();
+}
+
+// https://html.spec.whatwg.org/#parsing-main-inforeign
+bool leaves_foreign_content(std::string_view name) {
+  return is_one_of(name,
+                   {"b",     "big",   "blockquote", "body",   "br",   "center", "code",  "dd", "div",  "dl",   "dt",
+                    "em",    "embed", "h1",         "h2",     "h3",   "h4",     "h5",    "h6", "head", "hr",   "i",
+                    "img",   "li",    "listing",    "menu",   "meta", "nobr",   "ol",    "p",  "pre",  "ruby", "s",
+                    "small", "span",  "strong",     "strike", "sub",  "sup",    "table", "tt", "u",    "ul",   "var"});
+}
+
+constexpr bool ends_name(char c) { return is_space(c) || c == '/' || c == '>'; }
+
+template <typename Predicate>
+std::size_t length_until(std::string_view bytes, Predicate stops, std::size_t from = 0) {
+  return std::find_if(bytes.begin() + from, bytes.end(), stops) - bytes.begin();
+}
+
+std::size_t length_until(std::string_view bytes, char stop, std::size_t from = 0) {
+  return std::min(bytes.find(stop, from), bytes.size());
+}
+
+}  // namespace
+
+// Tests on the coming bytes. A test that more input could change fails and marks the answer as `unsure`.
+class Scanner::Ahead {
+ public:
+  Ahead(std::string_view coming, bool last) : bytes(coming), last_(last) {}
+
+  bool has(std::size_t size) {
+    unsure = unsure || (bytes.size() < size && !last_);
+    return !unsure && bytes.size() >= size;
+  }
+
+  bool is(std::string_view word, std::size_t at = 0, bool any_case = false) {
+    const std::string_view seen = bytes.substr(std::min(at, bytes.size()), word.size());
+    const std::string_view start = word.substr(0, seen.size());
+    return (any_case ? equals_any_case(seen, start) : seen == start) && has(at + word.size());
+  }
+
+  bool is_tag(std::string_view opener, std::string_view name) {
+    const std::size_t size = opener.size() + name.size();
+    return is(opener) && is(name, opener.size(), true) && has(size + 1) && ends_name(bytes[size]);
+  }
+
+  const std::string_view bytes;
+  bool unsure = false;
+
+ private:
+  bool last_;
+};
+
+std::optional<Piece> Scanner::next(std::string_view& in, bool last) {
+  std::string_view bytes = in;
+  if (!carry_.empty()) {
+    std::size_t borrowed = std::min(in.size(), lookahead);
+    while (borrowed < std::min(in.size(), lookahead + 3) && is_utf8_trail(in[borrowed])) ++borrowed;
+    joined_.assign(carry_).append(in.substr(0, borrowed));
+    bytes = joined_;
+    last = last && borrowed == in.size();
+  }
+  if (bytes.empty()) return std::nullopt;
+
+  Cut found;
+  bool begins = false;
+  while (found.size == 0 && !found.waits) {
+    const State before = state_;
+    begins = fresh_;
+    found = cut(bytes, last);
+    fresh_ = state_ != before;
+  }
+  if (found.waits) {
+    carry_ = bytes;
+    in = {};
+    return std::nullopt;
+  }
+  const std::size_t from_carry = std::min(found.size, carry_.size());
+  carry_.erase(0, from_carry);
+  in.remove_prefix(found.size - from_carry);
+  return Piece{found.part, bytes.substr(0, found.size), std::exchange(offset_, offset_ + found.size), begins};
+}
+
+Scanner::Cut Scanner::cut(std::string_view bytes, bool last) {
+  Ahead ahead(bytes, last);
+  switch (state_) {
+    case State::data:
+      return cut_data(ahead);
+    case State::element_text:
+      return cut_element_text(ahead);
+    case State::plaintext:
+      return {Part::raw_text, bytes.size()};
+    case State::comment:
+      return cut_comment(ahead);
+    case State::delimited:
+      return cut_delimited(ahead);
+    case State::xml_declaration:
+      return cut_xml_declaration(bytes);
+    default:
+      return cut_tag(bytes);
+  }
+}
+
+Scanner::Cut Scanner::enter(State state, Part part, std::size_t size) {
+  state_ = state;
+  return {part, size};
+}
+
+Scanner::Cut Scanner::enter_delimited(Part part, std::size_t size, std::string_view terminator) {
+  content_ = part;
+  terminator_ = terminator;
+  return enter(State::delimited, part, size);
+}
+
+Scanner::Cut Scanner::cut_data(Ahead& ahead) {
+  if (ahead.bytes[0] != '<') return {Part::text, length_until(ahead.bytes, '<')};
+  if (ahead.has(2)) {
+    const bool closes = ahead.bytes[1] == '/';
+    const std::size_t size = closes ? 2 : 1;
+    const char first = ahead.has(size + 1) ? ahead.bytes[size] : ' ';
+    if (is_alpha(first) || (dialect_ == Dialect::xml && (first == '_' || first == ':' || (first & 0x80) != 0))) {
+      end_tag_ = closes;
+      self_closing_ = false;
+      tag_name_.clear();
+      return enter(State::tag_name, Part::tag_open, size);
+    }
+  }
+  return cut_markup_start(ahead);
+}
+
+Scanner::Cut Scanner::cut_markup_start(Ahead& ahead) {
+  const bool html = dialect_ == Dialect::html;
+  if (html && ahead.is("<!-->")) return {Part::comment, 5};
+  if (html && ahead.is("<!--->")) return {Part::comment, 6};
+  if (ahead.is("<!--")) return enter(State::comment, Part::comment, 4);
+  if ((!html || foreign_depth_ > 0) && ahead.is("<![CDATA[")) return enter_delimited(Part::cdata, 9, "]]>");
+  if (ahead.is("<?")) return enter_delimited(Part::instruction, 2, html ? ">" : "?>");
+  if (html && ahead.is("<!doctype", 0, true)) return enter_delimited(Part::declaration, 2, ">");
+  if (html && (ahead.is("<!") || (ahead.is("</") && ahead.has(3)))) return enter_delimited(Part::comment, 2, ">");
+  if (ahead.is("<!")) {
+    quote_ = 0;
+    return enter(State::xml_declaration, Part::declaration, 2);
+  }
+  return ahead.unsure ? Cut{.waits = true} : Cut{Part::text, 1};
+}
+
+// Inside an element that only its own end tag ends.
+Scanner::Cut Scanner::cut_element_text(Ahead& ahead) {
+  const bool script = content_ == Part::script;
+  const bool escaped = script_escape_ != ScriptEscape::none;
+  if (ahead.is_tag("</", tag_name_)) {
+    if (script_escape_ != ScriptEscape::twice) return enter(State::data);
+    script_escape_ = ScriptEscape::single;
+  } else if (script && !escaped && ahead.is("<!--")) {
+    script_escape_ = ScriptEscape::single;
+    return {content_, 2};  // The dashes can also begin "-->".
+  } else if (escaped && ahead.is_tag("<", "script")) {
+    script_escape_ = ScriptEscape::twice;
+  } else if (escaped && ahead.is("-->")) {
+    script_escape_ = ScriptEscape::none;
+  }
+  if (ahead.unsure) return {.waits = true};
+  if (!escaped) return {content_, length_until(ahead.bytes, '<', 1)};
+  return {content_, length_until(ahead.bytes, [](char c) { return c == '<' || c == '-'; }, 1)};
+}
+
+Scanner::Cut Scanner::cut_comment(Ahead& ahead) {
+  if (ahead.is("-->")) return enter(State::data, Part::comment, 3);
+  if (dialect_ == Dialect::html && ahead.is("--!>")) return enter(State::data, Part::comment, 4);
+  return ahead.unsure ? Cut{.waits = true} : Cut{Part::comment, length_until(ahead.bytes, '-', 1)};
+}
+
+Scanner::Cut Scanner::cut_delimited(Ahead& ahead) {
+  if (ahead.is(terminator_)) return enter(State::data, content_, terminator_.size());
+  return ahead.unsure ? Cut{.waits = true} : Cut{content_, length_until(ahead.bytes, terminator_[0], 1)};
+}
+
+// Ends at '>' or at the '[' of an internal subset, whose own declarations and comments are then scanned as usual.
+Scanner::Cut Scanner::cut_xml_declaration(std::string_view bytes) {
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    const char c = bytes[i];
+    if (quote_ != 0) {
+      if (c == quote_) quote_ = 0;
+    } else if (c == '"' || c == '\'') {
+      quote_ = c;
+    } else if (c == '>' || c == '[') {
+      return enter(State::data, Part::declaration, i + 1);
+    }
+  }
+  return {Part::declaration, bytes.size()};
+}
+
+// https://html.spec.whatwg.org/#tag-name-state and the attribute states after it, which well-formed XML also fits.
+Scanner::Cut Scanner::cut_tag(std::string_view bytes) {
+  const char c = bytes[0];
+  switch (state_) {
+    case State::tag_name: {
+      const std::size_t size = length_until(bytes, ends_name);
+      if (size == 0) return enter(State::between_attributes);
+      for (const char letter : bytes.substr(0, std::min(size, lookahead - tag_name_.size())))
+        tag_name_ += to_lower(letter);
+      return {Part::tag_name, size};
+    }
+    case State::between_attributes:
+      if (c == '>') {
+        state_ = State::data;
+        if (dialect_ == Dialect::html) finish_html_tag();
+        return {Part::tag_close, 1};
+      }
+      self_closing_ = c == '/';
+      return ends_name(c) ? Cut{Part::tag_filler, 1} : enter(State::attribute_name);
+    case State::attribute_name: {
+      // A leading '=' belongs to the name.
+      const std::size_t size = length_until(bytes, [](char b) { return ends_name(b) || b == '='; }, fresh_ ? 1 : 0);
+      return size == 0 ? enter(State::after_attribute_name) : Cut{Part::attribute_name, size};
+    }
+    case State::after_attribute_name:
+      if (is_space(c)) return {Part::tag_filler, 1};
+      return c == '=' ? enter(State::before_value, Part::tag_filler, 1) : enter(State::between_attributes);
+    case State::before_value:
+      if (is_space(c)) return {Part::tag_filler, 1};
+      quote_ = c == '"' || c == '\'' ? c : '\0';
+      return enter(State::value, Part::tag_filler, quote_ != 0 ? 1 : 0);
+    default: {
+      const std::size_t size = quote_ != 0 ? length_until(bytes, quote_)
+                                           : length_until(bytes, [](char b) { return is_space(b) || b == '>'; });
+      if (size > 0) return {Part::attribute_value, size};
+      return enter(State::between_attributes, Part::tag_filler, quote_ != 0 ? 1 : 0);
+    }
+  }
+}
+
+// The little of tree construction that steers the tokenizer.
+void Scanner::finish_html_tag() {
+  const std::string_view name = tag_name_;
+  const bool foreign_root = name == "svg" || name == "math";
+  const bool holds_html = foreign_depth_ > 0 && is_one_of(name, {"foreignobject", "desc", "title", "mtext"});
+  if (end_tag_) {
+    if (foreign_root && foreign_depth_ > 0) --foreign_depth_;
+    if (foreign_root || holds_html) in_integration_point_ = false;
+    return;
+  }
+  if (foreign_root || in_foreign_content()) {
+    if (leaves_foreign_content(name)) foreign_depth_ = 0;
+    if (self_closing_) return;
+    if (foreign_root) ++foreign_depth_;
+    in_integration_point_ = holds_html;
+    return;
+  }
+
+  script_escape_ = ScriptEscape::none;
+  state_ = State::element_text;
+  if (name == "script") {
+    content_ = Part::script;
+  } else if (name == "style") {
+    content_ = Part::style;
+  } else if (name == "title" || name == "textarea") {
+    content_ = Part::text;
+  } else if (is_one_of(name, {"xmp", "iframe", "noembed", "noframes"})) {
+    content_ = Part::raw_text;
+  } else {
+    state_ = name == "plaintext" ? State::plaintext : State::data;
+  }
+}
+
+}  // namespace charsift::markup

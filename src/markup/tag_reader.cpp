@@ -1,0 +1,41 @@
+#include "markup/tag_reader.hpp"
+
+#include <algorithm>
+
+#include "core/ascii.hpp"
+
+namespace charsift::markup {
+
+const Attribute* Tag::find(std::string_view attribute_name) const noexcept {
+  const auto found = std::ranges::find(attributes, attribute_name, &Attribute::name);
+  return found == attributes.end() ? nullptr : &*found;
+}
+
+const Tag* TagReader::add(const Piece& piece) {
+  if (piece.part < Part::tag_open) return nullptr;
+  if (piece.part == Part::tag_open) {
+    tag_.name.clear();
+    tag_.attributes.clear();
+    tag_.closes = piece.bytes.size() == 2;
+    tag_.range.begin = piece.offset;
+  }
+  tag_.range.end = piece.offset + piece.bytes.size();
+
+  if (tag_.range.size() > longest_tag) {
+    tag_.attributes.clear();
+  } else if (piece.part == Part::tag_name) {
+    tag_.name += lowercase(piece.bytes);
+  } else if (wanted_.empty() || tag_.name == wanted_) {
+    if (piece.part == Part::attribute_name) {
+      if (piece.begins) tag_.attributes.emplace_back();
+      tag_.attributes.back().name += lowercase(piece.bytes);
+      tag_.attributes.back().value_offset = tag_.range.end;
+    } else if (piece.part == Part::attribute_value) {
+      if (piece.begins) tag_.attributes.back().value_offset = piece.offset;
+      tag_.attributes.back().value += piece.bytes;
+    }
+  }
+  return piece.part == Part::tag_close ? &tag_ : nullptr;
+}
+
+}  // namespace charsift::markup

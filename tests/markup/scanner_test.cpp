@@ -1,0 +1,87 @@
+#include "markup/scanner.hpp"
+
+#include <gtest/gtest.h>
+
+#include "markup/tag_reader.hpp"
+#include "support/property.hpp"
+
+namespace charsift::test {
+namespace {
+
+using markup::Dialect;
+
+// One letter for each byte's part, in capitals where a name or value begins.
+std::string label(Dialect dialect, std::string_view document, std::size_t chunk) {
+  constexpr std::string_view letters = "tsyrcdip<n_av>";
+  markup::Scanner scanner(dialect);
+  std::string labels;
+  for (bool last = false; !last;) {
+    last = document.empty();
+    std::string_view in = document.substr(0, chunk);
+    document.remove_prefix(in.size());
+    while (const auto piece = scanner.next(in, last)) {
+      EXPECT_EQ(piece->offset, labels.size());
+      const char letter = letters[static_cast<std::size_t>(piece->part)];
+      labels.append(piece->bytes.size(), letter);
+      if (piece->begins && (letter == 'a' || letter == 'v')) labels[piece->offset] = letter == 'a' ? 'A' : 'V';
+    }
+  }
+  return labels;
+}
+
+TEST(Scanner, LabelsEveryByteWhereverChunksEnd) {
+  const struct {
+    Dialect dialect;
+    std::string_view document, labels;
+  } cases[] = {
+      {Dialect::html, "a<b xy='1>' z=2/ =q>c</b>", "t<n_Aa__Vv__A_Vv_Aa>t<<n>"},
+      {Dialect::html, "1 < 2 <é", "ttttttttt"},
+      {Dialect::html, "<!--><!-- > --!>a<!x>b<?p>c", "cccccccccccccccctcccctiiiit"},
+      {Dialect::html, "<TITLE><b></title >a", "<nnnnn>ttt<<nnnnn_>t"},
+      {Dialect::html, "<style></styles></style>", "<nnnnn>yyyyyyyyy<<nnnnn>"},
+      {Dialect::html, "<script><!--<script></script>--></script>", "<nnnnnn>ssssssssssssssssssssssss<<nnnnnn>"},
+      {Dialect::html, "<script><!--</script>a", "<nnnnnn>ssss<<nnnnnn>t"},
+      {Dialect::html, "<xmp><b></xmp><plaintext></plaintext>", "<nnn>rrr<<nnn><nnnnnnnnn>rrrrrrrrrrrr"},
+      {Dialect::html, "<![CDATA[>a<svg><![CDATA[>]]>", "cccccccccct<nnn>ddddddddddddd"},
+      {Dialect::html, "<svg><style>a</style></svg><style>a", "<nnn><nnnnn>t<<nnnnn><<nnn><nnnnn>y"},
+      {Dialect::html, "<svg><p><style>a", "<nnn><n><nnnnn>y"},
+      {Dialect::html, "<!DOCTYPE html>a<", "ppppppppppppppptt"},
+      {Dialect::xml, "<?x >?><é/><script>a<![CDATA[]]]>", "iiiiiii<nn_><nnnnnn>tddddddddddddd"},
+      {Dialect::xml, "<!DOCTYPE a [<!ENTITY b '>'>]>", "pppppppppppppppppppppppppppptt"},
+  };
+  for (const auto& [dialect, document, labels] : cases) {
+    for (std::size_t chunk = 1; chunk <= document.size(); ++chunk) {
+      EXPECT_EQ(label(dialect, document, chunk), labels) << document << ", chunks of " << chunk;
+    }
+  }
+}
+
+TEST(Scanner, DependsOnNoSplit) {
+  EXPECT_TRUE(rc::check([] {
+    constexpr std::string_view atoms[] = {"<",  "</", ">", "<!--", "-->",    "-",     "!",   "<![CDATA[", "]]>", "<?",
+                                          "?>", " ",  "=", "\"",   "script", "title", "svg", "/",         "é",   "a"};
+    std::string document;
+    for (std::size_t count = any_between(0, 60); count > 0; --count) document += any_of(atoms);
+    const Dialect dialect = any_of(std::array{Dialect::html, Dialect::xml});
+    const std::string whole = label(dialect, document, document.size());
+    RC_ASSERT(whole.size() == document.size());
+    RC_ASSERT(label(dialect, document, any_between(1, 20)) == whole);
+  }));
+}
+
+TEST(TagReader, KeepsDuplicatesAndOffsets) {
+  std::string_view document = "x<META Charset=a charset='B' flag>";
+  markup::Scanner scanner(Dialect::html);
+  markup::TagReader reader;
+  const markup::Tag* tag = nullptr;
+  while (const auto piece = scanner.next(document, true)) tag = reader.add(*piece);
+  ASSERT_NE(tag, nullptr);
+  EXPECT_EQ(tag->name, "meta");
+  EXPECT_EQ(tag->range, (ByteRange{1, 34}));
+  ASSERT_EQ(tag->attributes.size(), 3U);
+  EXPECT_EQ(tag->find("charset")->value, "a");
+  EXPECT_EQ(tag->attributes[1].value_range(), (ByteRange{26, 27}));
+}
+
+}  // namespace
+}  // namespace charsift::test
