@@ -1,4 +1,4 @@
-// Encoding names as people type them.
+#include "core/typed_names.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -19,7 +19,7 @@ constexpr std::string_view iana_records[] = {
 // Names from iconv, Python, Java, Windows and MySQL that are neither labels nor IANA's.
 constexpr std::pair<Encoding, std::string_view> other_names[] = {
     {Encoding::utf_8, "utf-8-sig utf-8-bom utf8mb3 utf8mb4 cp65001"},
-    {Encoding::utf_16le, "ucs-2le utf-16le-bom unicodelittle cp1200"},
+    {Encoding::utf_16le, "utf16 ucs-2le utf-16le-bom unicodelittle cp1200"},
     {Encoding::utf_16be, "ucs-2be utf-16be-bom unicodebig cp1201"},
     {Encoding::utf_32le, "utf-32 ucs-4le"},
     {Encoding::utf_32be, "ucs-4 ucs-4be"},
@@ -30,10 +30,11 @@ constexpr std::pair<Encoding, std::string_view> other_names[] = {
     {Encoding::shift_jis, "cp932"},
     {Encoding::euc_jp, "ujis cp51932"},
     {Encoding::iso_2022_jp, "jis cp50220"},
-    {Encoding::gbk, "euc-cn"},
+    {Encoding::gbk, "euc-cn cp936"},
     {Encoding::gb18030, "gb18030-2022 cp54936"},
     {Encoding::big5, "cp950 big-five"},
-    {Encoding::euc_kr, "uhc"},
+    {Encoding::euc_kr, "uhc cp949"},
+    {Encoding::windows_874, "cp874"},
     {Encoding::hz_gb_2312, "hz"},
     {Encoding::ibm037, "ebcdic"},
 };
@@ -120,6 +121,14 @@ std::optional<Encoding> nearest(const std::string& folded, std::size_t max_dista
 std::string_view mime_name(Encoding encoding) {
   const auto names = iana_names(encoding);
   return names.empty() ? std::string_view{} : names.front();
+}
+
+std::vector<std::string_view> known_names(Encoding encoding) {
+  std::vector<std::string_view> names;
+  for (const auto source : name_sources) {
+    for (const std::string_view known : source(encoding)) names.push_back(known);
+  }
+  return names;
 }
 
 std::optional<Encoding> encoding_for_name(std::string_view typed) { return nearest(fold(typed), 0); }

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "charsift/sniff.hpp"
+
+namespace charsift::sniffing {
+
+/// The type that `options` gives outright or in its header.
+[[nodiscard]] std::optional<DocumentType> stated_type(const SniffOptions& options);
+
+[[nodiscard]] std::optional<DocumentType> type_for_file_name(std::string_view file_name);
+
+/// From a document's first characters, in an encoding that extends ASCII and without a byte order mark.
+[[nodiscard]] DocumentType type_for_content(std::string_view head);
+
+}  // namespace charsift::sniffing
