@@ -1,0 +1,16 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "io/file.hpp"
+
+namespace charsift::io {
+
+/// `paths` in order, with each folder replaced by the regular files below it, sorted by name. Inside a folder, symbolic
+/// links and version-control folders are passed over. A folder that cannot be read goes to `on_error`.
+[[nodiscard]] std::vector<std::string> list_files(const std::vector<std::string>& paths,
+                                                  const std::function<void(const Error&)>& on_error);
+
+}  // namespace charsift::io

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "charsift/transcode.hpp"
+#include "transcode/any_codec.hpp"
+#include "transcode/substitutes.hpp"
+
+namespace charsift::transcoding {
+
+/// Encodes text, dealing with the characters that the target lacks.
+class TargetWriter {
+ public:
+  /// Told of each such character, with its offset in the text.
+  using Observer = std::function<void(const Substitute&, char32_t, std::uint64_t)>;
+
+  TargetWriter(const TranscodeOptions& options, DocumentType type, bool type_is_guessed, Transcoder::Sink sink,
+               Observer observer);
+  TargetWriter(const TargetWriter&) = delete;
+  TargetWriter& operator=(const TargetWriter&) = delete;
+
+  /// `text` is whole characters. Returns false at a character that is refused, having ended the output before it.
+  bool write(std::string_view text, bool last);
+
+ private:
+  bool write_sequences(std::string_view text);
+  bool write_odd_sequence(std::string_view sequence, std::size_t first_lacking);
+  /// Returns how much of `text` was read: all of it, or up to the end of a character that the target lacks.
+  std::size_t encode(std::string_view text, bool& lacking, bool last = false);
+  bool put(std::string_view text);
+  void flush();
+
+  bool composes_;
+  AnyEncoder encoder_;
+  Substitutes::Holds holds_;
+  Substitutes substitutes_;
+  Transcoder::Sink sink_;
+  Observer observer_;
+  std::string held_;          // The last combining sequence, which the next chunk may add to.
+  std::uint64_t offset_ = 0;  // Of the first byte not yet encoded.
+  std::vector<char> buffer_;
+  std::size_t used_ = 0;
+};
+
+}  // namespace charsift::transcoding
