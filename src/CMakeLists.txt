@@ -24,4 +24,17 @@ add_library(charsift_full STATIC)
 add_library(charsift::charsift ALIAS charsift_full)
 set_target_properties(charsift_full PROPERTIES OUTPUT_NAME charsift)
 charsift_modules(charsift_full unicode io transcode)
-target_link_libraries(charsift_full PUBLIC charsift::core PRIVATE ICU::uc ICU::i18n fmt::fmt-header-only)
+target_link_libraries(charsift_full PUBLIC charsift::core PRIVATE ICU::uc ICU::i18n fmt::fmt)
+
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
+
+add_executable(charsift)
+set_target_properties(charsift PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+charsift_modules(charsift cli)
+target_link_libraries(charsift PRIVATE charsift::charsift CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
+                                       Threads::Threads)
+# The command only passes buffers on, and its libraries are slow to optimize.
+target_compile_options(charsift PRIVATE -O1)
+set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_DEFINITIONS "CHARSIFT_VERSION=\"${PROJECT_VERSION}\"")

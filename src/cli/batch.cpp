@@ -1,0 +1,111 @@
+#include "cli/batch.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <thread>
+
+#include "cli/messages.hpp"
+
+namespace charsift::cli {
+namespace {
+
+io::HardLinks hard_links(const Batch& batch) { return batch.force ? io::HardLinks::split : io::HardLinks::refuse; }
+
+}  // namespace
+
+void Batch::add_inputs(Parser& command) { command.positionals("FILE", "Inputs; none or - is standard input", paths); }
+
+void Batch::add_output(Parser& command) {
+  command.option("-o,--output", "FILE", "Write here, wholly or not at all; it may be an input", output);
+  command.flag("--force", force, "Replace a file even if it has hard links or seems converted already");
+}
+
+void Batch::add_in_place(Parser& command) {
+  command.flag("--in-place", in_place, "Replace each file, wholly or not at all");
+}
+
+Job::Job(const Batch& batch, std::size_t index, OrderedOutput& ordered)
+    : batch_(batch), index_(index), path_(batch.paths.empty() ? "-" : batch.paths[index]), ordered_(ordered) {}
+
+SniffOptions Job::source(SniffOptions options) const {
+  options.file_name = path_;
+  return options;
+}
+
+void Job::write(std::string_view bytes) {
+  if (!batch_.in_place) return ordered_.write(index_, pending_, bytes);
+  if (!replacement_) replacement_.emplace(path_, hard_links(batch_));
+  replacement_->write(bytes);
+}
+
+void Job::say(std::string_view message) { say_lines(message_line(input_->name() + ": " + std::string(message))); }
+
+Exit Job::skip(std::string_view reason) {
+  skipped_ = true;
+  say("skipped: " + std::string(reason));
+  return Exit::done;
+}
+
+Exit Job::run(const std::function<Exit(Job&)>& work, const Output& output) {
+  Exit exit = Exit::trouble;
+  try {
+    // Checked before opening, because opening a named pipe would wait for a writer.
+    if (struct stat status{}; batch_.in_place && stat(path_.c_str(), &status) == 0 && !S_ISREG(status.st_mode)) {
+      throw io::Error(path_ + ": cannot replace: it is not a regular file");
+    }
+    input_.emplace(io::File::open(path_));
+    if (!batch_.in_place && output.feeds(*input_)) {
+      throw io::Error(input_->name() + ": it is also the output; write to it with -o, which is safe");
+    }
+    const Exit outcome = work(*this);
+    if (batch_.in_place && outcome == Exit::done && !skipped_) {
+      write({});
+      replacement_->commit_if_changed();
+    }
+    exit = outcome;
+  } catch (const io::Error& error) {
+    say_lines(message_line(error.what()));
+  } catch (const std::exception& error) {
+    say_lines(message_line(path_ + ": " + error.what()));
+  }
+  ordered_.finish(index_, std::move(pending_));
+  return exit;
+}
+
+Exit run_batch(const Batch& batch, const std::function<Exit(Job&)>& work) {
+  const bool reads_standard_input = batch.paths.empty() || std::ranges::count(batch.paths, "-") > 0;
+  if (batch.in_place && reads_standard_input) throw UsageError("--in-place needs files, not standard input");
+  if (batch.in_place && !batch.output.empty()) throw UsageError("give --in-place or -o, not both");
+
+  Output output(batch.output, hard_links(batch));
+  OrderedOutput ordered(output);
+  std::vector<Exit> exits(std::max<std::size_t>(batch.paths.size(), 1), Exit::done);
+  std::atomic<std::size_t> next = 0;
+  const auto take_jobs = [&] {
+    try {
+      for (std::size_t index = next++; index < exits.size(); index = next++) {
+        exits[index] = Job(batch, index, ordered).run(work, output);
+      }
+    } catch (const OrderedOutput::Abandoned&) {
+      return;  // Reported once, below.
+    }
+  };
+  {
+    const std::size_t threads =
+        reads_standard_input ? 1 : std::min<std::size_t>(std::thread::hardware_concurrency(), exits.size());
+    std::vector<std::jthread> workers;
+    while (workers.size() + 1 < threads) workers.emplace_back(take_jobs);
+    take_jobs();
+  }
+  if (!ordered.failure().empty()) throw io::Error(ordered.failure());
+
+  const Exit worst = std::ranges::max(exits);
+  if (worst == Exit::done || !output.is_atomic()) {
+    output.commit();
+  } else {
+    say(batch.output + ": not written");
+  }
+  return worst;
+}
+
+}  // namespace charsift::cli

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "charsift/sniff.hpp"
+#include "cli/exit.hpp"
+#include "cli/ordered_output.hpp"
+#include "cli/parser.hpp"
+#include "io/atomic_file.hpp"
+
+namespace charsift::cli {
+
+/// A command's inputs, and where their results go.
+struct Batch {
+  std::vector<std::string> paths;  ///< None means standard input.
+  std::string output;
+  bool in_place = false;
+  bool force = false;
+
+  void add_inputs(Parser& command);
+  /// `-o` and `--force`.
+  void add_output(Parser& command);
+  void add_in_place(Parser& command);
+};
+
+/// The work on one input.
+class Job {
+ public:
+  [[nodiscard]] const Batch& batch() const noexcept { return batch_; }
+  /// As it was given; "-" for standard input.
+  [[nodiscard]] const std::string& path() const noexcept { return path_; }
+  [[nodiscard]] io::File& input() noexcept { return *input_; }
+  /// `options` with this input's name.
+  [[nodiscard]] SniffOptions source(SniffOptions options) const;
+  /// Whether this job's result is the start of a file or stream.
+  [[nodiscard]] bool starts_output() const noexcept { return index_ == 0 || batch_.in_place; }
+
+  void write(std::string_view bytes);
+  /// For standard error, behind the file's name.
+  void say(std::string_view message);
+  /// For standard error, as it is.
+  void say_lines(std::string_view lines) { pending_.messages += lines; }
+  /// In place, leaves the file as it is, and says why.
+  Exit skip(std::string_view reason);
+
+ private:
+  friend Exit run_batch(const Batch&, const std::function<Exit(Job&)>&);
+  Job(const Batch& batch, std::size_t index, OrderedOutput& ordered);
+  Exit run(const std::function<Exit(Job&)>& work, const Output& output);
+
+  const Batch& batch_;
+  std::size_t index_;
+  std::string path_;
+  OrderedOutput& ordered_;
+  OrderedOutput::Pending pending_;
+  std::optional<io::File> input_;
+  std::optional<io::AtomicFile> replacement_;
+  bool skipped_ = false;
+};
+
+/// Runs `work` on each input, several at once, with results and messages in order. A bad file does not stop the others.
+/// A file is written, by `-o` or in place, only if all the work for it returned `done`.
+Exit run_batch(const Batch& batch, const std::function<Exit(Job&)>& work);
+
+}  // namespace charsift::cli

@@ -1,0 +1,142 @@
+#include <algorithm>
+#include <memory>
+#include <set>
+
+#include "charsift/decoder.hpp"
+#include "cli/commands.hpp"
+#include "cli/document_job.hpp"
+#include "cli/source_options.hpp"
+#include "core/ascii.hpp"
+#include "core/families.hpp"
+#include "core/typed_names.hpp"
+
+namespace charsift::cli {
+namespace {
+
+struct Arguments {
+  Batch batch;
+  TranscodeOptions options;
+  Reporting reporting{.malformed_advice = "use --errors replace (U+FFFD) or -c (drop)"};
+  std::string target = "UTF-8";
+  std::optional<Malformed> malformed;
+  std::optional<Unmappable> unmappable;
+  std::optional<WriteBom> bom;
+  bool drop = false, list = false;
+};
+
+// As iconv -l does, so that scripts can match a whole line.
+Exit list_names() {
+  Output output;
+  std::set<std::string> names;
+  for (const Encoding encoding : all_encodings()) {
+    for (const std::string_view known : known_names(encoding)) {
+      std::string upper(known);
+      std::ranges::transform(upper, upper.begin(),
+                             [](char c) { return is_alpha(c) ? static_cast<char>(c & ~0x20) : c; });
+      names.insert(std::move(upper));
+    }
+  }
+  std::string text;
+  for (const std::string& known : names) text += known + (output.is_terminal() ? "\n" : "//\n");
+  output.write(text);
+  output.commit();
+  return Exit::done;
+}
+
+WriteBom default_bom(const Arguments& arguments, std::string_view typed_target, Encoding target) {
+  const std::string typed = lowercase(trim(typed_target));
+  if (typed.ends_with("bom") || typed.ends_with("sig")) return WriteBom::add;
+  // Without the mark, nothing would tell a later reader the byte order.
+  const bool order_unnamed = typed.ends_with("16") || typed.ends_with("32") || typed == "unicode";
+  const bool needs_mark = order_unnamed || arguments.options.declare || arguments.batch.in_place;
+  return is_wide(target) && needs_mark ? WriteBom::add : WriteBom::strip;
+}
+
+TranscodeOptions resolve(const Arguments& arguments) {
+  TranscodeOptions options = arguments.options;
+  std::string_view rest = arguments.target;
+  const std::string_view typed = rest.substr(0, rest.find("//"));
+  options.to = parse_encoding(typed);
+  if (options.to == Encoding::replacement) throw UsageError("nothing can be written in replacement");
+
+  bool translit = false, drop = arguments.drop;
+  for (rest.remove_prefix(typed.size()); rest = trim_start(rest, "/,"), !rest.empty();) {
+    const std::string suffix = lowercase(take_until(rest, "/,"));
+    if (suffix != "translit" && suffix != "ignore")
+      throw UsageError("//" + suffix + " is neither //TRANSLIT nor //IGNORE");
+    (suffix == "translit" ? translit : drop) = true;
+  }
+  options.malformed = arguments.malformed.value_or(drop ? Malformed::skip : Malformed::fail);
+  options.unmappable = arguments.unmappable.value_or(translit ? Unmappable::translit
+                                                     : drop   ? Unmappable::skip
+                                                              : Unmappable::fail);
+
+  options.bom = arguments.bom.value_or(default_bom(arguments, typed, options.to));
+  if (options.bom == WriteBom::add && byte_order_mark(options.to).empty()) {
+    throw UsageError(std::string(name(options.to)) + " has no byte order mark; leave out --bom add");
+  }
+  return options;
+}
+
+void warn_of_stale_declaration(Job& job, const Decision& decision, Encoding target) {
+  const auto own = std::ranges::find_if(decision.evidence, [](const Evidence& evidence) {
+    return evidence.source != Source::bom && evidence.offset && evidence.encoding;
+  });
+  if (own == decision.evidence.end() || own->encoding == read_as(target) || decision.ascii) return;
+  job.say("warning: the document still declares " + own->label + "; --declare rewrites that");
+}
+
+Exit convert(Job& job, TranscodeOptions options, const Reporting& reporting) {
+  if (skip_if_hazardous(job, options)) return Exit::done;
+  if (!job.starts_output()) options.bom = WriteBom::strip;
+  const auto [exit, report] = read_document(job, options, [&](std::string_view bytes) { job.write(bytes); }, reporting);
+  if (exit == Exit::done && !options.declare && !reporting.silent)
+    warn_of_stale_declaration(job, report.decision, options.to);
+  return exit;
+}
+
+Exit run(const Arguments& arguments) {
+  if (arguments.list) return list_names();
+  const TranscodeOptions options = resolve(arguments);
+  return run_batch(arguments.batch, [&](Job& job) { return convert(job, options, arguments.reporting); });
+}
+
+}  // namespace
+
+void add_convert(Parser& root) {
+  using enum Unmappable;
+  const auto arguments = std::make_shared<Arguments>();
+  Parser command = root.command("convert", "Write a document in another encoding, stopping rather than losing text",
+                                "  charsift convert --declare --in-place *.html\n"
+                                "  charsift convert -t iso-8859-1 --unmappable xml --declare -o latin1.xml feed.xml\n"
+                                "  charsift convert -f utf-8 -t ascii//TRANSLIT names.txt");
+  arguments->batch.add_inputs(command);
+  command.option("-t,--to,--to-code", "NAME", "The target (UTF-8); it may end in //TRANSLIT or //IGNORE",
+                 arguments->target);
+  arguments->batch.add_output(command);
+  arguments->batch.add_in_place(command);
+  command.flag("--declare", arguments->options.declare, "Rewrite the document's own declarations to match");
+  command.choice<Malformed>("--errors", "Stop at malformed bytes (the default), or write U+FFFD", arguments->malformed,
+                            {{"fail", Malformed::fail}, {"replace", Malformed::replace}});
+  command.choice<Unmappable>("--unmappable", "What to do with a character that the target lacks (fail)",
+                             arguments->unmappable,
+                             {{"fail", fail},
+                              {"html", html},
+                              {"xml", xml},
+                              {"css", css},
+                              {"json", json},
+                              {"translit", translit},
+                              {"question", question},
+                              {"skip", skip}});
+  command.choice<WriteBom>("--bom", "The byte order mark (strip, unless UTF-16 or UTF-32 needs it)", arguments->bom,
+                           {{"add", WriteBom::add}, {"strip", WriteBom::strip}, {"keep", WriteBom::keep}});
+  add_form_option(command, "--normalize", "Normalize the text", arguments->options.normalize);
+  command.flag("--explain,--verbose", arguments->reporting.explain, "Show on standard error how the source was read");
+  command.flag("-c", arguments->drop, "Drop what is malformed or unmappable, as iconv does");
+  command.flag("-s,--silent", arguments->reporting.silent, "Leave out warnings");
+  command.flag("-l,--list", arguments->list, "List the names of encodings");
+  add_source_options(command, arguments->options.source);
+  command.on_run([arguments] { return run(*arguments); });
+}
+
+}  // namespace charsift::cli

@@ -1,0 +1,42 @@
+#include <memory>
+
+#include "cli/commands.hpp"
+#include "cli/document_job.hpp"
+#include "cli/source_options.hpp"
+
+namespace charsift::cli {
+namespace {
+
+struct Arguments {
+  Batch batch;
+  TranscodeOptions options{.malformed = Malformed::replace};
+  Reporting reporting;
+};
+
+Exit run(const Arguments& arguments) {
+  return run_batch(arguments.batch, [&](Job& job) {
+    return read_document(
+               job, arguments.options, [&](std::string_view text) { job.write(text); }, arguments.reporting)
+        .exit;
+  });
+}
+
+}  // namespace
+
+void add_decode(Parser& root) {
+  const auto arguments = std::make_shared<Arguments>();
+  Parser command = root.command("decode", "Write a document's text as UTF-8, finding its encoding as a browser does",
+                                "  charsift decode --explain page.html\n"
+                                "  charsift decode --content-type 'text/html; charset=koi8-r' < response.bin\n"
+                                "  charsift decode -f cp932 --errors fail -o notes.txt notes.txt");
+  arguments->batch.add_inputs(command);
+  arguments->batch.add_output(command);
+  command.choice<Malformed>("--errors", "Write U+FFFD for malformed bytes (the default), or stop",
+                            arguments->options.malformed, {{"replace", Malformed::replace}, {"fail", Malformed::fail}});
+  add_form_option(command, "--normalize", "Normalize the text", arguments->options.normalize);
+  command.flag("--explain", arguments->reporting.explain, "Show on standard error how the encoding was decided");
+  add_source_options(command, arguments->options.source);
+  command.on_run([arguments] { return run(*arguments); });
+}
+
+}  // namespace charsift::cli

@@ -1,0 +1,81 @@
+#include <memory>
+
+#include "cli/batch.hpp"
+#include "cli/commands.hpp"
+#include "cli/explain.hpp"
+#include "cli/source_options.hpp"
+#include "report/json.hpp"
+#include "transcode/in_place.hpp"
+
+namespace charsift::cli {
+namespace {
+
+using report::Json;
+
+struct Arguments {
+  Batch batch;
+  SniffOptions source;
+  bool brief = false, json = false, explain = false;
+};
+
+std::string_view verdict(const Decision& decision) { return decision.binary ? "binary" : name(decision.encoding); }
+
+Json to_json(const Evidence& evidence) {
+  return {{"source", name(evidence.source)},
+          {"label", evidence.label},
+          {"encoding", evidence.encoding ? Json(name(*evidence.encoding)) : Json()},
+          {"offset", evidence.offset ? Json(*evidence.offset) : Json()},
+          {"note", evidence.note}};
+}
+
+Json to_json(std::string_view path, const Decision& decision) {
+  Json object = report::object_with_path(path);
+  object["encoding"] = verdict(decision);
+  object["source"] = name(decision.source);
+  object["confidence"] = decision.confidence;
+  object["language"] = nullptr;
+  object["ascii"] = decision.ascii;
+  object["alternatives"] = Json::array();
+  object["type"] = name(decision.type);
+  object["evidence"] = Json::array();
+  for (const Evidence& evidence : decision.evidence) object["evidence"].push_back(to_json(evidence));
+  object["warnings"] = decision.warnings;
+  return object;
+}
+
+Exit detect_one(Job& job, const Arguments& arguments) {
+  const Decision decision = transcoding::sniff_file(job.input(), job.source(arguments.source));
+  const std::string& file_name = job.input().name();
+  if (arguments.json || arguments.brief) {
+    job.write(arguments.json ? report::json_line(to_json(job.path(), decision))
+                             : std::string(verdict(decision)) + '\n');
+    if (arguments.explain) job.say_lines(explain(file_name, decision));
+  } else {
+    job.write(arguments.explain ? explain(file_name, decision) : summarize(file_name, decision));
+  }
+  for (const std::string& warning : decision.warnings) job.say("warning: " + warning);
+  return Exit::done;
+}
+
+Exit run(const Arguments& arguments) {
+  if (arguments.brief && arguments.json) throw UsageError("give --brief or --json, not both");
+  return run_batch(arguments.batch, [&](Job& job) { return detect_one(job, arguments); });
+}
+
+}  // namespace
+
+void add_detect(Parser& root) {
+  const auto arguments = std::make_shared<Arguments>();
+  Parser command = root.command("detect", "Name each document's encoding, and where that came from",
+                                "  charsift detect *.html\n"
+                                "  charsift detect --explain --content-type 'text/xml; charset=latin1' feed.xml\n"
+                                "  charsift detect --json *.csv");
+  arguments->batch.add_inputs(command);
+  command.flag("-b,--brief", arguments->brief, "Print only the name, or \"binary\"");
+  add_json_options(command, arguments->json);
+  command.flag("--explain", arguments->explain, "Show the evidence");
+  add_source_options(command, arguments->source);
+  command.on_run([arguments] { return run(*arguments); });
+}
+
+}  // namespace charsift::cli

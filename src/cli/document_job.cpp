@@ -1,0 +1,90 @@
+#include "cli/document_job.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "cli/explain.hpp"
+#include "cli/messages.hpp"
+#include "transcode/in_place.hpp"
+
+namespace charsift::cli {
+namespace {
+
+void report_changes(Job& job, const TranscodeOptions& options, const TranscodeReport& report) {
+  if (report.malformed.count > 0) {
+    job.say(fmt::format("warning: {} in {} {}; the first at {}", counted(report.malformed.count, "malformed sequence"),
+                        name(report.decision.encoding),
+                        options.malformed == Malformed::skip ? "dropped" : "replaced with U+FFFD",
+                        describe(report.malformed.first)));
+  }
+  const std::pair<const Tally&, std::string_view> tallies[] = {
+      {report.recomposed, "written in an equivalent spelling"},
+      {report.escaped, "escaped"},
+      {report.approximated, "approximated"},
+      {report.lost, options.unmappable == Unmappable::skip ? "dropped" : "replaced with ?"},
+  };
+  for (const auto& [tally, fate] : tallies) {
+    if (tally.count == 0) continue;
+    job.say(fmt::format("warning: {} that {} lacks {}; the first is {} at {}", counted(tally.count, "character"),
+                        name(options.to), fate, describe(tally.first.character), describe(tally.first)));
+  }
+}
+
+std::string describe(const TranscodeFailure& failure, const TranscodeOptions& options, const Decision& decision,
+                     const Reporting& reporting) {
+  const std::string place = cli::describe(failure.place);
+  if (failure.cause == TranscodeFailure::Cause::malformed) {
+    return fmt::format("{}: not valid {} ({}); name the right encoding with --from, or {}", place,
+                       name(decision.encoding), name(decision.source), reporting.malformed_advice);
+  }
+  if (failure.cause == TranscodeFailure::Cause::too_many_marks) {
+    return fmt::format("{}: a character with more than {} bytes of combining marks cannot be normalized", place,
+                       Normalizer::max_sequence);
+  }
+  const std::string problem =
+      fmt::format("{}: {} cannot be written in {}", place, cli::describe(failure.place.character), name(options.to));
+  if (!failure.obstacle.empty()) {
+    return fmt::format("{}, and nothing can stand for it {}; edit it, or use --unmappable question or skip", problem,
+                       failure.obstacle);
+  }
+  if (failure.place.character == 0xFEFF && failure.place.offset == 0) return problem + "; --bom strip drops it";
+  return problem + "; --unmappable html, translit or skip gets past it";
+}
+
+}  // namespace
+
+DocumentOutcome read_document(Job& job, TranscodeOptions options, const Transcoder::Sink& sink,
+                              const Reporting& reporting) {
+  options.source = job.source(std::move(options.source));
+  Transcoder transcoder(options, sink);
+  for (bool last = false; !last;) {
+    const std::string_view chunk = job.input().read();
+    last = !transcoder.write(chunk, chunk.empty()) || chunk.empty();
+  }
+
+  const TranscodeReport& report = transcoder.report();
+  if (reporting.explain) job.say_lines(explain(job.input().name(), report.decision));
+  if (!reporting.silent) {
+    if (report.decision.binary) job.say("warning: this looks like binary data, not text");
+    for (const std::string& warning : report.decision.warnings) job.say("warning: " + warning);
+    report_changes(job, options, report);
+  }
+  if (report.failure) job.say(describe(*report.failure, options, report.decision, reporting));
+  return {report.failure ? Exit::bad_data : Exit::done, report};
+}
+
+bool skip_if_hazardous(Job& job, const TranscodeOptions& options) {
+  if (!job.batch().in_place) return false;
+  const auto hazard = transcoding::find_hazard(job.input(), job.source(options.source), options.to);
+  if (!hazard || (hazard->can_be_forced && job.batch().force)) return false;
+  job.skip(hazard->reason + (hazard->can_be_forced ? "; --force converts it anyway" : ""));
+  return true;
+}
+
+void add_form_option(Parser& command, const std::string& names, const std::string& help, std::optional<Form>& form) {
+  command.choice<Form>(names, help, form,
+                       {{"nfc", Form::nfc}, {"nfd", Form::nfd}, {"nfkc", Form::nfkc}, {"nfkd", Form::nfkd}});
+}
+
+}  // namespace charsift::cli

@@ -1,0 +1,44 @@
+#include "cli/explain.hpp"
+
+#include <fmt/core.h>
+
+#include "cli/messages.hpp"
+#include "core/quote.hpp"
+
+namespace charsift::cli {
+namespace {
+
+std::string row(std::string_view heading, std::string_view text) { return fmt::format("  {:<17}{}\n", heading, text); }
+
+std::string describe(const Evidence& evidence, bool decides) {
+  std::string text = quote_bytes(evidence.label);
+  if (evidence.offset) text += fmt::format(" at offset {}", *evidence.offset);
+  if (evidence.encoding) text += fmt::format(" means {}", name(*evidence.encoding));
+  if (!evidence.note.empty()) text += fmt::format(" ({})", evidence.note);
+  return text + (decides ? ": used" : evidence.encoding ? ": outranked" : ": ignored");
+}
+
+}  // namespace
+
+std::string summarize(std::string_view file_name, const Decision& decision) {
+  if (decision.binary) return fmt::format("{}: binary\n", printable(file_name));
+  std::string detail(name(decision.source));
+  if (decision.confidence < 1) detail += fmt::format(", confidence {:.2f}", decision.confidence);
+  if (decision.ascii) detail += ", all ASCII";
+  return fmt::format("{}: {} ({})\n", printable(file_name), name(decision.encoding), detail);
+}
+
+std::string explain(std::string_view file_name, const Decision& decision) {
+  std::string text = summarize(file_name, decision) + row("type", name(decision.type));
+  bool decided = false;
+  for (const Evidence& evidence : decision.evidence) {
+    const bool decides = !decided && evidence.source == decision.source && evidence.encoding == decision.encoding;
+    decided = decided || decides;
+    text += row(name(evidence.source), describe(evidence, decides));
+  }
+  if (decision.source == Source::fallback) text += row("default", "nothing names an encoding, so the default is used");
+  if (decision.source == Source::detected) text += row("detected", "the bytes themselves show the encoding");
+  return text;
+}
+
+}  // namespace charsift::cli

@@ -1,0 +1,50 @@
+#include <csignal>
+#include <cstdlib>
+#include <exception>
+#include <string>
+
+#include "cli/commands.hpp"
+#include "cli/messages.hpp"
+#include "simd/dispatch.hpp"
+
+namespace charsift::cli {
+namespace {
+
+void define_commands(Parser& root) {
+  root.describe("Turns any web bytes into the right Unicode.",
+                "  charsift decode page.html\n"
+                "  charsift detect --explain feed.xml\n"
+                "  charsift convert --declare --in-place *.html\n"
+                "Exit status: 0 done, 1 the data has a problem, 2 wrong usage or an I/O error.");
+  add_decode(root);
+  add_detect(root);
+  add_convert(root);
+  add_encodings(root);
+}
+
+// The library passes over a target that it cannot run; someone who asks for one at a prompt should know.
+std::string vector_target() {
+  std::string active(name(simd::active_target()));
+  const char* wanted = std::getenv("CHARSIFT_SIMD");
+  if (wanted != nullptr && *wanted != '\0' && active != wanted) {
+    say("warning: CHARSIFT_SIMD=" + std::string(wanted) + " is not available here; using " + active);
+  }
+  return active;
+}
+
+}  // namespace
+}  // namespace charsift::cli
+
+int main(int argc, char** argv) {
+  using namespace charsift::cli;
+  // A closed pipe ends the program quietly, and a file size limit is a write error like any other.
+  std::signal(SIGPIPE, SIG_DFL);
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    const std::string version = "charsift " CHARSIFT_VERSION " (" + vector_target() + ")";
+    return static_cast<int>(Parser::run(argc, argv, version, define_commands));
+  } catch (const std::exception& error) {
+    say(error.what());
+    return static_cast<int>(Exit::trouble);
+  }
+}

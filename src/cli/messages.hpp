@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "charsift/transcode.hpp"
+
+// The wording that commands share.
+namespace charsift::cli {
+
+/// `text` with controls and bytes that are not UTF-8 as `\xNN`, so that a file name cannot steer a terminal.
+[[nodiscard]] std::string printable(std::string_view text);
+
+/// As a line of standard error: "charsift: message".
+[[nodiscard]] std::string message_line(std::string_view message);
+void say(std::string_view message);
+
+/// "1 character", "2 characters".
+[[nodiscard]] std::string counted(std::uint64_t count, std::string_view noun);
+
+/// "U+20AC (€)".
+[[nodiscard]] std::string describe(char32_t character);
+/// "offset 12, line 3 (bytes E2 82)".
+[[nodiscard]] std::string describe(const Place& place);
+
+}  // namespace charsift::cli

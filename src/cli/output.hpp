@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "io/atomic_file.hpp"
+#include "io/file.hpp"
+
+namespace charsift::cli {
+
+/// Where results go: standard output if `path` is empty or "-", a device or pipe, or a file that is replaced whole.
+class Output {
+ public:
+  explicit Output(const std::string& path = {}, io::HardLinks hard_links = io::HardLinks::refuse);
+
+  void write(std::string_view bytes);
+  /// Until this is called, a file keeps its old contents.
+  void commit();
+
+  [[nodiscard]] bool is_atomic() const noexcept { return file_.has_value(); }
+  [[nodiscard]] bool is_terminal() const noexcept { return stream_ && stream_->is_terminal(); }
+  /// Whether writing would add to `input` while it is being read.
+  [[nodiscard]] bool feeds(const io::File& input) const;
+
+ private:
+  std::optional<io::File> stream_;
+  std::optional<io::AtomicFile> file_;
+};
+
+}  // namespace charsift::cli

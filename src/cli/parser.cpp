@@ -1,0 +1,106 @@
+#include "cli/parser.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <sstream>
+
+#include "core/ascii.hpp"
+#include "io/file.hpp"
+
+namespace charsift::cli {
+namespace {
+
+// CLI11 reads an argument in square brackets as a list, and would open `a` for the file `[a]`. A NUL, which no real
+// argument holds, hides the closing bracket from it.
+std::string shield(const std::string& argument) { return argument.ends_with(']') ? argument + '\0' : argument; }
+std::string unshield(const std::string& argument) { return argument.substr(0, argument.find('\0')); }
+
+}  // namespace
+
+Exit Parser::run(int argc, char** argv, const std::string& version, void (*define)(Parser&)) {
+  CLI::App app("", "charsift");
+  app.set_version_flag("-V,--version", version);
+  app.require_subcommand(0, 1);
+  Action chosen;
+  Parser root(app, chosen);
+  define(root);
+
+  const CLI::App* named = &app;
+  std::ostringstream help;
+  try {
+    std::vector<std::string> last_first;
+    for (int i = argc - 1; i > 0; --i) last_first.push_back(shield(argv[i]));
+    app.parse(last_first);
+    if (!chosen) throw CLI::RequiredError("A command");
+  } catch (const CLI::Success& request) {
+    app.exit(request, help);
+    io::File::standard_output().write(std::string(trim_end(help.str())) + '\n');
+    return Exit::done;
+  } catch (const CLI::ParseError& error) {
+    std::string command = "charsift";
+    while (!named->get_subcommands().empty()) command += ' ' + (named = named->get_subcommands().front())->get_name();
+    throw UsageError(std::string(error.what()) + "; see " + command + " --help");
+  }
+  return chosen();
+}
+
+Parser Parser::command(const std::string& name, const std::string& summary, const std::string& examples) {
+  Parser added(*app_->add_subcommand(name), *chosen_);
+  added.describe(summary, examples);
+  return added;
+}
+
+void Parser::describe(const std::string& summary, const std::string& examples) {
+  app_->description(summary);
+  app_->footer("Examples:\n" + examples);
+}
+
+void Parser::on_run(Action action) {
+  app_->callback([chosen = chosen_, action = std::move(action)] { *chosen = action; });
+}
+
+Parser Parser::group(std::string heading) const {
+  Parser grouped = *this;
+  grouped.heading_ = std::move(heading);
+  return grouped;
+}
+
+void Parser::flag(const std::string& names, bool& value, const std::string& help) {
+  app_->add_flag(names, value, help)->group(heading_);
+}
+
+void Parser::option(const std::string& names, const std::string& placeholder, const std::string& help,
+                    const std::function<void(const std::string&)>& take) {
+  app_->add_option_function<std::string>(
+          names, [](const std::string&) {}, help)
+      ->each([take](const std::string& given) { take(unshield(given)); })
+      ->take_all()
+      ->type_name(placeholder)
+      ->group(heading_);
+}
+
+void Parser::option(const std::string& names, const std::string& placeholder, const std::string& help,
+                    std::string& value) {
+  option(names, placeholder, help, [&value](const std::string& given) { value = given; });
+}
+
+void Parser::positionals(const std::string& name, const std::string& help, std::vector<std::string>& values) {
+  app_->add_option(name, values, help)->transform(unshield)->type_name("");
+}
+
+void Parser::choose(const std::string& names, const std::string& help, const std::vector<std::string>& words,
+                    const std::function<void(std::size_t)>& take) {
+  const auto take_word = [words, take](const std::string& word) {
+    take(static_cast<std::size_t>(std::ranges::find(words, word) - words.begin()));
+  };
+  app_->add_option_function<std::string>(names, take_word, help)
+      ->transform(CLI::IsMember(words, CLI::ignore_case).description(""))
+      ->take_last()
+      ->type_name(fmt::to_string(fmt::join(words, "|")))
+      ->group(heading_);
+}
+
+}  // namespace charsift::cli
