@@ -18,6 +18,12 @@ charsift_modules(charsift_core core tables simd codec markup http escape detect 
 target_link_libraries(charsift_core PRIVATE fmt::fmt-header-only)
 target_include_directories(charsift_core SYSTEM PRIVATE "${HIGHWAY_INCLUDE_DIR}")
 
+set(model "${CMAKE_CURRENT_SOURCE_DIR}/detect/model.bin")
+file(SIZE "${model}" model_size)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${model}")
+set_source_files_properties(detect/model.cpp PROPERTIES OBJECT_DEPENDS "${model}" COMPILE_DEFINITIONS
+                            "CHARSIFT_MODEL_FILE=\"${model}\";CHARSIFT_MODEL_SIZE=${model_size}")
+
 find_package(ICU 71 REQUIRED COMPONENTS uc i18n)
 
 add_library(charsift_full STATIC)

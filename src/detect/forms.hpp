@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "charsift/detect.hpp"
+
+// What is told by its structure: UTF-16 and UTF-32, ISO-2022-JP, and data that is not text.
+namespace charsift::detection {
+
+struct WideReading {
+  Encoding encoding;
+  double cost_per_byte;  ///< In nats.
+  std::string_view language;
+};
+
+/// Whether the start of `bytes` has control characters, as nearly all UTF-16 and binary data has.
+[[nodiscard]] bool has_controls(std::string_view bytes) noexcept;
+
+/// The form of UTF-16 or UTF-32 in which the start of `bytes` reads best, if it reads as text in any.
+[[nodiscard]] std::optional<WideReading> read_as_wide(std::string_view bytes, const DetectOptions& options);
+
+/// For bytes that are not UTF-16 or UTF-32. Text may hold stray or regular control characters, and end in padding.
+[[nodiscard]] bool is_binary(std::string_view bytes) noexcept;
+
+[[nodiscard]] bool is_iso_2022_jp(std::string_view bytes) noexcept;
+
+}  // namespace charsift::detection

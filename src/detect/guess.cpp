@@ -1,0 +1,92 @@
+#include "detect/guess.hpp"
+
+#include "charsift/decoder.hpp"
+#include "codec/bom.hpp"
+#include "detect/contest.hpp"
+#include "detect/forms.hpp"
+#include "detect/hints.hpp"
+#include "detect/samples.hpp"
+#include "detect/survey.hpp"
+#include "simd/scan.hpp"
+
+namespace charsift::detection {
+namespace {
+
+constexpr double poor_cost_per_byte = 5.5;
+
+Detection only(Candidate candidate) {
+  Detection detection;
+  detection.candidates.push_back(std::move(candidate));
+  return detection;
+}
+
+Detection only(const WideReading& wide) {
+  return only({.encoding = wide.encoding, .confidence = 0.99, .language = wide.language});
+}
+
+Detection ascii(Window window, const DetectOptions& options) {
+  Encoding encoding = Encoding::windows_1252;
+  if (!allowed_name(encoding, options)) encoding = read_as(*std::ranges::find_if(options.candidates, is_detectable));
+  Detection detection = only({.encoding = encoding, .confidence = 1});
+  detection.ascii = window.complete;
+  return detection;
+}
+
+/// Other encodings seldom form valid UTF-8, and less often with each character.
+Detection utf8(Window window, const DetectOptions& options, bool malformed) {
+  const bool is_short = window.bytes.size() < 32;
+  return only({.encoding = Encoding::utf_8,
+               .confidence = malformed || is_short ? 0.99 : 1,
+               .language = language_of(window.bytes, options),
+               .malformed = malformed});
+}
+
+Detection rank(Window window, const DetectOptions& options, std::optional<Claim> claim) {
+  const std::string_view bytes = window.bytes;
+  if (const auto marked = codec::sniff_bom(bytes, true); marked && allowed_name(*marked, options)) {
+    const std::string text = decode(bytes.substr(0, 512), *marked, {.bom = Bom::strip}).text;
+    return only({.encoding = *marked, .confidence = 1, .language = language_of(text, options)});
+  }
+  const bool controls = has_controls(bytes);
+
+  if (controls && allowed_name(Encoding::iso_2022_jp, options) && is_iso_2022_jp(bytes)) {
+    return only({.encoding = Encoding::iso_2022_jp, .confidence = 1, .language = "ja"});
+  }
+  if (const auto wide = controls ? read_as_wide(bytes, options) : std::nullopt) return only(*wide);
+  if (is_binary(bytes)) return {.binary = true};
+  const std::size_t first_high = simd::ascii_prefix(bytes);
+  if (first_high == bytes.size()) return ascii(window, options);
+
+  std::optional<Fit> utf8_fit;
+  const bool utf8_is_claimed = claim && claim->encoding == Encoding::utf_8;
+  if (utf8_is_claimed || allowed_name(Encoding::utf_8, options)) {
+    if (first_high + valid_utf8_prefix(bytes.substr(first_high)).size() == bytes.size())
+      return utf8(window, options, false);
+    const Fit fit = measure_fit(bytes, Encoding::utf_8);
+    if (fit.characters > 0 && fit.errors == 0) return utf8(window, options, false);
+    if (fit.characters >= 8 + 4 * fit.errors) return utf8(window, options, true);
+    if (utf8_is_claimed || 2 * fit.characters >= fit.errors || !options.candidates.empty()) utf8_fit = fit;
+  }
+
+  Ranking ranking = rank_encodings(window, options, claim, utf8_fit);
+  // East Asian UTF-16 may have no control character at all.
+  if (!controls && ranking.cost_per_byte > poor_cost_per_byte && bytes.size() >= 8) {
+    const auto wide = read_as_wide(bytes, options);
+    if (wide && wide->cost_per_byte + 1 < ranking.cost_per_byte) return only(*wide);
+  }
+  if (ranking.candidates.empty()) {
+    const Encoding allowed = read_as(*std::ranges::find_if(options.candidates, is_detectable));
+    return only({.encoding = allowed, .malformed = decode(bytes, allowed).faults.count > 0});
+  }
+  return {.candidates = std::move(ranking.candidates)};
+}
+
+}  // namespace
+
+Detection guess(Window window, const DetectOptions& options, std::optional<Claim> claim) {
+  Detection detection = rank(window, options, claim);
+  if (options.samples) add_samples(window.bytes, detection.candidates);
+  return detection;
+}
+
+}  // namespace charsift::detection

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string_view>
+
+#include "charsift/detect.hpp"
+
+// The detector as the sniffer sees it.
+namespace charsift::detection {
+
+/// The part of a document that is looked at: from a little before the first byte that matters, to a limit after it.
+struct Window {
+  static constexpr std::size_t lead = 1024, reach = 1 << 20;
+
+  std::string_view bytes;
+  bool complete = true;  ///< The document ends where `bytes` does.
+};
+
+/// An encoding that something else speaks for. It is always among the candidates, if it is detectable and the bytes
+/// are not plainly ASCII, UTF-8 or another Unicode form. It gives its name to the candidate that reads as it does.
+struct Claim {
+  Encoding encoding;
+  double weight = 0;  ///< Its head start on the commonest encoding, as the logarithm of the odds.
+};
+
+[[nodiscard]] Detection guess(Window window, const DetectOptions& options, std::optional<Claim> claim = {});
+
+}  // namespace charsift::detection

@@ -1,0 +1,277 @@
+#include "detect/language_model.hpp"
+
+#include <utility>
+
+#include "core/ascii.hpp"
+#include "core/utf8.hpp"
+
+namespace charsift::model {
+namespace {
+
+/// Beyond the Basic Multilingual Plane, a rare character of the same sort stands in.
+char32_t representative(char32_t code_point) noexcept {
+  if (code_point <= 0xFFFF) return code_point;
+  if (code_point == unknown_neighbour) return ' ';
+  if (in_range(code_point, 0x20000, 0x323AF)) return U'㐀';
+  return code_point < 0x20000 || in_range(code_point, 0xE0000, 0xE01EF) ? U'☃' : replacement_character;
+}
+
+/// Adds the weights of an n-gram, given as 16 bits for each character. Returns whether any language has it.
+bool add_gram(std::uint64_t gram, Costs& costs) noexcept {
+  constexpr std::uint64_t multiplier = 0x9E3779B97F4A7C15;
+  std::uint64_t mixed = gram * multiplier;
+  mixed = (mixed ^ mixed >> 32) * multiplier;
+  const std::uint32_t fingerprint = std::max(static_cast<std::uint32_t>(mixed) >> payload_bits, 1U);
+  std::size_t place = (mixed >> 32) * slot_count >> 32;
+  std::uint32_t slot = 0;
+  while ((slot = charsift_model.slots[place].value()) >> payload_bits != fingerprint) {
+    if (slot == 0) return false;
+    if (++place == slot_count) place = 0;
+  }
+
+  const auto add = [&costs](std::size_t language, std::int8_t weight) {
+    costs.by_language[language] = static_cast<std::int16_t>(costs.by_language[language] + weight);
+  };
+  const std::uint32_t payload = slot & ((1U << payload_bits) - 1);
+  if (payload < first_row) {
+    add(payload >> 8, static_cast<std::int8_t>(payload));
+  } else if (payload < first_list) {
+    costs.add(Row(charsift_model.rows[payload - first_row]));
+  } else {
+    for (const ListEntry* entry = &charsift_model.lists[payload - first_list];; ++entry) {
+      add(entry->language & (last_in_list - 1), entry->weight);
+      if (entry->language >= last_in_list) break;
+    }
+  }
+  return true;
+}
+
+/// Adds the bigram and the trigram that end `history`. The model has no trigram without its last two characters.
+void add_context(std::uint64_t history, Costs& costs) noexcept {
+  const std::uint64_t bigram = history & 0xFFFF'FFFF, trigram = history & 0xFFFF'FFFF'FFFF;
+  if (bigram > 0xFFFF && add_gram(bigram, costs) && trigram != bigram) add_gram(trigram, costs);
+}
+
+void add_row(std::size_t number, Costs& costs) noexcept {
+  costs.add(Row(charsift_model.rows[number]));  // The copy tells the compiler that the two cannot overlap.
+}
+
+/// The cheaper, in each language, of a word's edge and of a cut through the word.
+Costs edge_or_cut(Costs at_edge, Costs at_cut) noexcept {
+  at_cut.add_to_all(nats(1));
+  for (std::size_t i = 0; i < lanes; ++i)
+    at_edge.by_language[i] = std::min(at_edge.by_language[i], at_cut.by_language[i]);
+  return at_edge;
+}
+
+/// Words are in small letters, in capitals, or begin with a capital.
+class CaseCost {
+ public:
+  int next(Kind kind) noexcept {
+    if (kind > Kind::capital) return 0;
+    const State before = state_;
+    if (kind == Kind::small) {
+      state_ = State::small;
+      return before == State::capitals ? nats(5) : 0;
+    }
+    state_ = before == State::start || before == State::small ? State::one_capital : State::capitals;
+    constexpr int costs[] = {nats(1.25), nats(7), nats(2), 0};
+    return costs[static_cast<int>(before)];
+  }
+
+ private:
+  enum class State : std::uint8_t { start, small, one_capital, capitals };
+  State state_ = State::start;
+};
+
+Costs word_costs(std::u32string_view word, bool may_start_earlier, bool may_go_on) noexcept {
+  Costs costs, start;
+  add_row(word_start_row, start);
+  CaseCost case_cost;
+  int shared = 0;
+  char32_t all_bits = 0;
+  std::uint64_t history = 0;
+  for (std::size_t i = 0; i < word.size(); ++i) {
+    const char32_t code_point = representative(word[i]);
+    const Character& letter = character(code_point);
+    const std::uint64_t small = (code_point + letter.to_small.value()) & 0xFFFF;
+    history = history << 16 | small;
+    all_bits |= code_point;
+    shared += character_bias + case_cost.next(letter.kind);
+    add_row(letter.row.value(), costs);
+    if (letter.kind == Kind::ideograph) add_gram(small, costs);
+    add_context(history, costs);
+    if (i < 2) add_gram(std::uint64_t{edge} << (16 * i + 16) | history, start);
+  }
+  costs.add(may_start_earlier ? edge_or_cut(start, {}) : start);
+
+  Costs end;
+  add_row(word_end_row, end);
+  add_context((word.size() == 1 ? edge << 16 | history : history) << 16 | edge, end);
+  if (may_go_on) {
+    Costs at_cut;
+    add_gram((history & 0xFFFF) << 16 | cut, at_cut);
+    add_gram(((word.size() == 1 ? edge << 16 | history : history) & 0xFFFF'FFFF) << 16 | cut, at_cut);
+    end = edge_or_cut(end, at_cut);
+  }
+  costs.add(end);
+  costs.add_to_all(shared);
+  // In any language, a word in plain letters may be English, or else a name or code.
+  if (is_ascii(all_bits)) costs.limit_to(std::min(costs.by_language[english] + nats(2.5), costs.best() + nats(8)));
+  return costs;
+}
+
+/// What a kind of symbol costs beyond its own price, by its neighbours.
+struct Placement {
+  // Beside a blank or an ideograph, a letter, a digit, ASCII punctuation, another symbol.
+  float left[5], right[5];
+  float inside_word;
+};
+
+// In the order of `Kind`, from `opening`.
+constexpr Placement placements[] = {
+    {{0, 2.5, 3, 0.5, 1}, {1.5, 0, 1, 2, 1.5}, 3},    // opening: German closes its quotations with them
+    {{1.5, 0, 1, 0, 1}, {0, 3, 3, 0, 1}, 2},          // closing
+    {{5, 0, 2.5, 3, 2}, {1.5, 0, 2.5, 2, 2}, 0},      // apostrophe
+    {{0, 1, 0.5, 0.5, 1}, {0, 1, 0.5, 0.5, 1}, 0},    // joiner
+    {{3, 0, 3, 3, 3}, {3, 0, 3, 3, 3}, 0},            // hyphen
+    {{0, 4, 0, 0.5, 1}, {0.5, 4, 0, 0.5, 1}, 2},      // currency
+    {{2, 0.5, 0, 2, 2}, {0, 2.5, 1.5, 0, 1}, 3},      // suffix
+    {{0, 3.5, 1, 0, 1.5}, {0, 2.5, 0.5, 0.5, 1}, 3},  // sign
+    {{0, 3, 2, 2, 1}, {0, 3, 2, 2, 1}, 2},            // box
+    {{0, 1, 0, 1, 0}, {0, 1, 0, 1, 0}, 2},            // wide
+    {},                                               // invalid
+};
+
+std::size_t neighbour_class(char32_t neighbour) noexcept {
+  const Kind kind = neighbour == U'\u00A0' ? Kind::blank : kind_of(neighbour);
+  if (kind == Kind::blank || kind == Kind::ideograph) return 0;
+  return is_letter(kind) ? 1 : kind == Kind::digit ? 2 : kind == Kind::punctuation ? 3 : 4;
+}
+
+void add_symbol(char32_t before, char32_t code_point, char32_t after, Costs& costs) noexcept {
+  const Character& symbol = character(representative(code_point));
+  const Kind left = kind_of(before);
+  if (symbol.kind >= Kind::opening && symbol.kind != Kind::invalid) {
+    // Rules, padding, frames and full-width words are runs, in which only the first symbol is a surprise.
+    if (before == code_point) return costs.add_to_all(nats(2.5));
+    if (left == Kind::box && symbol.kind == Kind::box) return costs.add_to_all(nats(5));
+    if (in_range(before, 0xFF10, 0xFF5A) && in_range(code_point, 0xFF10, 0xFF5A)) return costs.add_to_all(nats(4));
+  }
+  add_row(symbol.row.value(), costs);
+  float placed = 0;
+  if (symbol.kind >= Kind::opening) {
+    const Placement& placement = placements[static_cast<int>(symbol.kind) - static_cast<int>(Kind::opening)];
+    const std::size_t left_class = neighbour_class(before), right_class = neighbour_class(after);
+    if (before != unknown_neighbour) placed += placement.left[left_class];
+    if (after != unknown_neighbour) placed += placement.right[right_class];
+    if (left_class == 1 && right_class == 1) placed += placement.inside_word;
+    // A dash has spaces on both sides or on neither.
+    if (symbol.kind == Kind::joiner && left_class + right_class == 1 && code_point != U'\u00A0') placed += 2;
+  }
+  costs.add_to_all(character_bias + nats(placed));
+}
+
+/// What an apostrophe joins is nearly always short on one side: l’homme, we’ll.
+bool splits_long_word(std::u32string_view text, std::size_t at) noexcept {
+  return at >= 3 && at + 3 < text.size() && std::ranges::all_of(text.substr(at - 3, 3), is_letter, kind_of) &&
+         std::ranges::all_of(text.substr(at + 1, 3), is_letter, kind_of);
+}
+
+/// Feeds text of any length to `piece_costs`, cutting between words where it can.
+class Pieces {
+ public:
+  explicit Pieces(char32_t before) noexcept : before_(before) {}
+
+  void add(char32_t code_point) noexcept {
+    if (size_ == longest_piece || (size_ > longest_piece / 2 && kind_of(code_point) == Kind::blank)) flush(code_point);
+    piece_[size_++] = code_point;
+  }
+
+  TextCosts finish(char32_t after) noexcept {
+    if (size_ > 0) flush(after);
+    return total_;
+  }
+
+ private:
+  void flush(char32_t after) noexcept {
+    const Costs costs = piece_costs({piece_.data(), size_}, before_, after);
+    for (Language i = 0; i < language_count; ++i) total_.by_language[i] += costs.by_language[i];
+    before_ = piece_[std::exchange(size_, 0) - 1];
+  }
+
+  TextCosts total_;
+  std::array<char32_t, longest_piece> piece_{};
+  std::size_t size_ = 0;
+  char32_t before_;
+};
+
+}  // namespace
+
+Kind kind_of(char32_t code_point) noexcept { return character(representative(code_point)).kind; }
+
+Costs piece_costs(std::u32string_view text, char32_t before, char32_t after) noexcept {
+  const auto may_be_letter = [](char32_t neighbour) {
+    return neighbour == unknown_neighbour || is_letter(kind_of(neighbour));
+  };
+  Costs costs;
+  for (std::size_t start = 0, end = 0; start < text.size(); start = end) {
+    const Character& first = character(representative(text[start]));
+    end = start + 1;
+    if (!is_letter(first.kind)) {
+      add_symbol(start > 0 ? text[start - 1] : before, text[start], end < text.size() ? text[end] : after, costs);
+      if (first.kind == Kind::apostrophe && splits_long_word(text, start)) costs.add_to_all(nats(3));
+      continue;
+    }
+    for (; end < text.size(); ++end) {
+      const Character& next = character(representative(text[end]));
+      if (!is_letter(next.kind)) break;
+      if (next.latin != first.latin) {
+        // East Asian text puts no space around a Latin word.
+        costs.add_to_all(first.kind == Kind::ideograph || next.kind == Kind::ideograph ? nats(2) : nats(6));
+        break;
+      }
+    }
+    costs.add(word_costs(text.substr(start, end - start), start == 0 && may_be_letter(before),
+                         end == text.size() && may_be_letter(after)));
+  }
+  std::fill(costs.by_language.begin() + language_count, costs.by_language.end(), costs.by_language[english]);
+  return costs;
+}
+
+TextCosts text_costs(std::u32string_view text, char32_t before, char32_t after) noexcept {
+  Pieces pieces(before);
+  for (const char32_t code_point : text) pieces.add(code_point);
+  return pieces.finish(after);
+}
+
+TextCosts text_costs(std::string_view text, char32_t before, char32_t after) noexcept {
+  Pieces pieces(before);
+  while (!text.empty()) pieces.add(take_code_point(text));
+  return pieces.finish(after);
+}
+
+std::optional<Language> find_language(std::string_view tag) noexcept {
+  std::string_view primary = take_until(tag, "-_.@");
+  if (equals_any_case(primary, "zh")) {
+    primary = "zh-Hans";
+    while (!tag.empty()) {
+      tag.remove_prefix(1);
+      const std::string_view part = take_until(tag, "-_.@");
+      if (equals_any_case(part, "Hans")) break;
+      for (const std::string_view traditional : {"Hant", "TW", "HK", "MO"}) {
+        if (equals_any_case(part, traditional)) primary = "zh-Hant";
+      }
+    }
+  }
+  constexpr char synonyms[][2][3] = {{"nb", "no"}, {"nn", "no"}, {"iw", "he"}, {"mo", "ro"}, {"sh", "hr"}};
+  for (const auto& [other, known] : synonyms) {
+    if (equals_any_case(primary, other)) primary = known;
+  }
+  for (Language language = 0; language < language_count; ++language) {
+    if (equals_any_case(primary, language_tags[language])) return language;
+  }
+  return std::nullopt;
+}
+
+}  // namespace charsift::model

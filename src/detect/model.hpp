@@ -1,0 +1,82 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <iterator>
+
+#include "charsift/encoding.hpp"
+
+// The layout of model.bin, which tools/model writes. It holds only bytes, so it needs no loading on any machine.
+namespace charsift::model {
+
+#include "detect/model_shape.inc"
+
+inline constexpr std::size_t language_count = std::size(language_tags);
+inline constexpr std::size_t english = 0;
+/// The languages, padded to whole vectors.
+inline constexpr std::size_t lanes = 56;
+/// The legacy encodings, which come first in `encodings`; UTF-8 follows them.
+inline constexpr std::size_t legacy_count = std::size(encodings) - 1;
+
+template <std::size_t size>
+struct LittleEndian {
+  std::uint8_t bytes[size];
+
+  [[nodiscard]] constexpr std::uint32_t value() const noexcept {
+    const auto low = static_cast<std::uint32_t>(bytes[0] | bytes[1] << 8);
+    if constexpr (size == 4) return low | std::uint32_t{bytes[2]} << 16 | std::uint32_t{bytes[3]} << 24;
+    return low;
+  }
+};
+
+// clang-format off
+enum class Kind : std::uint8_t {
+  small, capital, caseless, ideograph,
+  blank, digit, punctuation,
+  opening, closing, apostrophe, joiner, hyphen, currency, suffix, sign, box, wide, invalid,
+};
+// clang-format on
+
+struct Character {
+  LittleEndian<2> to_small;  // Added to the code point, modulo 2^16.
+  LittleEndian<2> row;       // Its cost with no context, less `character_bias`.
+  Kind kind;
+  std::uint8_t latin;
+};
+
+/// A weight for each language.
+using Row = std::array<std::int8_t, lanes>;
+
+struct ListEntry {
+  std::uint8_t language;  // Plus `last_in_list`.
+  std::int8_t weight;
+};
+
+inline constexpr std::size_t word_start_row = 0, word_end_row = 1;
+inline constexpr int character_bias = 96;
+inline constexpr std::uint8_t last_in_list = 0x80;
+/// In n-grams: the edge of a word, and the end of a text that may go on.
+inline constexpr std::uint32_t edge = ' ', cut = 1;
+
+// A slot is 0, or a fingerprint above a payload: one language and its weight, or a row's number, or a list's start.
+inline constexpr std::uint32_t payload_bits = 20, first_row = 1 << 14, first_list = 1 << 15;
+
+struct Model {
+  std::uint8_t screen[3][128][legacy_count];         // By class of the byte before, byte and encoding.
+  std::uint8_t priors[std::size(encodings)][lanes];  // The cost of each pair of encoding and language.
+  LittleEndian<2> block_numbers[1024];
+  Character blocks[block_count][64];
+  Row rows[row_count];
+  LittleEndian<4> slots[slot_count];  // An open hash table of n-grams.
+  ListEntry lists[list_entry_count];
+};
+
+extern "C" [[gnu::visibility("hidden")]] const Model charsift_model;
+
+/// For the Basic Multilingual Plane.
+inline const Character& character(char32_t code_point) noexcept {
+  return charsift_model.blocks[charsift_model.block_numbers[code_point >> 6].value()][code_point & 63];
+}
+
+}  // namespace charsift::model

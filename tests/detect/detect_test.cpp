@@ -1,0 +1,256 @@
+#include "charsift/detect.hpp"
+
+#include <gtest/gtest.h>
+
+#include <set>
+#include <string>
+
+#include "charsift/decoder.hpp"
+#include "charsift/encoder.hpp"
+#include "support/property.hpp"
+
+namespace charsift {
+namespace {
+
+using namespace std::string_literals;
+using enum Encoding;
+
+constexpr std::string_view russian = "Вчера вечером мы долго гуляли по набережной и говорили о будущем.";
+
+std::string saved(std::string_view text, Encoding encoding) {
+  const Result result = encode(text, encoding);
+  EXPECT_TRUE(result.ok()) << text << " in " << name(encoding);
+  return result.text;
+}
+
+std::string repeated(std::string_view text, std::size_t count) {
+  std::string result;
+  while (count-- > 0) result += text;
+  return result;
+}
+
+std::string_view answer(std::string_view bytes, const DetectOptions& options = {}) {
+  const Detection detection = detect(bytes, options);
+  return detection.binary ? "binary" : detection.ascii ? "ascii" : name(detection.candidates.at(0).encoding);
+}
+
+struct Sample {
+  std::string_view language, text;
+  std::vector<Encoding> encodings;
+};
+
+const Sample samples[] = {
+    {"fr", "Le cœur de l'été coûte 5 €, à peu près.", {windows_1252, iso_8859_15, macintosh}},
+    {"de", "Die Größe der Häuser überrascht mich.", {windows_1252, macintosh, utf_16le, utf_16be, utf_32le, utf_32be}},
+    {"pl", "W środę pociąg spóźnił się o godzinę.", {windows_1250, iso_8859_2, iso_8859_16}},
+    {"cs", "Děti si hrály na zahradě až do večera.", {windows_1250, iso_8859_2}},
+    {"lt", "Šiandien mūsų mieste švenčiama didelė šventė.", {windows_1257, iso_8859_4, iso_8859_13}},
+    {"is", "Það er gott veður í dag og sólin skín.", {windows_1252, iso_8859_10}},
+    {"cy", "Mae'r dŵr yn y tŷ yn oer iawn heddiw.", {iso_8859_14}},
+    {"tr", "Yarın sabah erkenden işe gideceğim.", {windows_1254, iso_8859_3}},
+    {"eo", "Ĉiuj infanoj ŝatas manĝi freŝajn fruktojn.", {iso_8859_3}},
+    {"vi", "Hôm nay trơ\u0300i râ\u0301t đe\u0323p và chúng tôi đi chơi.", {windows_1258}},
+    {"ru", russian, {windows_1251, koi8_r, ibm866, iso_8859_5, x_mac_cyrillic, utf_16le, utf_16be, utf_8}},
+    {"ru", "ВНИМАНИЕ! ПРОХОД ЗАКРЫТ", {windows_1251, koi8_r, ibm866, iso_8859_5, x_mac_cyrillic}},
+    {"uk", "Її родина живе в Києві вже кілька років.", {windows_1251, koi8_u}},
+    {"el", "Άρχισε να βρέχει νωρίς το πρωί.", {windows_1253, iso_8859_7}},
+    {"he", "הילדים הלכו לבית הספר בבוקר.", {windows_1255}},
+    {"he", ".רקובב רפסה תיבל וכלה םידליה", {iso_8859_8}},
+    {"ar", "ذهب الأطفال إلى المدرسة في الصباح.", {windows_1256, iso_8859_6}},
+    {"th", "วันนี้อากาศดีมากเราจึงออกไปเดินเล่น", {windows_874}},
+    {"zh-Hans", "今天天气很好，我们一起去公园散步。", {gbk, utf_16le, utf_16be}},
+    {"zh-Hant", "今天天氣很好，我們一起去公園散步。", {big5, gbk}},
+    {"ja", "今日は天気が良いので公園へ行きました。", {shift_jis, euc_jp, iso_2022_jp, utf_16le}},
+    {"ja", "ﾔﾏﾀﾞ ﾀﾛｳ,ﾄｳｷｮｳﾄ ｼﾝｼﾞｭｸｸ", {shift_jis}},
+    {"ko", "오늘은 날씨가 좋아서 공원에 갔습니다.", {euc_kr, utf_16le}},
+};
+
+TEST(Detect, ReadsEachEncodingAndTellsTheLanguage) {
+  for (const auto& [language, text, encodings] : samples) {
+    for (const Encoding encoding : encodings) {
+      const std::string bytes = saved(text, encoding);
+      const Candidate best = detect(bytes).candidates.at(0);
+      EXPECT_EQ(decode(bytes, best.encoding).text, text) << name(encoding) << " taken for " << name(best.encoding);
+      EXPECT_EQ(best.language, language) << text << " in " << name(encoding);
+    }
+  }
+}
+
+TEST(Detect, ReadsALoneSymbolInEnglish) {
+  for (const std::string_view text : {"©",
+                                      "© 2024",
+                                      "Copyright © Acme Ltd",
+                                      "£5",
+                                      "price,£12.50\r\n",
+                                      "It costs 20 €.",
+                                      "€100",
+                                      "It’s fine",
+                                      "don’t",
+                                      "the users’ files",
+                                      "He said “no”.",
+                                      "Acme® and Zed™",
+                                      "25°C",
+                                      "wait…",
+                                      "1990–1995",
+                                      "yes—no",
+                                      "• first",
+                                      "a\u00A0b",
+                                      "<td>\u00A0</td>",
+                                      "½ cup",
+                                      "10 µm",
+                                      "See § 4",
+                                      "5 m²",
+                                      "café",
+                                      "naïve",
+                                      "José",
+                                      "Next »",
+                                      "±3"}) {
+    const std::string bytes = saved(text, windows_1252);
+    EXPECT_EQ(answer(bytes), "windows-1252") << text;
+  }
+}
+
+TEST(Detect, IsNotDrownedByMarkupOrPadding) {
+  const std::string script = repeated("<script>function next(item) { return item.value + 1; }</script>\n", 2000);
+  const std::string padding = repeated("<td>\u00A0</td><td>© «»</td>", 1000);
+  EXPECT_EQ(answer(script + saved("<p>Привет, мир</p>", koi8_r) + script), "KOI8-R");
+  EXPECT_EQ(answer(saved(padding + std::string(russian), windows_1251)), "windows-1251");
+  EXPECT_EQ(answer(saved(repeated("═", 500) + "\n" + std::string(russian), ibm866)), "IBM866");
+}
+
+TEST(Detect, FindsTheOnePlaceWhereNeighboursDiffer) {
+  const std::string same = repeated("Może już było ciemno. ", 3000);
+  EXPECT_EQ(answer(saved(same + "Są święta.", iso_8859_2)), "ISO-8859-2");
+  EXPECT_EQ(answer(saved(same + "Są święta.", windows_1250)), "windows-1250");
+}
+
+TEST(Detect, KeepsToUtf8ThatIsDamagedOrCut) {
+  const std::string text(russian);
+  EXPECT_EQ(answer(text + "\xFF" + text), "UTF-8");
+  EXPECT_TRUE(detect(text + "\xFF" + text).candidates[0].malformed);
+  EXPECT_EQ(answer(text.substr(0, 5)), "UTF-8");
+  EXPECT_FALSE(detect(text.substr(0, 5)).candidates[0].malformed);
+  EXPECT_EQ(answer(text.substr(1, 12)), "UTF-8");
+  EXPECT_EQ(answer("Größe der Häuser, caf\xE9 und Bäume"), "UTF-8");
+  EXPECT_EQ(answer("un caf\xE9"), "windows-1252");
+}
+
+TEST(Detect, SurvivesAStrayByteInMultiByteText) {
+  const std::string half = saved("今日は天気が良いので公園へ行きました。", shift_jis);
+  const Candidate best = detect(half + "\xFF " + half).candidates.at(0);
+  EXPECT_EQ(best.encoding, shift_jis);
+  EXPECT_TRUE(best.malformed);
+}
+
+TEST(Detect, NamesGb18030OnlyForFourByteSequences) {
+  EXPECT_EQ(answer(saved("我们一起去公园散步", gb18030)), "GBK");
+  EXPECT_EQ(answer(saved("我们一起去公园散步😀", gb18030)), "gb18030");
+}
+
+TEST(Detect, TellsBinaryDataFromTextWithControls) {
+  std::string noise;
+  for (std::uint32_t state = 1; noise.size() < 2000;)
+    noise += static_cast<char>((state = state * 1664525 + 12345) >> 24);
+  for (const std::string& bytes :
+       {noise, std::string(100, '\0'), "\x89PNG\r\n\x1A\n"s, "%PDF-1.7\n%\xE2\xE3\xCF\xD3\n"s,
+        "\177ELF\2\1\1\0\0\0\0\0\0\0\0\0\3\0>\0\1\0\0\0"s, "\0\1\2\3\xFF\xFE"s}) {
+    EXPECT_EQ(answer(bytes), "binary") << testing::PrintToString(bytes.substr(0, 20));
+  }
+  for (const std::string& bytes : {""s, "\x1B[1mbold\x1B(B\x1B[m\n"s, "one\1two\1three\1four\n"s, "the end\r\n\x1A"s,
+                                   "a stray \0 in a line"s, "a padded record" + std::string(100, '\0')}) {
+    EXPECT_EQ(answer(bytes), "ascii") << testing::PrintToString(bytes);
+  }
+}
+
+TEST(Detect, FollowsHintsOnlyWhereTheBytesLeaveRoom) {
+  EXPECT_EQ(answer("\xE8"), "windows-1252");
+  EXPECT_EQ(answer("\xE8", {.language = "ru-RU"}), "windows-1251");
+  for (const char* url : {"https://user:pw@Example.RU.:8080/a.fr?b.de", "example.ru/page", "//пример.рф"}) {
+    EXPECT_EQ(answer("\xE8", {.url = url}), "windows-1251") << url;
+  }
+  EXPECT_EQ(answer("\xE8", {.url = "https://ru.example.com/a.ru"}), "windows-1252");
+  EXPECT_EQ(answer(saved(russian, koi8_r), {.url = "http://a.jp/", .language = "el"}), "KOI8-R");
+}
+
+TEST(Detect, AnswersOnlyWhatIsAllowed) {
+  const std::string bytes = saved(russian, koi8_r);
+  EXPECT_EQ(answer(bytes, {.candidates = {windows_1252, koi8_u}}), "KOI8-U");
+  EXPECT_EQ(answer(bytes, {.candidates = {iso_8859_1}}), "windows-1252");
+  EXPECT_EQ(answer(bytes, {.candidates = {utf_8}}), "UTF-8");
+  EXPECT_EQ(answer(bytes, {.candidates = {utf_16le}}), "UTF-16LE");
+  EXPECT_EQ(answer(russian, {.candidates = {gb18030}}), "gb18030");
+  EXPECT_EQ(detect("plain", {.candidates = {big5}}).candidates.at(0).encoding, big5);
+}
+
+TEST(Detect, ShowsEachReadingWhereTheyDiffer) {
+  const Detection detection = detect(saved("<p>Może już.</p><p>Są tu</p>", iso_8859_2), {.samples = true});
+  ASSERT_GE(detection.candidates.size(), 2U);
+  EXPECT_EQ(detection.candidates[0].sample, "Są tu");
+  EXPECT_EQ(detection.candidates[1].sample, "S± tu");
+}
+
+std::string any_document() {
+  std::string bytes;
+  for (std::size_t parts = test::any_between(0, 4); parts > 0; --parts) {
+    const Sample& sample = samples[test::any_between(0, std::size(samples) - 1)];
+    const std::string text = saved(sample.text, test::any_of(sample.encodings));
+    bytes += text.substr(test::any_between(0, text.size()), test::any_between(0, 60));
+    if (test::any_between(0, 2) == 0) bytes += *rc::gen::arbitrary<std::string>();
+    if (test::any_between(0, 4) == 0) bytes += repeated("plain ", test::any_between(0, 400));
+  }
+  return bytes;
+}
+
+std::string describe(const Detection& detection) {
+  std::string text = detection.binary ? "binary" : detection.ascii ? "ascii" : "";
+  for (const Candidate& candidate : detection.candidates) {
+    text += " " + std::string(name(candidate.encoding)) + " " + std::to_string(candidate.confidence) + candidate.sample;
+  }
+  return text;
+}
+
+TEST(Detect, RanksDistinctReadingsOfAnyBytes) {
+  EXPECT_TRUE(rc::check([] {
+    const std::string bytes = any_document();
+    const Detection detection = detect(bytes, {.samples = true});
+    RC_ASSERT(detection.binary == detection.candidates.empty());
+    std::set<std::string> texts;
+    double sum = 0, previous = 1;
+    for (const Candidate& candidate : detection.candidates) {
+      RC_ASSERT(candidate.confidence <= std::exchange(previous, candidate.confidence));
+      sum += candidate.confidence;
+      RC_ASSERT(valid_utf8_prefix(candidate.sample).size() == candidate.sample.size());
+      RC_ASSERT(texts.insert(decode(bytes, candidate.encoding).text).second);
+    }
+    RC_ASSERT(sum <= 1.000001);
+  }));
+}
+
+TEST(Detector, GivesTheSameResultWhereverChunksEnd) {
+  EXPECT_TRUE(rc::check([] {
+    const std::string bytes = any_document();
+    Detector detector({.samples = true});
+    for (std::size_t at = 0, size = 0; at < bytes.size(); at += size) {
+      detector.feed(std::string_view(bytes).substr(at, size = test::any_between(1, 200)));
+    }
+    RC_ASSERT(describe(detector.result()) == describe(detect(bytes, {.samples = true})));
+  }));
+}
+
+TEST(Detector, WaitsThroughAnyAmountOfAscii) {
+  const std::string log = repeated("\x1B[32mok\x1B[m " + std::string(1000, 'x') + "\n", 2500);
+  for (const std::string& start : {std::string(3'000'000, ' '), log}) {
+    Detector detector;
+    detector.feed(start);
+    EXPECT_FALSE(detector.done());
+    EXPECT_TRUE(detector.result().ascii);
+    const std::string rest = saved(russian, koi8_r) + std::string(1 << 20, ' ');
+    detector.feed(rest);
+    EXPECT_TRUE(detector.done());
+    EXPECT_EQ(detector.result().candidates.at(0).encoding, koi8_r);
+    EXPECT_EQ(answer(start + rest), "KOI8-R");
+  }
+}
+
+}  // namespace
+}  // namespace charsift

@@ -1,0 +1,1 @@
+"""Trains the detector's language model."""
