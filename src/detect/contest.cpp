@@ -430,7 +430,7 @@ Ranking Contest::ranking() {
                                  .language = language(*reading),
                                  .malformed = reading->malformed || unchecked_errors});
   }
-  std::ranges::stable_sort(result.candidates, std::greater{}, &Candidate::confidence);
+  std::ranges::sort(result.candidates, std::greater{}, &Candidate::confidence);
   return result;
 }
 

@@ -58,7 +58,7 @@ void add_row(std::size_t number, Costs& costs) noexcept {
 
 /// The cheaper, in each language, of a word's edge and of a cut through the word.
 Costs edge_or_cut(Costs at_edge, Costs at_cut) noexcept {
-  at_cut.add_to_all(nats(1));
+  at_cut.add_to_all(nats(2));
   for (std::size_t i = 0; i < lanes; ++i)
     at_edge.by_language[i] = std::min(at_edge.by_language[i], at_cut.by_language[i]);
   return at_edge;
