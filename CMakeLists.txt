@@ -18,3 +18,7 @@ if(CHARSIFT_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+if(PROJECT_IS_TOP_LEVEL AND EXISTS "${PROJECT_SOURCE_DIR}/bench")
+  add_subdirectory(bench/detect)
+endif()
