@@ -83,8 +83,9 @@ std::optional<Piece> Scanner::next(std::string_view& in, bool last) {
   while (found.size == 0 && !found.waits) {
     const State before = state_;
     begins = fresh_;
-    found = cut(bytes, last);
-    fresh_ = state_ != before;
+    found = server_code_ == ServerCode::none ? cut(bytes, last) : cut_around_code(bytes, last);
+    const bool interrupts = found.waits || (found.part == Part::server_code && state_ != State::value);
+    if (!interrupts) fresh_ = state_ != before;
   }
   if (found.waits) {
     carry_ = bytes;
@@ -94,7 +95,28 @@ std::optional<Piece> Scanner::next(std::string_view& in, bool last) {
   const std::size_t from_carry = std::min(found.size, carry_.size());
   carry_.erase(0, from_carry);
   in.remove_prefix(found.size - from_carry);
-  return Piece{found.part, bytes.substr(0, found.size), std::exchange(offset_, offset_ + found.size), begins};
+  return Piece{found.part, bytes.substr(0, found.size), std::exchange(offset_, offset_ + found.size), begins,
+               found.part == Part::server_code && state_ == State::value};
+}
+
+Scanner::Cut Scanner::cut_around_code(std::string_view bytes, bool last) {
+  if (!code_) {
+    // The search resumes where it stopped, or it would pass over the same bytes for each piece.
+    const std::size_t known = std::min<std::uint64_t>(std::max(code_free_until_, offset_) - offset_, bytes.size());
+    const CodeStart start = find_code_start(server_code_, bytes.substr(known), last);
+    const std::size_t free = known + start.offset;
+    code_free_until_ = offset_ + free;
+    if (free > 0) return cut(bytes.substr(0, free), last || start.certain);
+    if (!start.certain) return {.waits = true};
+    if (state_ == State::before_value) {
+      quote_ = 0;
+      return enter(State::value);
+    }
+    code_.emplace(server_code_);
+  }
+  const std::size_t size = code_->take(bytes);
+  if (code_->done()) code_.reset();
+  return {Part::server_code, size};
 }
 
 Scanner::Cut Scanner::cut(std::string_view bytes, bool last) {

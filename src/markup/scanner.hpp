@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "markup/server_code.hpp"
+
 namespace charsift::markup {
 
 enum class Dialect : std::uint8_t { html, xml };
@@ -18,6 +20,7 @@ enum class Part : std::uint8_t {
   cdata,
   instruction,  ///< `<?…>`, the XML declaration included.
   declaration,  ///< `<!DOCTYPE …>`, and each `<!…>` of an internal subset.
+  server_code,  ///< With its delimiters. It can interrupt any other part, which then goes on.
   tag_open,     ///< `<` or `</`.
   tag_name,
   tag_filler,  ///< Space, `/`, `=` and quotes inside a tag.
@@ -31,14 +34,17 @@ struct Piece {
   Part part;
   std::string_view bytes;  ///< Valid until the next call.
   std::uint64_t offset;
-  bool begins;  ///< Whether this is the first piece of a name or value.
+  bool begins;            ///< Whether this is the first piece of a name or value.
+  bool in_value = false;  ///< Of `server_code`: it stands in an attribute value, which it may begin.
 };
 
 /// Labels every byte of an HTML or XML stream, in bounded memory. It follows HTML's tokenizer but builds no tree, so it
 /// keeps the duplicate attributes, stray tags and offsets that a parser drops. The encoding must extend ASCII.
 class Scanner {
  public:
-  explicit Scanner(Dialect dialect) noexcept : dialect_(dialect) {}
+  /// Scan decoded text where there is server code: a trail byte that equals `\` would hide the end of a string.
+  explicit Scanner(Dialect dialect, ServerCode server_code = ServerCode::none) noexcept
+      : dialect_(dialect), server_code_(server_code) {}
 
   /// Takes the next piece from `in`. Without one, all of `in` has been taken and more is needed.
   std::optional<Piece> next(std::string_view& in, bool last);
@@ -65,6 +71,7 @@ class Scanner {
   };
   class Ahead;
 
+  Cut cut_around_code(std::string_view bytes, bool last);
   Cut cut(std::string_view bytes, bool last);
   Cut cut_data(Ahead& ahead);
   Cut cut_markup_start(Ahead& ahead);
@@ -79,6 +86,9 @@ class Scanner {
   [[nodiscard]] bool in_foreign_content() const noexcept { return foreign_depth_ > 0 && !in_integration_point_; }
 
   Dialect dialect_;
+  ServerCode server_code_;
+  std::optional<CodeReader> code_;  // Of the block of code that is open.
+  std::uint64_t code_free_until_ = 0;
   State state_ = State::data;
   Part content_ = Part::text;    // Of `element_text` and `delimited`.
   std::string_view terminator_;  // Of `delimited`.

@@ -12,7 +12,7 @@ const Attribute* Tag::find(std::string_view attribute_name) const noexcept {
 }
 
 const Tag* TagReader::add(const Piece& piece) {
-  if (piece.part < Part::tag_open) return nullptr;
+  if (piece.part < Part::tag_open && !piece.in_value) return nullptr;
   if (piece.part == Part::tag_open) {
     tag_.name.clear();
     tag_.attributes.clear();
@@ -21,7 +21,7 @@ const Tag* TagReader::add(const Piece& piece) {
   }
   tag_.range.end = piece.offset + piece.bytes.size();
 
-  if (tag_.range.size() > longest_tag) {
+  if (tag_.range.size() > longest_) {
     tag_.attributes.clear();
   } else if (piece.part == Part::tag_name) {
     tag_.name += lowercase(piece.bytes);
@@ -30,9 +30,10 @@ const Tag* TagReader::add(const Piece& piece) {
       if (piece.begins) tag_.attributes.emplace_back();
       tag_.attributes.back().name += lowercase(piece.bytes);
       tag_.attributes.back().value_offset = tag_.range.end;
-    } else if (piece.part == Part::attribute_value) {
+    } else if (piece.part == Part::attribute_value || piece.in_value) {
       if (piece.begins) tag_.attributes.back().value_offset = piece.offset;
       tag_.attributes.back().value += piece.bytes;
+      tag_.attributes.back().has_code |= piece.in_value;
     }
   }
   return piece.part == Part::tag_close ? &tag_ : nullptr;

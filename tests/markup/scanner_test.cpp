@@ -9,11 +9,12 @@ namespace charsift::test {
 namespace {
 
 using markup::Dialect;
+using markup::ServerCode;
 
 // One letter for each byte's part, in capitals where a name or value begins.
-std::string label(Dialect dialect, std::string_view document, std::size_t chunk) {
-  constexpr std::string_view letters = "tsyrcdip<n_av>";
-  markup::Scanner scanner(dialect);
+std::string label(Dialect dialect, std::string_view document, std::size_t chunk, ServerCode code = ServerCode::none) {
+  constexpr std::string_view letters = "tsyrcdip$<n_av>";
+  markup::Scanner scanner(dialect, code);
   std::string labels;
   for (bool last = false; !last;) {
     last = document.empty();
@@ -56,17 +57,54 @@ TEST(Scanner, LabelsEveryByteWhereverChunksEnd) {
   }
 }
 
+TEST(Scanner, PassesOverServerCodeWhereverItStands) {
+  const struct {
+    ServerCode code;
+    std::string_view document, labels;
+  } cases[] = {
+      {ServerCode::php, "a<?php $b->c ?><i>", "t$$$$$$$$$$$$$$<n>"},
+      {ServerCode::php, "<a b='<?='>'?>x' c>", "<n_A__$$$$$$$$v__A>"},
+      {ServerCode::php, "<a b=<?=1?> <?=2?> c>", "<n_A_$$$$$$_$$$$$$_A>"},
+      {ServerCode::php, "<style><?='</style>'?>a", "<nnnnn>$$$$$$$$$$$$$$$y"},
+      {ServerCode::php, "<!--<?='-->'?>-->a", "cccc$$$$$$$$$$ccct"},
+      {ServerCode::php, "<?xml ?><?'\\'?>\\\\'?>a", "iiiiiiii$$$$$$$$$$$$t"},
+      {ServerCode::php, "<?/*?>*/ //'?>a<?#[A('?>')]", "$$$$$$$$$$$$$$t$$$$$$$$$$$$"},
+      {ServerCode::php, "<?<<<'E'\nE2'?>\n E?>a", "$$$$$$$$$$$$$$$$$$$t"},
+      {ServerCode::percent, "<a b=\"<%=\"x\"%>\"><?a>", "<n_A__$$$$$$$$_>iiii"},
+      {ServerCode::ssi, "<a b=\"<!--#c=\"x\"-->\"><!--a-->", "<n_A__$$$$$$$$$$$$$_>cccccccc"},
+  };
+  for (const auto& [code, document, labels] : cases) {
+    for (std::size_t chunk = 1; chunk <= document.size(); ++chunk) {
+      EXPECT_EQ(label(Dialect::html, document, chunk, code), labels) << document << ", chunks of " << chunk;
+    }
+  }
+}
+
 TEST(Scanner, DependsOnNoSplit) {
   EXPECT_TRUE(rc::check([] {
-    constexpr std::string_view atoms[] = {"<",  "</", ">", "<!--", "-->",    "-",     "!",   "<![CDATA[", "]]>", "<?",
-                                          "?>", " ",  "=", "\"",   "script", "title", "svg", "/",         "é",   "a"};
+    constexpr std::string_view atoms[] = {"<",  "</", ">",     "<!--", "-->", "-",      "!",       "<![CDATA[", "]]>",
+                                          "<?", "?>", " ",     "=",    "\"",  "script", "title",   "svg",       "/",
+                                          "é",  "a",  "<?xml", "<%",   "%>",  "#",      "textarea"};
     std::string document;
     for (std::size_t count = any_between(0, 60); count > 0; --count) document += any_of(atoms);
     const Dialect dialect = any_of(std::array{Dialect::html, Dialect::xml});
-    const std::string whole = label(dialect, document, document.size());
+    const ServerCode code = any_of(std::array{ServerCode::none, ServerCode::php, ServerCode::percent, ServerCode::ssi});
+    const std::string whole = label(dialect, document, document.size(), code);
     RC_ASSERT(whole.size() == document.size());
-    RC_ASSERT(label(dialect, document, any_between(1, 20)) == whole);
+    RC_ASSERT(label(dialect, document, any_between(1, 20), code) == whole);
   }));
+}
+
+TEST(TagReader, KeepsServerCodeInValues) {
+  std::string_view document = "<a <?=1?> href=\"<?=\">\"?>/x\" id=y>";
+  markup::Scanner scanner(Dialect::html, ServerCode::php);
+  markup::TagReader reader;
+  const markup::Tag* tag = nullptr;
+  while (const auto piece = scanner.next(document, true)) tag = reader.add(*piece);
+  ASSERT_NE(tag, nullptr);
+  EXPECT_EQ(tag->find("href")->value_range(), (ByteRange{16, 26}));
+  EXPECT_TRUE(tag->find("href")->has_code);
+  EXPECT_FALSE(tag->find("id")->has_code);
 }
 
 TEST(TagReader, KeepsDuplicatesAndOffsets) {
