@@ -1,9 +1,11 @@
 #include "io/atomic_file.hpp"
 
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <random>
 #include <system_error>
@@ -40,9 +42,9 @@ std::optional<struct stat> examine(const fs::path& path, const std::string& name
   return status;
 }
 
-fs::path unused_name_beside(const fs::path& target) {
-  std::random_device random;
-  return target.parent_path() / (".charsift-" + std::to_string(random()) + std::to_string(random()));
+fs::path unused_name_in(const fs::path& folder) {
+  thread_local std::random_device random;
+  return folder / (".charsift-" + std::to_string(random()) + std::to_string(random()));
 }
 
 // For the calls that tell the size first and fill a buffer then.
@@ -72,6 +74,13 @@ bool is_unchanged(const struct stat& before, const struct stat& now) {
          before.st_mtim.tv_nsec == now.st_mtim.tv_nsec;
 }
 
+// Waiting files stay open, so that they need no name which a kill would leave behind. Two batches can be open at once.
+std::size_t batch_capacity() {
+  rlimit open_files{};
+  getrlimit(RLIMIT_NOFILE, &open_files);
+  return std::clamp<rlim_t>(open_files.rlim_cur / 3, 1, 4096);
+}
+
 }  // namespace
 
 AtomicFile::AtomicFile(const std::string& path, HardLinks hard_links)
@@ -89,7 +98,7 @@ File AtomicFile::create() {
   if (access("/proc/self/fd", X_OK) == 0)
     descriptor = open(target_.parent_path().c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, mode);
   if (descriptor < 0) {
-    temporary_ = unused_name_beside(target_);
+    temporary_ = unused_name_in(target_.parent_path());
     descriptor = open(temporary_.c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, mode);
   }
   if (descriptor < 0) throw Error(name_, "create a file in its folder");
@@ -97,32 +106,49 @@ File AtomicFile::create() {
 }
 
 bool AtomicFile::commit_if_changed() {
-  if (old_ && equals_old()) return false;
+  if (equals_old()) return false;
   commit();
   return true;
 }
 
-void AtomicFile::commit() {
-  if (old_) {
-    const auto now = examine(target_, name_);
-    if (!now || !is_unchanged(*old_, *now))
-      throw Error(name_ + ": left as it is, because it changed meanwhile; run again");
-    if (now->st_nlink > 1 && hard_links_ == HardLinks::refuse) {
-      throw Error(name_ + ": left as it is, because replacing it would part it from its other hard links; " +
-                  "--force does so");
-    }
-    copy_metadata();
+void AtomicFile::set_modified(timespec time) {
+  const timespec times[] = {{0, UTIME_OMIT}, time};
+  if (futimens(file_.descriptor(), times) != 0) throw Error(name_, "set its time");
+}
+
+void AtomicFile::check_unchanged() const {
+  if (!old_) return;
+  const auto now = examine(target_, name_);
+  if (!now || !is_unchanged(*old_, *now))
+    throw Error(name_ + ": left as it is, because it changed meanwhile; run again");
+  if (now->st_nlink > 1 && hard_links_ == HardLinks::refuse) {
+    throw Error(name_ + ": left as it is, because replacing it would part it from its other hard links; " +
+                "--force does so");
   }
-  if (fsync(file_.descriptor()) != 0) throw Error(name_, "write");
+}
+
+void AtomicFile::put_in_place(const std::string& staging_folder) {
+  check_unchanged();
   if (temporary_.empty()) {
-    const fs::path link = unused_name_beside(target_);
     const std::string self = "/proc/self/fd/" + std::to_string(file_.descriptor());
-    if (linkat(AT_FDCWD, self.c_str(), AT_FDCWD, link.c_str(), AT_SYMLINK_FOLLOW) != 0) throw Error(name_, "write");
-    temporary_ = link;
+    const auto name_in = [&](const fs::path& folder) {
+      const fs::path link = unused_name_in(folder);
+      if (linkat(AT_FDCWD, self.c_str(), AT_FDCWD, link.c_str(), AT_SYMLINK_FOLLOW) == 0) temporary_ = link;
+      return !temporary_.empty();
+    };
+    if ((staging_folder.empty() || !name_in(staging_folder)) && !name_in(target_.parent_path()))
+      throw Error(name_, "write");
   }
   file_.close();
   if (rename(temporary_.c_str(), target_.c_str()) != 0) throw Error(name_, "replace");
   temporary_.clear();
+}
+
+void AtomicFile::commit() {
+  check_unchanged();
+  if (old_) copy_metadata();
+  if (fsync(file_.descriptor()) != 0) throw Error(name_, "write");
+  put_in_place({});
 
   // Makes the rename durable. Where a folder cannot be synced, a crash still leaves the old file whole.
   const File folder(open(target_.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC), name_);
@@ -130,7 +156,7 @@ void AtomicFile::commit() {
 }
 
 bool AtomicFile::equals_old() {
-  if (file_.status().st_size != old_->st_size || access(target_.c_str(), R_OK) != 0) return false;
+  if (!old_ || file_.status().st_size != old_->st_size || access(target_.c_str(), R_OK) != 0) return false;
   File old = File::open(target_);
   file_.rewind();
   for (std::string_view chunk = old.read(); !chunk.empty(); chunk = old.read()) {
@@ -147,6 +173,61 @@ void AtomicFile::copy_metadata() {
   if (!same_owner && fchown(descriptor, old_->st_uid, old_->st_gid) != 0) throw Error(name_, "keep its owner");
   if (!copy_extended_attributes(target_.c_str(), descriptor)) throw Error(name_, "keep its extended attributes");
   if (fchmod(descriptor, old_->st_mode & 07777) != 0) throw Error(name_, "keep its mode");
+}
+
+AtomicBatch::AtomicBatch(std::function<void(const Error&)> on_error, std::string staging_folder)
+    : on_error_(std::move(on_error)), staging_folder_(std::move(staging_folder)), capacity_(batch_capacity()) {}
+
+void AtomicBatch::add(std::unique_ptr<AtomicFile> file) {
+  if (file->old_) file->copy_metadata();
+  file->file_.release_buffer();
+  std::unique_lock adding(adding_);
+  waiting_.push_back(std::move(file));
+  if (waiting_.size() >= capacity_) flush(std::move(adding));
+}
+
+void AtomicBatch::commit() {
+  flush(std::unique_lock(adding_));
+  const std::lock_guard flushing(flushing_);
+  try {
+    sync_file_systems();
+  } catch (const Error& error) {
+    on_error_(error);
+  }
+}
+
+void AtomicBatch::flush(std::unique_lock<std::mutex> adding) {
+  const std::lock_guard flushing(flushing_);
+  const auto files = std::exchange(waiting_, {});
+  adding.unlock();
+  if (files.empty()) return;
+
+  bool synced = true;
+  try {
+    for (const auto& file : files) {
+      const dev_t device = file->file_.status().st_dev;
+      if (std::ranges::any_of(file_systems_, [&](const auto& known) { return known.first == device; })) continue;
+      const std::string folder = file->target_.parent_path();
+      file_systems_.emplace_back(device, File::open(folder));
+    }
+    sync_file_systems();
+  } catch (const Error&) {
+    synced = false;  // The fault may be another program's: each file's own sync tells.
+  }
+  for (const auto& file : files) {
+    try {
+      if (!synced && fsync(file->file_.descriptor()) != 0) throw Error(file->name_, "write");
+      file->put_in_place(staging_folder_);
+    } catch (const Error& error) {
+      on_error_(error);
+    }
+  }
+}
+
+void AtomicBatch::sync_file_systems() {
+  for (const auto& [device, folder] : file_systems_) {
+    if (syncfs(folder.descriptor()) != 0) throw Error(folder.name(), "write");
+  }
 }
 
 }  // namespace charsift::io

@@ -34,6 +34,8 @@ class File {
   std::string_view read();
   std::string read_all();
   void rewind();
+  /// Frees the memory that `read` uses.
+  void release_buffer() noexcept { buffer_.reset(); }
   void write(std::string_view bytes);
   /// Reports the write errors that some file systems keep until then.
   void close();

@@ -1,0 +1,39 @@
+#include <gtest/gtest.h>
+
+#include <fstream>
+
+#include "io/atomic_file.hpp"
+
+namespace charsift::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+TEST(AtomicBatch, ReplacesAllButWhatChangedMeanwhile) {
+  std::string folder = fs::temp_directory_path() / "charsift-XXXXXX";
+  ASSERT_NE(mkdtemp(folder.data()), nullptr);
+  const auto read = [&](const char* name) { return io::File::open(folder + name).read_all(); };
+  std::ofstream(folder + "/kept") << "old";
+  std::ofstream(folder + "/edited") << "old";
+  fs::permissions(folder + "/kept", fs::perms{0640});
+
+  std::vector<std::string> errors;
+  io::AtomicBatch batch([&](const io::Error& error) { errors.emplace_back(error.what()); });
+  for (const char* name : {"/kept", "/edited", "/added"}) {
+    auto file = std::make_unique<io::AtomicFile>(folder + name, io::HardLinks::refuse);
+    file->write("new");
+    batch.add(std::move(file));
+  }
+  EXPECT_EQ(read("/kept"), "old");
+  std::ofstream(folder + "/edited") << "by someone else";
+  batch.commit();
+
+  EXPECT_EQ(read("/kept") + read("/added") + read("/edited"), "newnewby someone else");
+  EXPECT_EQ(fs::status(folder + "/kept").permissions(), fs::perms{0640});
+  ASSERT_EQ(errors.size(), 1U);
+  EXPECT_NE(errors[0].find("/edited: left as it is"), std::string::npos);
+  EXPECT_EQ(fs::remove_all(folder), 4U);
+}
+
+}  // namespace
+}  // namespace charsift::test
