@@ -45,7 +45,7 @@ std::string describe(char32_t character) {
 }
 
 std::string describe(const Place& place) {
-  const std::string position = fmt::format("offset {}, line {}", place.offset, place.line);
+  std::string position = fmt::format("offset {}, line {}", place.offset, place.line);
   if (place.bytes.empty()) return position;
   return fmt::format("{} (byte{} {})", position, place.bytes.size() == 1 ? "" : "s", hex_bytes(place.bytes));
 }

@@ -24,7 +24,7 @@ std::string compose_keeping_syntax(std::string_view sequence) {
 }
 
 std::optional<std::string> respell(std::string_view sequence, const std::function<bool(char32_t)>& holds) {
-  const std::string composed = compose_keeping_syntax(sequence);
+  std::string composed = compose_keeping_syntax(sequence);
   if (holds_all(composed, holds)) return composed;
   if (!holds(U'\u0323')) return std::nullopt;
 

@@ -70,7 +70,7 @@ TEST(ContentType, PassesWptFetch) {
       const auto mime = parse_content_type(header.substr(2));
       EXPECT_EQ(encoding_of(mime), test["encoding"]) << test;
       if (test.contains("mimeType")) {
-        EXPECT_EQ(serialized(mime), test["mimeType"]) << test;
+        EXPECT_EQ(serialized(mime), test["mimeType"].get<std::string>()) << test;
       }
     }
   }

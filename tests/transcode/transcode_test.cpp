@@ -144,11 +144,12 @@ TEST(Transcoder, WritesAByteOrderMarkAsAsked) {
 TEST(Transcoder, PlacesFaultsInTheSourceThroughEveryStep) {
   std::string page = "<meta charset=shift_jis>\n";
   for (int line = 0; line < 30000; ++line) page += "\x82\xA0\x82\xA2 text\n";
+  const std::string twice = page + "\x82\xA0\x93\xAD\n\x82<" + page;
   TranscodeOptions options{
       .to = euc_kr, .malformed = Malformed::replace, .unmappable = Unmappable::question, .declare = true};
   for (const auto form : {std::optional<Form>(), std::optional(Form::nfc)}) {
     options.normalize = form;
-    const TranscodeReport report = transcode(page + "\x82\xA0\x93\xAD\n\x82<" + page, options).report;
+    const TranscodeReport report = transcode(twice, options).report;
     EXPECT_EQ(report.lost.count, 2U);
     EXPECT_EQ(std::tuple(report.lost.first.offset, report.lost.first.line, report.lost.first.bytes,
                          report.lost.first.character),
