@@ -29,7 +29,7 @@ find_package(ICU 71 REQUIRED COMPONENTS uc i18n)
 add_library(charsift_full STATIC)
 add_library(charsift::charsift ALIAS charsift_full)
 set_target_properties(charsift_full PROPERTIES OUTPUT_NAME charsift)
-charsift_modules(charsift_full unicode io transcode)
+charsift_modules(charsift_full unicode io transcode bom)
 target_link_libraries(charsift_full PUBLIC charsift::core PRIVATE ICU::uc ICU::i18n fmt::fmt)
 
 find_package(CLI11 REQUIRED)

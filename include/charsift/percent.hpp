@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "charsift/backlog.hpp"
+#include "charsift/decoder.hpp"
 #include "charsift/encoder.hpp"
 #include "charsift/encoding.hpp"
 #include "charsift/stage.hpp"
@@ -54,17 +55,20 @@ class PercentEncoder final : public Stage {
   detail::Rewriting state_;
 };
 
-/// Gives bytes, which need not be UTF-8. Never fails: a `%` without two hexadecimal digits stays.
+/// Never fails: a `%` without two hexadecimal digits stays.
 class PercentDecoder final : public Stage {
  public:
-  /// Only `form` differs from the other sets: there `+` is a space.
-  explicit PercentDecoder(PercentSet set = PercentSet::component) noexcept
-      : plus_(set == PercentSet::form ? ' ' : '+') {}
+  /// Only `form` differs from the other sets: there `+` is a space. Without `encoding` the output is bytes, which need
+  /// not be UTF-8. With it, they are decoded; characters beyond ASCII that were not escaped stay as they are, and
+  /// malformed bytes become U+FFFD and count as faults. Throws `std::invalid_argument` for one that browsers lack.
+  explicit PercentDecoder(PercentSet set = PercentSet::component, std::optional<Encoding> encoding = {});
 
   Progress run(std::string_view in, std::span<char> out, bool last) override;
+  [[nodiscard]] Faults faults() const noexcept override { return state_.faults; }
 
  private:
   char plus_;
+  std::optional<Decoder> decoder_;
   detail::Rewriting state_;
 };
 

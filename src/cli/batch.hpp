@@ -47,6 +47,8 @@ class Job {
   void say_lines(std::string_view lines) { pending_.messages += lines; }
   /// In place, leaves the file as it is, and says why.
   Exit skip(std::string_view reason);
+  /// The same without a word, for a file that needs no change.
+  void leave_unchanged() noexcept { skipped_ = true; }
 
  private:
   friend Exit run_batch(const Batch&, const std::function<Exit(Job&)>&);

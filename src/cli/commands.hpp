@@ -9,5 +9,10 @@ void add_decode(Parser& root);
 void add_detect(Parser& root);
 void add_convert(Parser& root);
 void add_encodings(Parser& root);
+void add_escape(Parser& root);
+void add_unescape(Parser& root);
+void add_url(Parser& root);
+void add_bom(Parser& root);
+void add_normalize(Parser& root);
 
 }  // namespace charsift::cli

@@ -20,6 +20,11 @@ void define_commands(Parser& root) {
   add_detect(root);
   add_convert(root);
   add_encodings(root);
+  add_escape(root);
+  add_unescape(root);
+  add_url(root);
+  add_bom(root);
+  add_normalize(root);
 }
 
 // The library passes over a target that it cannot run; someone who asks for one at a prompt should know.

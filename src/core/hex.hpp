@@ -19,4 +19,9 @@ constexpr bool starts_with_escape(std::string_view text) noexcept {
   return text.size() >= 3 && text[0] == '%' && is_hex_digit(text[1]) && is_hex_digit(text[2]);
 }
 
+/// The byte that such an escape stands for.
+constexpr char escaped_byte(std::string_view text) noexcept {
+  return static_cast<char>(hex_value(text[1]) << 4 | hex_value(text[2]));
+}
+
 }  // namespace charsift

@@ -69,7 +69,7 @@ bool DataUrlDecoder::add_body(std::string_view text, bool ends) {
   std::string_view rest = escape_;
   while (!rest.empty() && (ends || rest[0] != '%' || rest.size() >= 3)) {
     const bool escaped = starts_with_escape(rest);
-    const char byte = escaped ? static_cast<char>(hex_value(rest[1]) << 4 | hex_value(rest[2])) : rest[0];
+    const char byte = escaped ? escaped_byte(rest) : rest[0];
     rest.remove_prefix(escaped ? 3 : 1);
     if (!base64_) backlog_.bytes += byte;
     if (base64_ && !add_base64(byte)) return false;

@@ -48,6 +48,27 @@ const simd::PercentTable& table_for(const PercentOptions& options) noexcept {
   return tables[2 * static_cast<std::size_t>(options.set) + (options.lines ? 1 : 0)];
 }
 
+// https://url.spec.whatwg.org/#percent-decode
+Piece read_byte(std::string_view text, char plus, bool at_end) noexcept {
+  if (text[0] == '%' && text.size() < 3 && !at_end) return Piece::need_more();
+  const bool escaped = starts_with_escape(text);
+  const char byte = escaped ? escaped_byte(text) : text[0] == '+' ? plus : text[0];
+  return Piece::of(escaped ? 3 : 1, {&byte, 1});
+}
+
+// The decoder's input ends where the text does, and at each character beyond ASCII, which is not the decoder's.
+Piece decode_byte(Decoder& decoder, const Piece& byte, std::string_view text, bool at_end) {
+  if (!is_ascii(byte_at(text, 0))) return byte;
+  if (byte.size == text.size() && !at_end) return Piece::need_more();
+  const bool ends = byte.size == text.size() || !is_ascii(byte_at(text, byte.size));
+  const std::uint64_t known = decoder.faults().count;
+  Piece piece = Piece::of(byte.size, "");
+  piece.length = decoder.run(byte.text(), piece.bytes, ends).written;
+  piece.faulty = decoder.faults().count > known;
+  if (ends) decoder = Decoder(decoder.encoding(), {.bom = Bom::keep});
+  return piece;
+}
+
 }  // namespace
 
 // https://encoding.spec.whatwg.org/#get-an-output-encoding
@@ -100,16 +121,18 @@ Progress PercentEncoder::run(std::string_view in, std::span<char> out, bool last
   });
 }
 
-// https://url.spec.whatwg.org/#percent-decode
+PercentDecoder::PercentDecoder(PercentSet set, std::optional<Encoding> encoding)
+    : plus_(set == PercentSet::form ? ' ' : '+') {
+  if (encoding) decoder_.emplace(url_encoding(*encoding), DecodeOptions{.bom = Bom::keep});
+}
+
 Progress PercentDecoder::run(std::string_view in, std::span<char> out, bool last) {
   const auto kernel = [this](std::string_view text, std::span<char> room) {
-    return simd::percent_decode_run(text, room, plus_);
+    return decoder_ ? simd::TextRun{} : simd::percent_decode_run(text, room, plus_);
   };
   return escaping::rewrite(state_, in, out, last, kernel, [this](std::string_view text, bool at_end) {
-    if (text[0] == '%' && text.size() < 3 && !at_end) return Piece::need_more();
-    if (!starts_with_escape(text)) return Piece::of(1, {text[0] == '+' ? &plus_ : text.data(), 1});
-    const auto byte = static_cast<char>(hex_value(text[1]) << 4 | hex_value(text[2]));
-    return Piece::of(3, {&byte, 1});
+    const Piece byte = read_byte(text, plus_, at_end);
+    return decoder_ && byte.size > 0 ? decode_byte(*decoder_, byte, text, at_end) : byte;
   });
 }
 

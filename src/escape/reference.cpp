@@ -107,7 +107,7 @@ Reference read_reference(std::string_view text, Context context, bool at_end) no
 }
 
 std::string describe_xml_error(const Reference& reference, std::string_view text) {
-  const std::string_view spelt = valid_utf8_prefix(text.substr(0, reference.size));
+  const std::string_view spelt = valid_utf8_prefix(text.substr(0, std::min<std::size_t>(reference.size, 64)));
   const auto number = static_cast<std::uint32_t>(reference.number);
   switch (reference.error) {
     case bare_ampersand:

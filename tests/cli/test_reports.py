@@ -8,8 +8,13 @@ import pytest
 @pytest.mark.parametrize(
     "command",
     [
+        "bom",
         "convert",
         "decode",
+        "escape",
+        "normalize",
+        "unescape",
+        "url",
     ],
 )
 def test_reported_faults_do_not_occur(run, shared, command):

@@ -64,6 +64,8 @@ TEST(Percent, HandlesFormsMailAndStrayPercentSigns) {
   expect_everywhere(PercentEncoder({.lines = true}), "a b\r\nc\n", "a%20b\r\nc\n");
   expect_everywhere(PercentDecoder(), "50%%20off%2c+%4%zz%2541%FF%4", "50% off,+%4%zz%41\xFF%4");
   expect_everywhere(PercentDecoder(form), "a+%2B%+", "a +% ");
+  expect_everywhere(PercentDecoder(form, Encoding::shift_jis), "%83A+é%82é%82%A0%82", "ア é\uFFFDéあ\uFFFD");
+  EXPECT_EQ(run_all(PercentDecoder(path, Encoding::utf_8), "a%FFb").faults, (Faults{1, {1, 4}, {1, 4}}));
   EXPECT_THROW(PercentEncoder({mailto, Encoding::gbk}), std::invalid_argument);
   EXPECT_THROW(PercentEncoder({query, Encoding::utf_7}), std::invalid_argument);
 }

@@ -7,6 +7,7 @@
 
 #include "core/utf8.hpp"
 #include "support/property.hpp"
+#include "unicode/form_check.hpp"
 #include "unicode/segments.hpp"
 
 namespace charsift::test {
@@ -110,6 +111,9 @@ TEST(Normalizer, AgreesWithShortCallsOnLongText) {
     }
     const Schedule schedule = any_schedule();
     RC_ASSERT(run_stage(Normalizer(form), text, schedule) == normal);
+    unicode::FormCheck check(form);
+    RC_ASSERT(run_stage(check, text, schedule) == (text == normal ? "" : "{malformed}"));
+    RC_ASSERT(text == normal || check.faults().first.begin == normalized_prefix(text, form).size());
     const TargetScope scope(schedule.target);
     RC_ASSERT(normalize(text, form) == normal);
     RC_ASSERT(is_normalized(text, form) == (text == normal));
