@@ -10,7 +10,7 @@
 namespace charsift::transcoding {
 namespace {
 
-// No target holds a sequence this long in another spelling, so longer ones are taken a character at a time.
+// No target holds a longer sequence in another spelling. Marks beyond this, and marks with no base, each stand alone.
 constexpr std::size_t longest_sequence = 64;
 
 std::size_t previous_character(std::string_view text, std::size_t from) {
@@ -21,21 +21,28 @@ std::size_t previous_character(std::string_view text, std::size_t from) {
 
 bool starts_sequence(std::string_view text) { return unicode::starts_segment(take_code_point(text)); }
 
-// The start of the combining sequence that holds the character at `at`; `at` itself if that is too far back.
-std::size_t sequence_start(std::string_view text, std::size_t at) {
-  for (std::size_t start = at; at - start <= longest_sequence; start = previous_character(text, start)) {
-    if (start == 0 || starts_sequence(text.substr(start))) return start;
+// A line end takes no marks, so that a line that is typed or piped in comes out at once.
+bool is_base(std::string_view text) { return text[0] != '\n' && starts_sequence(text); }
+
+// The start of the sequence that holds the character which ends at `end`.
+std::size_t sequence_start(std::string_view text, std::size_t end) {
+  const std::size_t own = previous_character(text, end);
+  for (std::size_t start = own; end - start <= longest_sequence; start = previous_character(text, start)) {
+    if (start == 0 || starts_sequence(text.substr(start))) return is_base(text.substr(start)) ? start : own;
   }
-  return at;
+  return own;
 }
 
-// The end of the combining sequence that goes on at `from`, or of the character there if that is too far.
-std::size_t sequence_end(std::string_view text, std::size_t from) {
-  for (std::string_view rest = text.substr(from); text.size() - rest.size() - from <= longest_sequence;
-       take_code_point(rest)) {
-    if (rest.empty() || starts_sequence(rest)) return text.size() - rest.size();
+// The size of the sequence that `text` starts with.
+std::size_t sequence_size(std::string_view text) {
+  std::string_view rest = text;
+  std::size_t size = utf8_size(take_code_point(rest));
+  if (!is_base(text)) return size;
+  while (!rest.empty() && !unicode::starts_segment(take_code_point(rest)) &&
+         text.size() - rest.size() <= longest_sequence) {
+    size = text.size() - rest.size();
   }
-  return from;
+  return size;
 }
 
 }  // namespace
@@ -52,15 +59,14 @@ TargetWriter::TargetWriter(const TranscodeOptions& options, DocumentType type, b
 bool TargetWriter::write(std::string_view text, bool last) {
   bool ok = true;
   if (!held_.empty()) {
-    const std::size_t joining = sequence_end(text, 0);
-    held_ += text.substr(0, joining);
-    text.remove_prefix(joining);
-    if (!text.empty() || last || held_.size() > longest_sequence) ok = write_sequences(std::exchange(held_, {}));
+    const std::size_t old_size = held_.size();
+    held_ += valid_utf8_prefix(text.substr(0, longest_sequence));
+    held_.resize(sequence_size(held_));
+    text.remove_prefix(held_.size() - old_size);
+    if (!text.empty() || last) ok = write_sequences(std::exchange(held_, {}));
   }
   if (ok && !text.empty()) {
-    // Nothing combines with a line end, so a line that is typed or piped in comes out at once.
-    const bool final = last || text.back() == '\n';
-    const std::size_t size = final ? text.size() : sequence_start(text, previous_character(text, text.size()));
+    const std::size_t size = last || text.back() == '\n' ? text.size() : sequence_start(text, text.size());
     held_ = text.substr(size);
     ok = write_sequences(text.substr(0, size));
   }
@@ -73,12 +79,17 @@ bool TargetWriter::write_sequences(std::string_view text) {
   constexpr std::size_t flush_size = 65536;
   while (!text.empty()) {
     if (used_ >= flush_size) flush();
+    if (const char32_t known = take_known_lacking(text); known != 0) {
+      if (!substitute(known, offset_)) return false;
+      offset_ += utf8_size(known);
+      continue;
+    }
     const AnyEncoder before = encoder_;
     const std::size_t used_before = used_;
     bool lacking = false;
     const std::size_t read = encode(text, lacking);
     const std::size_t at = lacking ? previous_character(text, read) : read;
-    const std::size_t start = lacking ? sequence_start(text, at) : read;
+    const std::size_t start = lacking ? sequence_start(text, read) : read;
     if (lacking && (start < at || encoder_.shifts())) {
       // The sequence may be written in another way, so take back its first characters and any change of mode.
       encoder_ = before;
@@ -91,7 +102,7 @@ bool TargetWriter::write_sequences(std::string_view text) {
     offset_ += start;
     if (!lacking) break;
 
-    const std::size_t end = sequence_end(text, read);
+    const std::size_t end = start + sequence_size(text.substr(start));
     if (!write_odd_sequence(text.substr(start, end - start), at - start)) return false;
     offset_ += end - start;
     text.remove_prefix(end);
@@ -117,12 +128,27 @@ bool TargetWriter::write_odd_sequence(std::string_view sequence, std::size_t fir
       put(bytes);
       continue;
     }
-    Substitute substitute = substitutes_.choose(character);
-    if (substitute.outcome != Outcome::refused && !put(substitute.text)) substitute = {Outcome::refused};
-    observer_(substitute, character, offset_ + (spelling == sequence ? at : 0));
-    if (substitute.outcome == Outcome::refused) return false;
+    if (bytes == sequence && starts_sequence(bytes)) known_lacking_.insert(character);
+    if (!substitute(character, offset_ + (spelling == sequence ? at : 0))) return false;
   }
   return true;
+}
+
+// Text in a script that the target lacks is all faults, so a character seen before takes a short cut. Returns 0 if not.
+char32_t TargetWriter::take_known_lacking(std::string_view& text) {
+  std::string_view rest = text;
+  const char32_t character = take_code_point(rest);
+  if (!known_lacking_.contains(character) || (!rest.empty() && !starts_sequence(rest))) return 0;
+  substitutes_.tracker().read(text.substr(0, utf8_size(character)));
+  text = rest;
+  return character;
+}
+
+bool TargetWriter::substitute(char32_t character, std::uint64_t offset) {
+  Substitute chosen = substitutes_.choose(character);
+  if (chosen.outcome != Outcome::refused && !put(chosen.text)) chosen = {Outcome::refused};
+  observer_(chosen, character, offset);
+  return chosen.outcome != Outcome::refused;
 }
 
 // Fails only in a target that lacks some of ASCII, such as the backslash of an escape.

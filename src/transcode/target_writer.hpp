@@ -4,6 +4,7 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <unordered_set>
 #include <vector>
 
 #include "charsift/transcode.hpp"
@@ -29,6 +30,8 @@ class TargetWriter {
  private:
   bool write_sequences(std::string_view text);
   bool write_odd_sequence(std::string_view sequence, std::size_t first_lacking);
+  char32_t take_known_lacking(std::string_view& text);
+  bool substitute(char32_t character, std::uint64_t offset);
   /// Returns how much of `text` was read: all of it, or up to the end of a character that the target lacks.
   std::size_t encode(std::string_view text, bool& lacking, bool last = false);
   bool put(std::string_view text);
@@ -38,6 +41,7 @@ class TargetWriter {
   AnyEncoder encoder_;
   Substitutes::Holds holds_;
   Substitutes substitutes_;
+  std::unordered_set<char32_t> known_lacking_;  // Alone, these have no other spelling either.
   Transcoder::Sink sink_;
   Observer observer_;
   std::string held_;          // The last combining sequence, which the next chunk may add to.

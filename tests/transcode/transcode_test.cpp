@@ -100,6 +100,9 @@ TEST(Transcoder, TriesEquivalentSpellingsFirst) {
   expect_converts("Việt Việt à", from_utf8(Type::text, windows_1258), "Vi\xEA\xF2t Vi\xEA\xF2t \xE0");
   expect_converts("\u1100\u1161", from_utf8(Type::text, euc_kr), "\xB0\xA1");
   expect_converts("か\u3099", from_utf8(Type::text, iso_2022_jp), "\x1B$B$,\x1B(B");
+  std::string marks;
+  for (int i = 0; i < 40; ++i) marks += "\u0301";
+  expect_converts("e" + marks, from_utf8(Type::text, iso_8859_1, Unmappable::question), "e" + std::string(40, '?'));
   expect_converts("<b>\u0338", from_utf8(Type::html, gbk, Unmappable::html), "<b>&#824;");
 }
 
