@@ -26,7 +26,7 @@ struct Candidate {
   Encoding encoding = Encoding::windows_1252;
   double confidence = 0;      ///< The chance that it gives the right text.
   std::string_view language;  ///< A BCP 47 tag in static storage; empty if the text does not show its language.
-  bool malformed = false;     ///< Some bytes do not decode. A cut last character does not count.
+  bool malformed = false;     ///< Errors were seen, other than a cut end. Unlikely candidates are not read through.
   std::string sample;         ///< A few words as it reads them, from a place where the candidates differ.
 };
 

@@ -45,7 +45,8 @@ struct Reading {
   Encoding encoding = Encoding::utf_8;       // Any member.
   const index::SingleByte* table = nullptr;  // For a single-byte encoding.
   std::size_t resume = 0;                    // Where the last character that was read ends.
-  int bonus = 0;                             // From a claim.
+  const Claim* claim = nullptr;  // The first for any member.
+  int bonus = 0;
   int gap_when_dropped = 0;
   std::size_t first_text = 0;  // A hash of its first piece.
   bool running = true;
@@ -77,8 +78,8 @@ class SeenPieces {
 
 class Contest {
  public:
-  Contest(Window window, const DetectOptions& options, std::optional<Claim> claim)
-      : window_(window), options_(options), claim_(claim), hints_(hint_costs(options)), surroundings_(window.bytes) {}
+  Contest(Window window, const DetectOptions& options, Claims claims)
+      : window_(window), options_(options), claims_(claims), hints_(hint_costs(options)), surroundings_(window.bytes) {}
 
   void enter_legacy_encodings();
   void enter_utf8(const Fit& fit);
@@ -89,11 +90,13 @@ class Contest {
   [[nodiscard]] Ranking ranking();
   [[nodiscard]] std::string_view language(const Reading& reading) const noexcept;
   [[nodiscard]] bool empty() const noexcept { return readings_.empty(); }
-  [[nodiscard]] const Reading& first() const noexcept { return readings_.front(); }
+  [[nodiscard]] const Reading& leader() const noexcept;
 
  private:
-  [[nodiscard]] bool is_claimed(Encoding encoding) const noexcept {
-    return claim_ && decoder_of(claim_->encoding) == decoder_of(encoding);
+  [[nodiscard]] const Claim* claim_for(Encoding encoding) const noexcept {
+    const auto is_for = [=](const Claim& claim) { return decoder_of(claim.encoding) == decoder_of(encoding); };
+    const auto found = std::ranges::find_if(claims_, is_for);
+    return found == claims_.end() ? nullptr : &*found;
   }
   void enter(std::size_t index);
   [[nodiscard]] std::size_t next_wanted(std::size_t from) const noexcept;
@@ -107,7 +110,7 @@ class Contest {
 
   Window window_;
   const DetectOptions& options_;
-  std::optional<Claim> claim_;
+  Claims claims_;
   Costs hints_;
   Surroundings surroundings_;
   Costs outside_;  // From the hints and the surroundings.
@@ -120,7 +123,7 @@ class Contest {
 };
 
 void Contest::enter_legacy_encodings() {
-  present_.emplace(window_.bytes);
+  
   const auto [rough, has_runs] = screen(window_.bytes);
   // Other scripts than Latin come in runs. Without one, a lone E8 is far likelier è than the Russian word и.
   for (model::Language i = model::latin_language_count; !has_runs && i < model::language_count; ++i) {
@@ -135,14 +138,15 @@ void Contest::enter_legacy_encodings() {
   const int limit = best + nats(14) + best / 4;
   readings_.reserve(12);
   for (std::size_t i = 0; i < rough.size(); ++i) {
-    // The first is windows-1252: the commonest encoding is never ruled out unheard.
-    if (is_claimed(model::encodings[i]) || (allowed[i] && (i == 0 || rough[i] <= limit))) enter(i);
+    // The first is windows-1252, which is so common that it gets more slack.
+    if (claim_for(model::encodings[i]) || (allowed[i] && rough[i] <= limit + (i == 0 ? nats(40) : 0))) enter(i);
   }
 }
 
 void Contest::enter(std::size_t index) {
   const Encoding encoding = model::encodings[index];
   const index::SingleByte* table = is_single_byte(encoding) ? &index::single_byte(encoding) : nullptr;
+  if (table && !present_) present_.emplace(window_.bytes);
   const auto has_same_table = [&](const Reading& other) {
     return table && other.table && std::ranges::all_of(*present_, [&](int byte) {
              return (*table)[byte - 0x80] == (*other.table)[byte - 0x80];
@@ -166,13 +170,20 @@ void Contest::enter(std::size_t index) {
   for (std::size_t i = 0; i < model::lanes; ++i) {
     reading->priors.by_language[i] = std::min(reading->priors.by_language[i], priors.by_language[i]);
   }
-  if (is_claimed(encoding)) reading->bonus = nats(claim_->weight * temperature) + priors.best() - priors_of(0).best();
+  if (const Claim* claim = claim_for(encoding); claim && (!reading->claim || claim < reading->claim)) {
+    reading->claim = claim;
+    reading->bonus = nats(claim->weight * temperature) + reading->priors.best() - priors_of(0).best();
+  }
 }
 
 void Contest::enter_utf8(const Fit& fit) {
   enter(model::legacy_count);
-  readings_.back().measured = true;
-  readings_.back().malformed = fit.errors > 0;
+  Reading& reading = readings_.back();
+  reading.measured = true;
+  reading.malformed = fit.errors > 0;
+  if (reading.malformed) reading.handicap = nats(2);
+  // The model knows few of the characters that UTF-8 can hold, and validity is evidence of its own.
+  if (!reading.malformed && fit.characters > 0) reading.bonus += nats(9);
 }
 
 std::size_t Contest::next_wanted(std::size_t from) const noexcept {
@@ -243,9 +254,9 @@ Text Contest::read(Reading& reading, const Piece& piece, int& extra) const noexc
     while (at < piece.end) {
       const codec::Step step = handler.decode(bytes.substr(at), false);
       if (step.kind == codec::Step::Kind::need_more) {
-        extra += window_.complete && scored_bytes_ == 0 && at == next_high_byte(bytes, piece.start) ? nats(14)
-                 : window_.complete                                                                 ? nats(8)
-                                                                                                    : nats(3);
+        // A last byte that is the only one above 7F is seldom half a character.
+        const bool is_alone = at == next_high_byte(bytes, 0);
+        extra += !window_.ends_document ? nats(3) : is_alone ? nats(14) : nats(8);
         break;
       }
       if (step.kind == codec::Step::Kind::emit) {
@@ -254,6 +265,7 @@ Text Contest::read(Reading& reading, const Piece& piece, int& extra) const noexc
         extra += damaged_utf8;
       } else {
         text.characters[text.size++] = replacement_character;
+        reading.malformed = true;
       }
       at += step.size;
     }
@@ -310,14 +322,18 @@ Costs Contest::by_language(const Reading& reading) const noexcept {
   return costs;
 }
 
+const Reading& Contest::leader() const noexcept {
+  return *std::ranges::min_element(readings_, {}, [](const Reading& reading) { return reading.running ? reading.total() : INT32_MAX; });
+}
+
 void Contest::drop_losers() {
-  int best = INT32_MAX;
-  for (const Reading& reading : readings_) {
-    if (reading.running) best = std::min(best, reading.total());
-  }
+  const Reading& ahead = leader();
+  const int best = ahead.total();
+  // While even the leader reads badly, as in a title full of ornaments, its lead says little.
+  const int gap = ahead.base > nats(poor_cost_per_byte) * static_cast<int>(scored_bytes_) ? 2 * hopeless_gap : hopeless_gap;
   for (Reading& reading : readings_) {
     // Its own handicap does not drive a reading out, because the rivals may yet do worse than a stray byte.
-    if (!reading.running || reading.total() - reading.handicap <= best + hopeless_gap) continue;
+    if (!reading.running || reading.total() - reading.handicap <= best + gap) continue;
     reading.running = false;
     reading.gap_when_dropped = reading.total() - best;
     --running_;
@@ -325,18 +341,18 @@ void Contest::drop_losers() {
 }
 
 bool Contest::check_structure() {
-  for (bool leader_fell = false;;) {
-    Reading& leader = *std::ranges::min_element(
-        readings_, {}, [](const Reading& reading) { return reading.running ? reading.total() : INT32_MAX; });
-    if (leader.measured) return leader_fell;
-    const Fit fit = measure_fit(window_.bytes, leader.encoding);
-    leader.measured = true;
-    leader.malformed = fit.errors > 0;
-    leader.has_four_bytes = fit.has_four_bytes;
-    if (!leader.malformed) return leader_fell;
-    leader.handicap = nats(8) + static_cast<int>(nats(400) * fit.errors / (fit.errors + fit.characters + 50));
-    leader_fell = true;
+  const Reading* const winner = &leader();
+  bool winner_fell = false;
+  for (Reading& reading : readings_) {
+    if (!reading.running || std::exchange(reading.measured, true)) continue;
+    const Fit fit = measure_fit(window_.bytes, reading.encoding);
+    reading.has_four_bytes = fit.has_four_bytes;
+    reading.malformed = fit.errors > 0;
+    if (!reading.malformed) continue;
+    reading.handicap = nats(8) + static_cast<int>(nats(400) * fit.errors / (fit.errors + fit.characters + 50));
+    winner_fell = winner_fell || &reading == winner;
   }
+  return winner_fell;
 }
 
 void Contest::restart() {
@@ -358,12 +374,13 @@ std::string_view Contest::language(const Reading& reading) const noexcept {
 }
 
 Encoding Contest::name_of(const Reading& reading) const noexcept {
-  const model::Language language = by_language(reading).best_language();
+  if (reading.claim) return read_as(reading.claim->encoding);
+  const model::Language language = reading.members.count() > 1 ? by_language(reading).best_language() : 0;
   std::size_t best = 0;
   int lowest = INT32_MAX;
   for (std::size_t i = 0; i < reading.members.size(); ++i) {
     if (!reading.members[i]) continue;
-    if (is_claimed(model::encodings[i])) return read_as(claim_->encoding);
+    
     if (const int prior = model::charsift_model.priors[i][language]; prior < lowest) {
       lowest = prior;
       best = i;
@@ -393,10 +410,7 @@ Ranking Contest::ranking() {
     int gap;
     const Reading* reading;
   };
-  int best = INT32_MAX;
-  for (const Reading& reading : readings_) {
-    if (reading.running) best = std::min(best, reading.total());
-  }
+  const int best = leader().total();
   std::array<Place, std::size(model::encodings)> storage{};
   const std::span places(storage.data(), readings_.size());
   const auto odds = [](int gap) { return std::exp(-gap / (temperature * nats(1))); };
@@ -412,23 +426,21 @@ Ranking Contest::ranking() {
   result.cost_per_byte =
       places[0].reading->cost / static_cast<double>(nats(1) * std::max<std::size_t>(scored_bytes_, 1));
   result.candidates.reserve(most_candidates);
-  std::array<const Reading*, most_candidates + 1> listed{};
+  std::array<const Reading*, std::size(model::encodings)> listed{};
   for (const auto& [gap, reading] : places) {
     std::size_t twin = 0;
     while (twin < result.candidates.size() && !reads_alike(*listed[twin], *reading)) ++twin;
     if (twin < result.candidates.size()) {
       result.candidates[twin].confidence += odds(gap) / all_odds;
-      if (is_claimed(name_of(*reading))) result.candidates[twin].encoding = name_of(*reading);
+      if (reading->claim && (!listed[twin]->claim || reading->claim < listed[twin]->claim)) result.candidates[twin].encoding = name_of(*reading);
       continue;
     }
-    if (result.candidates.size() >= most_candidates && !(claim_ && is_claimed(name_of(*reading)))) continue;
+    if (result.candidates.size() >= most_candidates && !reading->claim) continue;
     listed[twin] = reading;
-    const bool unchecked_errors =
-        !reading->measured && gap < hopeless_gap / 2 && measure_fit(window_.bytes, reading->encoding).errors > 0;
     result.candidates.push_back({.encoding = name_of(*reading),
                                  .confidence = odds(gap) / all_odds,
                                  .language = language(*reading),
-                                 .malformed = reading->malformed || unchecked_errors});
+                                 .malformed = reading->malformed});
   }
   std::ranges::sort(result.candidates, std::greater{}, &Candidate::confidence);
   return result;
@@ -436,9 +448,9 @@ Ranking Contest::ranking() {
 
 }  // namespace
 
-Ranking rank_encodings(Window window, const DetectOptions& options, std::optional<Claim> claim,
+Ranking rank_encodings(Window window, const DetectOptions& options, Claims claims,
                        std::optional<Fit> utf8) {
-  Contest contest(window, options, claim);
+  Contest contest(window, options, claims);
   contest.enter_legacy_encodings();
   if (utf8) contest.enter_utf8(*utf8);
   if (contest.empty()) return {};
@@ -454,7 +466,7 @@ std::string_view language_of(std::string_view text, const DetectOptions& options
   Contest contest({text}, options, {});
   contest.enter_utf8({});
   contest.run();
-  return contest.language(contest.first());
+  return contest.language(contest.leader());
 }
 
 }  // namespace charsift::detection

@@ -8,14 +8,17 @@
 
 namespace charsift::detection {
 
+/// In nats. Real text costs about 3.
+inline constexpr double poor_cost_per_byte = 5.5;
+
 struct Ranking {
   std::vector<Candidate> candidates;  ///< Best first.
-  double cost_per_byte = 0;           ///< Of the winner's reading, in nats: about 3 for real text.
+  double cost_per_byte = 0;           ///< Of the winner's reading.
 };
 
 /// Ranks the ASCII-compatible encodings by how well their readings of the window's words fit some language.
 /// UTF-8 takes part if its `utf8` fit is given.
-[[nodiscard]] Ranking rank_encodings(Window window, const DetectOptions& options, std::optional<Claim> claim,
+[[nodiscard]] Ranking rank_encodings(Window window, const DetectOptions& options, Claims claims,
                                      std::optional<Fit> utf8);
 
 /// The language of UTF-8 text, which may be damaged; empty if it has too few letters to tell.

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "core/families.hpp"
-#include "detect/forms.hpp"
 #include "detect/guess.hpp"
 #include "detect/hints.hpp"
 #include "simd/scan.hpp"
@@ -14,14 +13,10 @@ namespace {
 
 using detection::Window;
 
-/// Keeps the units of UTF-16 and UTF-32 whole.
-std::size_t window_start(std::size_t first_that_matters) noexcept {
-  return (first_that_matters - std::min(first_that_matters, Window::lead)) & ~std::size_t{3};
-}
-
-/// Whether a full window has turned out to be ASCII with control characters, such as a log in colour.
-bool says_nothing(std::string_view window) {
-  return simd::ascii_prefix(window) == window.size() && detection::guess({window}, {}).ascii;
+/// The window whose first byte that matters is at `plain`.
+Window window_in(std::string_view bytes, std::size_t plain) noexcept {
+  const std::size_t start = plain - std::min(plain, Window::lead), end = std::min(plain + Window::reach, bytes.size());
+  return {bytes.substr(start, end - start), start == 0, end == bytes.size()};
 }
 
 }  // namespace
@@ -29,10 +24,9 @@ bool says_nothing(std::string_view window) {
 Detection detect(std::string_view bytes, const DetectOptions& options) {
   for (std::size_t plain = 0;;) {
     plain += simd::plain_ascii_prefix(bytes.substr(plain));
-    const std::size_t start = window_start(plain), end = std::min(plain + Window::reach, bytes.size());
-    const Window window{bytes.substr(start, end - start), end == bytes.size()};
-    if (window.complete || !says_nothing(window.bytes)) return detection::guess(window, options);
-    plain = end;
+    const Window window = window_in(bytes, plain);
+    if (window.ends_document || detection::tells_anything(window)) return detection::guess(window, options);
+    plain += Window::reach;
   }
 }
 
@@ -46,22 +40,21 @@ void Detector::feed(std::string_view chunk) {
     chunk.remove_prefix(part.size());
     held_ += part;
     if (held_.size() > plain_ + Window::reach) {
-      const std::size_t start = window_start(plain_);
-      done_ = !says_nothing(std::string_view(held_).substr(start, plain_ + Window::reach - start));
+      done_ = detection::tells_anything(window_in(held_, plain_));
       if (done_) return;
       plain_ += Window::reach;
     }
     plain_ += simd::plain_ascii_prefix(std::string_view(held_).substr(plain_));
-    if (const std::size_t start = window_start(plain_); start >= step) {
-      held_.erase(0, start);
-      plain_ -= start;
+    if (plain_ > step) {
+      // The extra byte shows that the window does not start the document.
+      held_.erase(0, plain_ - Window::lead - 1);
+      plain_ = Window::lead + 1;
     }
   }
 }
 
 Detection Detector::result() const {
-  const std::size_t start = window_start(plain_);
-  return detection::guess({std::string_view(held_).substr(start, plain_ + Window::reach - start), !done_}, options_);
+  return detection::guess(window_in(held_, plain_), options_);
 }
 
 bool is_detectable(Encoding encoding) noexcept {

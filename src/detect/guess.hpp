@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
+#include <span>
 #include <string_view>
 
 #include "charsift/detect.hpp"
@@ -14,7 +14,8 @@ struct Window {
   static constexpr std::size_t lead = 1024, reach = 1 << 20;
 
   std::string_view bytes;
-  bool complete = true;  ///< The document ends where `bytes` does.
+  bool starts_document = true;
+  bool ends_document = true;
 };
 
 /// An encoding that something else speaks for. It is always among the candidates, if it is detectable and the bytes
@@ -24,6 +25,11 @@ struct Claim {
   double weight = 0;  ///< Its head start on the commonest encoding, as the logarithm of the odds.
 };
 
-[[nodiscard]] Detection guess(Window window, const DetectOptions& options, std::optional<Claim> claim = {});
+using Claims = std::span<const Claim>;
+
+/// Whether a window is more than ASCII with a few controls, such as a log in colour. If not, the next one is tried.
+[[nodiscard]] bool tells_anything(Window window);
+
+[[nodiscard]] Detection guess(Window window, const DetectOptions& options, Claims claims = {});
 
 }  // namespace charsift::detection

@@ -16,13 +16,35 @@ char32_t representative(char32_t code_point) noexcept {
   return code_point < 0x20000 || in_range(code_point, 0xE0000, 0xE01EF) ? U'☃' : replacement_character;
 }
 
-/// Adds the weights of an n-gram, given as 16 bits for each character. Returns whether any language has it.
-bool add_gram(std::uint64_t gram, Costs& costs) noexcept {
+/// An n-gram has 16 bits for each character.
+constexpr std::uint64_t hash(std::uint64_t gram) noexcept {
   constexpr std::uint64_t multiplier = 0x9E3779B97F4A7C15;
-  std::uint64_t mixed = gram * multiplier;
-  mixed = (mixed ^ mixed >> 32) * multiplier;
-  const std::uint32_t fingerprint = std::max(static_cast<std::uint32_t>(mixed) >> payload_bits, 1U);
-  std::size_t place = (mixed >> 32) * slot_count >> 32;
+  const std::uint64_t mixed = gram * multiplier;
+  return (mixed ^ mixed >> 32) * multiplier;
+}
+
+constexpr std::size_t first_place(std::uint64_t gram) noexcept { return (hash(gram) >> 32) * slot_count >> 32; }
+
+/// Asks for all of a text's n-grams at once, so that the waits for memory overlap.
+void prefetch(std::u32string_view text) noexcept {
+  const auto fetch = [](std::uint64_t history) {
+    __builtin_prefetch(&charsift_model.slots[first_place(history & 0xFFFF'FFFF)]);
+    __builtin_prefetch(&charsift_model.slots[first_place(history & 0xFFFF'FFFF'FFFF)]);
+  };
+  std::uint64_t history = edge;
+  for (const char32_t code_point : text) {
+    const Character& letter = character(code_point & 0xFFFF);
+    history = history << 16 | ((code_point + letter.to_small.value()) & 0xFFFF);
+    fetch(letter.kind == Kind::ideograph ? history & 0xFFFF : history);
+    if (letter.kind == Kind::ideograph) fetch(history & 0xFFFF'FFFF);
+  }
+  fetch(history << 16 | edge);
+}
+
+/// Adds the weights of an n-gram. Returns whether any language has it.
+bool add_gram(std::uint64_t gram, Costs& costs) noexcept {
+  const std::uint32_t fingerprint = std::max(static_cast<std::uint32_t>(hash(gram)) >> payload_bits, 1U);
+  std::size_t place = first_place(gram);
   std::uint32_t slot = 0;
   while ((slot = charsift_model.slots[place].value()) >> payload_bits != fingerprint) {
     if (slot == 0) return false;
@@ -85,6 +107,7 @@ class CaseCost {
 };
 
 Costs word_costs(std::u32string_view word, bool may_start_earlier, bool may_go_on) noexcept {
+  prefetch(word);
   Costs costs, start;
   add_row(word_start_row, start);
   CaseCost case_cost;

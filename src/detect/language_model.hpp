@@ -64,8 +64,7 @@ struct Costs {
     return lowest;
   }
   [[nodiscard]] Language best_language() const noexcept {
-    return static_cast<Language>(std::min_element(by_language.begin(), by_language.begin() + language_count) -
-                                 by_language.begin());
+    return static_cast<Language>(std::ranges::find(by_language, best()) - by_language.begin());
   }
 };
 

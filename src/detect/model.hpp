@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
@@ -24,9 +26,9 @@ struct LittleEndian {
   std::uint8_t bytes[size];
 
   [[nodiscard]] constexpr std::uint32_t value() const noexcept {
-    const auto low = static_cast<std::uint32_t>(bytes[0] | bytes[1] << 8);
-    if constexpr (size == 4) return low | std::uint32_t{bytes[2]} << 16 | std::uint32_t{bytes[3]} << 24;
-    return low;
+    auto ordered = std::to_array(bytes);
+    if constexpr (std::endian::native == std::endian::big) std::ranges::reverse(ordered);
+    return std::bit_cast<std::conditional_t<size == 4, std::uint32_t, std::uint16_t>>(ordered);
   }
 };
 
