@@ -17,22 +17,19 @@ namespace {
 using model::Costs;
 using model::nats;
 
-constexpr int hopeless_gap = nats(24);       // A reading this far behind is no longer scored.
-constexpr int foreign_word = nats(6);        // A word from another language that the encoding can hold.
+constexpr int hopeless_gap = nats(18);       // A reading this far behind is no longer scored.
+constexpr int foreign_word = nats(8);        // A word from another language that the encoding can hold.
 constexpr int full_loss = nats(16);          // What one piece costs a reading beyond this counts only in part.
+constexpr int fair_cost_per_byte = nats(3.5);
 constexpr int damaged_utf8 = nats(9);        // For each error.
 constexpr int words_for_each_byte = 12;      // How often a byte is tried where single-byte readings differ.
 constexpr std::size_t most_pieces = 250;     // Scored.
 constexpr std::size_t most_repeats = 20000;  // Passed over as seen before.
-constexpr std::size_t letters_to_tell_language = 8, bytes_to_settle_language = 48;
-constexpr double temperature = 1.25;  // The model takes words as independent, which makes it too sure.
+constexpr std::size_t letters_to_tell_language = 8, bytes_to_settle_language = 32;
+constexpr double temperature = 1.5;  // The model takes words as independent, which makes it too sure.
 
 /// The priors of the encoding at `index` in the model, and those of each language given that encoding.
-Costs priors_of(std::size_t index) noexcept {
-  Costs priors;
-  priors.add(std::to_array(model::charsift_model.priors[index]));
-  return priors;
-}
+Costs priors_of(std::size_t index) noexcept { return Costs::of(std::to_array(model::charsift_model.priors[index])); }
 
 /// The text that one or more encodings make of the window, and its score so far.
 struct Reading {
@@ -45,10 +42,10 @@ struct Reading {
   Encoding encoding = Encoding::utf_8;       // Any member.
   const index::SingleByte* table = nullptr;  // For a single-byte encoding.
   std::size_t resume = 0;                    // Where the last character that was read ends.
-  const Claim* claim = nullptr;  // The first for any member.
+  const Claim* claim = nullptr;              // The first for any member.
   int bonus = 0;
   int gap_when_dropped = 0;
-  std::size_t first_text = 0;  // A hash of its first piece.
+  std::uint64_t first_text = 0;  // A hash of its first piece.
   bool running = true;
   bool measured = false;
   bool malformed = false;
@@ -59,8 +56,13 @@ struct Reading {
 
 struct Text {
   std::array<char32_t, Piece::longest> characters;
-  std::size_t size = 0;
+  std::size_t size;
+  std::uint64_t hash;
 
+  void add(char32_t character) noexcept {
+    characters[size++] = character;
+    hash = (hash + character) * 0x9E3779B97F4A7C15;
+  }
   [[nodiscard]] std::u32string_view view() const noexcept { return {characters.data(), size}; }
 };
 
@@ -113,7 +115,7 @@ class Contest {
   Claims claims_;
   Costs hints_;
   Surroundings surroundings_;
-  Costs outside_;  // From the hints and the surroundings.
+  Costs outside_{};  // From the hints and the surroundings.
   std::optional<HighBytes> present_;
   std::vector<Reading> readings_;
   std::size_t running_ = 0;
@@ -123,7 +125,6 @@ class Contest {
 };
 
 void Contest::enter_legacy_encodings() {
-  
   const auto [rough, has_runs] = screen(window_.bytes);
   // Other scripts than Latin come in runs. Without one, a lone E8 is far likelier è than the Russian word и.
   for (model::Language i = model::latin_language_count; !has_runs && i < model::language_count; ++i) {
@@ -135,11 +136,11 @@ void Contest::enter_legacy_encodings() {
     allowed[i] = options_.candidates.empty() || allowed_name(model::encodings[i], options_);
     if (allowed[i]) best = std::min<int>(best, rough[i]);
   }
-  const int limit = best + nats(14) + best / 4;
-  readings_.reserve(12);
+  const int limit = best + nats(9) + best / 5;
+  readings_.reserve(16);
   for (std::size_t i = 0; i < rough.size(); ++i) {
     // The first is windows-1252, which is so common that it gets more slack.
-    if (claim_for(model::encodings[i]) || (allowed[i] && rough[i] <= limit + (i == 0 ? nats(40) : 0))) enter(i);
+    if (claim_for(model::encodings[i]) || (allowed[i] && rough[i] <= limit + (i == 0 ? nats(12) : 0))) enter(i);
   }
 }
 
@@ -172,7 +173,7 @@ void Contest::enter(std::size_t index) {
   }
   if (const Claim* claim = claim_for(encoding); claim && (!reading->claim || claim < reading->claim)) {
     reading->claim = claim;
-    reading->bonus = nats(claim->weight * temperature) + reading->priors.best() - priors_of(0).best();
+    reading->bonus = nats(claim->weight) + reading->priors.best() - priors_of(0).best();
   }
 }
 
@@ -219,7 +220,7 @@ void Contest::run() {
     }
     score(piece);
     drop_losers();
-    if (scored_bytes_ < bytes_to_settle_language) continue;
+    if (scored_bytes_ + std::min(surroundings_.letters(), bytes_to_settle_language / 2) < bytes_to_settle_language) continue;
     if (running_ == 1) break;
     if (!only_disputed_ || running_ != was_running) find_disputed_bytes();
   }
@@ -240,12 +241,13 @@ void Contest::find_disputed_bytes() {
 
 Text Contest::read(Reading& reading, const Piece& piece, int& extra) const noexcept {
   Text text;
+  text.size = text.hash = 0;
   const std::string_view bytes = window_.bytes;
   if (reading.table) {
     for (std::size_t at = piece.start; at < piece.end; ++at) {
       const std::uint8_t byte = byte_at(bytes, at);
       const char32_t character = is_ascii(byte) ? byte : (*reading.table)[byte - 0x80];
-      text.characters[text.size++] = character == 0 ? replacement_character : character;
+      text.add(character == 0 ? replacement_character : character);
     }
     return text;
   }
@@ -254,17 +256,15 @@ Text Contest::read(Reading& reading, const Piece& piece, int& extra) const noexc
     while (at < piece.end) {
       const codec::Step step = handler.decode(bytes.substr(at), false);
       if (step.kind == codec::Step::Kind::need_more) {
-        // A last byte that is the only one above 7F is seldom half a character.
-        const bool is_alone = at == next_high_byte(bytes, 0);
-        extra += !window_.ends_document ? nats(3) : is_alone ? nats(14) : nats(8);
+        extra += window_.ends_document ? nats(8) : nats(3);
         break;
       }
       if (step.kind == codec::Step::Kind::emit) {
-        text.characters[text.size++] = step.code_point;
+        text.add(step.code_point);
       } else if (reading.encoding == Encoding::utf_8) {
         extra += damaged_utf8;
       } else {
-        text.characters[text.size++] = replacement_character;
+        text.add(replacement_character);
         reading.malformed = true;
       }
       at += step.size;
@@ -276,7 +276,7 @@ Text Contest::read(Reading& reading, const Piece& piece, int& extra) const noexc
 
 void Contest::score(const Piece& piece) {
   std::array<Text, std::size(model::encodings)> texts;
-  std::array<std::array<std::int16_t, model::lanes>, std::size(model::encodings)> known;
+  std::array<Costs, std::size(model::encodings)> known;
   std::array<int, std::size(model::encodings)> losses;
   std::size_t distinct = 0;
   int least_loss = INT32_MAX;
@@ -285,13 +285,12 @@ void Contest::score(const Piece& piece) {
     if (!reading.running) continue;
     int extra = 0;
     texts[distinct] = read(reading, piece, extra);
-    if (scored_bytes_ == 0) reading.first_text = std::hash<std::u32string_view>{}(texts[distinct].view());
+    if (scored_bytes_ == 0) reading.first_text = texts[distinct].hash;
     std::size_t same = 0;
-    while (texts[same].view() != texts[distinct].view()) ++same;
-    if (same == distinct)
-      known[distinct++] = model::piece_costs(texts[same].view(), piece.before, piece.after).by_language;
+    while (texts[same].hash != texts[distinct].hash) ++same;
+    if (same == distinct) known[distinct++] = model::piece_costs(texts[same].view(), piece.before, piece.after);
 
-    Costs costs{known[same]}, borrowed = reading.priors;
+    Costs costs = known[same], borrowed = reading.priors;
     borrowed.add(costs);
     costs.limit_to(borrowed.best() - reading.priors.best() + foreign_word);
     const int lowest = costs.best();
@@ -323,14 +322,15 @@ Costs Contest::by_language(const Reading& reading) const noexcept {
 }
 
 const Reading& Contest::leader() const noexcept {
-  return *std::ranges::min_element(readings_, {}, [](const Reading& reading) { return reading.running ? reading.total() : INT32_MAX; });
+  return *std::ranges::min_element(
+      readings_, {}, [](const Reading& reading) { return reading.running ? reading.total() : INT32_MAX; });
 }
 
 void Contest::drop_losers() {
   const Reading& ahead = leader();
   const int best = ahead.total();
   // While even the leader reads badly, as in a title full of ornaments, its lead says little.
-  const int gap = ahead.base > nats(poor_cost_per_byte) * static_cast<int>(scored_bytes_) ? 2 * hopeless_gap : hopeless_gap;
+  const int gap = hopeless_gap + std::clamp(2 * (ahead.base - fair_cost_per_byte * static_cast<int>(scored_bytes_)), 0, 3 * hopeless_gap);
   for (Reading& reading : readings_) {
     // Its own handicap does not drive a reading out, because the rivals may yet do worse than a stray byte.
     if (!reading.running || reading.total() - reading.handicap <= best + gap) continue;
@@ -380,7 +380,7 @@ Encoding Contest::name_of(const Reading& reading) const noexcept {
   int lowest = INT32_MAX;
   for (std::size_t i = 0; i < reading.members.size(); ++i) {
     if (!reading.members[i]) continue;
-    
+
     if (const int prior = model::charsift_model.priors[i][language]; prior < lowest) {
       lowest = prior;
       best = i;
@@ -432,7 +432,8 @@ Ranking Contest::ranking() {
     while (twin < result.candidates.size() && !reads_alike(*listed[twin], *reading)) ++twin;
     if (twin < result.candidates.size()) {
       result.candidates[twin].confidence += odds(gap) / all_odds;
-      if (reading->claim && (!listed[twin]->claim || reading->claim < listed[twin]->claim)) result.candidates[twin].encoding = name_of(*reading);
+      if (reading->claim && (!listed[twin]->claim || reading->claim < listed[twin]->claim))
+        result.candidates[twin].encoding = name_of(*reading);
       continue;
     }
     if (result.candidates.size() >= most_candidates && !reading->claim) continue;
@@ -448,8 +449,7 @@ Ranking Contest::ranking() {
 
 }  // namespace
 
-Ranking rank_encodings(Window window, const DetectOptions& options, Claims claims,
-                       std::optional<Fit> utf8) {
+Ranking rank_encodings(Window window, const DetectOptions& options, Claims claims, std::optional<Fit> utf8) {
   Contest contest(window, options, claims);
   contest.enter_legacy_encodings();
   if (utf8) contest.enter_utf8(*utf8);

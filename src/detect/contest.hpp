@@ -8,12 +8,11 @@
 
 namespace charsift::detection {
 
-/// In nats. Real text costs about 3.
-inline constexpr double poor_cost_per_byte = 5.5;
+
 
 struct Ranking {
   std::vector<Candidate> candidates;  ///< Best first.
-  double cost_per_byte = 0;           ///< Of the winner's reading.
+  double cost_per_byte = 0;           ///< Of the winner's reading, in nats: about 3 for real text.
 };
 
 /// Ranks the ASCII-compatible encodings by how well their readings of the window's words fit some language.

@@ -53,9 +53,7 @@ void Detector::feed(std::string_view chunk) {
   }
 }
 
-Detection Detector::result() const {
-  return detection::guess(window_in(held_, plain_), options_);
-}
+Detection Detector::result() const { return detection::guess(window_in(held_, plain_), options_); }
 
 bool is_detectable(Encoding encoding) noexcept {
   return is_wide(encoding) || encoding == Encoding::iso_2022_jp ||

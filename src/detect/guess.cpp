@@ -12,7 +12,7 @@
 namespace charsift::detection {
 namespace {
 
-
+constexpr double poor_cost_per_byte = 5.5;
 
 Detection only(Candidate candidate) {
   Detection detection;
@@ -52,7 +52,8 @@ Detection rank(Window window, const DetectOptions& options, Claims claims) {
   if (controls && allowed_name(Encoding::iso_2022_jp, options) && is_iso_2022_jp(bytes)) {
     return only({.encoding = Encoding::iso_2022_jp, .confidence = 1, .language = "ja"});
   }
-  if (const auto wide = controls && window.starts_document ? read_as_wide(bytes, options) : std::nullopt) return only(*wide);
+  if (const auto wide = controls && window.starts_document ? read_as_wide(bytes, options) : std::nullopt)
+    return only(*wide);
   if (is_binary(bytes)) return {.binary = true};
   const std::size_t first_high = simd::ascii_prefix(bytes);
   if (first_high == bytes.size()) return ascii(window, options);
@@ -67,7 +68,8 @@ Detection rank(Window window, const DetectOptions& options, Claims claims) {
     const Fit fit = measure_fit(rest, Encoding::utf_8);
     if (is_unopposed && fit.characters > 0 && fit.errors == 0) return utf8(window, options, false);
     if (fit.characters >= 8 + 4 * fit.errors) return utf8(window, options, fit.errors > 0);
-    if (utf8_is_claimed || 2 * fit.characters >= fit.errors || !options.candidates.empty()) utf8_fit = fit;
+    // A last byte that is the only one above 7F is no sign of UTF-8.
+    if (2 * fit.characters + (utf8_is_claimed ? 1 : 0) >= fit.errors && (utf8_is_claimed || rest.size() > 1)) utf8_fit = fit;
   }
 
   Ranking ranking = rank_encodings(window, options, claims, utf8_fit);

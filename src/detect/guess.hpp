@@ -22,7 +22,7 @@ struct Window {
 /// are not plainly ASCII, UTF-8 or another Unicode form. It gives its name to the candidate that reads as it does.
 struct Claim {
   Encoding encoding;
-  double weight = 0;  ///< Its head start on the commonest encoding, as the logarithm of the odds.
+  double weight = 0;  ///< Its head start on the commonest encoding, in nats.
 };
 
 using Claims = std::span<const Claim>;

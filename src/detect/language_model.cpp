@@ -78,14 +78,6 @@ void add_row(std::size_t number, Costs& costs) noexcept {
   costs.add(Row(charsift_model.rows[number]));  // The copy tells the compiler that the two cannot overlap.
 }
 
-/// The cheaper, in each language, of a word's edge and of a cut through the word.
-Costs edge_or_cut(Costs at_edge, Costs at_cut) noexcept {
-  at_cut.add_to_all(nats(2));
-  for (std::size_t i = 0; i < lanes; ++i)
-    at_edge.by_language[i] = std::min(at_edge.by_language[i], at_cut.by_language[i]);
-  return at_edge;
-}
-
 /// Words are in small letters, in capitals, or begin with a capital.
 class CaseCost {
  public:
@@ -106,39 +98,51 @@ class CaseCost {
   State state_ = State::start;
 };
 
+std::uint64_t folded(char32_t code_point) noexcept {
+  code_point = representative(code_point);
+  return (code_point + character(code_point).to_small.value()) & 0xFFFF;
+}
+
+/// Where the text around it is unknown, a word costs the less of having an edge there and of being cut there.
 Costs word_costs(std::u32string_view word, bool may_start_earlier, bool may_go_on) noexcept {
+  constexpr int cut_cost = nats(2);
   prefetch(word);
-  Costs costs, start;
-  add_row(word_start_row, start);
+  // Kept apart, because n-grams write single lanes, and a vector read just after that would stall.
+  Costs grams = Costs::of(charsift_model.rows[word_start_row]), costs = Costs::of(charsift_model.rows[word_end_row]);
+  const std::uint64_t opening = edge << 16 | folded(word[0]);
+  if (add_gram(opening, grams) && word.size() > 1) add_gram(opening << 16 | folded(word[1]), grams);
+  if (may_start_earlier) grams.limit_to(cut_cost);
+
   CaseCost case_cost;
   int shared = 0;
   char32_t all_bits = 0;
   std::uint64_t history = 0;
-  for (std::size_t i = 0; i < word.size(); ++i) {
-    const char32_t code_point = representative(word[i]);
-    const Character& letter = character(code_point);
-    const std::uint64_t small = (code_point + letter.to_small.value()) & 0xFFFF;
-    history = history << 16 | small;
+  for (const char32_t code_point : word) {
+    const Character& letter = character(representative(code_point));
+    history = history << 16 | folded(code_point);
     all_bits |= code_point;
     shared += character_bias + case_cost.next(letter.kind);
     add_row(letter.row.value(), costs);
-    if (letter.kind == Kind::ideograph) add_gram(small, costs);
-    add_context(history, costs);
-    if (i < 2) add_gram(std::uint64_t{edge} << (16 * i + 16) | history, start);
+    if (letter.kind == Kind::ideograph) add_gram(history & 0xFFFF, grams);
+    add_context(history, grams);
   }
-  costs.add(may_start_earlier ? edge_or_cut(start, {}) : start);
 
-  Costs end;
-  add_row(word_end_row, end);
-  add_context((word.size() == 1 ? edge << 16 | history : history) << 16 | edge, end);
+  if (word.size() == 1) history = opening;
   if (may_go_on) {
-    Costs at_cut;
+    Costs at_cut = grams;
     add_gram((history & 0xFFFF) << 16 | cut, at_cut);
-    add_gram(((word.size() == 1 ? edge << 16 | history : history) & 0xFFFF'FFFF) << 16 | cut, at_cut);
-    end = edge_or_cut(end, at_cut);
+    add_gram((history & 0xFFFF'FFFF) << 16 | cut, at_cut);
+    add_context(history << 16 | edge, grams);
+    const Row& end = charsift_model.rows[word_end_row];
+    for (std::size_t i = 0; i < lanes; ++i) {
+      const auto if_cut = static_cast<std::int16_t>(at_cut.by_language[i] + cut_cost - end[i]);
+      grams.by_language[i] = std::min(grams.by_language[i], if_cut);
+    }
+  } else {
+    add_context(history << 16 | edge, grams);
   }
-  costs.add(end);
   costs.add_to_all(shared);
+  costs.add(grams);
   // In any language, a word in plain letters may be English, or else a name or code.
   if (is_ascii(all_bits)) costs.limit_to(std::min(costs.by_language[english] + nats(2.5), costs.best() + nats(8)));
   return costs;
@@ -237,7 +241,7 @@ Costs piece_costs(std::u32string_view text, char32_t before, char32_t after) noe
   const auto may_be_letter = [](char32_t neighbour) {
     return neighbour == unknown_neighbour || is_letter(kind_of(neighbour));
   };
-  Costs costs;
+  Costs costs = Costs::of(charsift_model.rows[zero_row]);  // Quicker than what the compiler does to clear it.
   for (std::size_t start = 0, end = 0; start < text.size(); start = end) {
     const Character& first = character(representative(text[start]));
     end = start + 1;
@@ -258,7 +262,7 @@ Costs piece_costs(std::u32string_view text, char32_t before, char32_t after) noe
     costs.add(word_costs(text.substr(start, end - start), start == 0 && may_be_letter(before),
                          end == text.size() && may_be_letter(after)));
   }
-  std::fill(costs.by_language.begin() + language_count, costs.by_language.end(), costs.by_language[english]);
+
   return costs;
 }
 

@@ -45,8 +45,14 @@ struct TextCosts {
 
 /// The detector's narrower form of `TextCosts`. Lanes beyond `language_count` are never the lowest.
 struct Costs {
-  alignas(16) std::array<std::int16_t, lanes> by_language{};
+  alignas(16) std::array<std::int16_t, lanes> by_language;
 
+  template <typename Weight>
+  [[nodiscard]] static Costs of(const std::array<Weight, lanes>& weights) noexcept {
+    Costs costs;
+    for (std::size_t i = 0; i < lanes; ++i) costs.by_language[i] = weights[i];
+    return costs;
+  }
   template <typename Weights>
   void add(const Weights& weights) noexcept {
     for (std::size_t i = 0; i < lanes; ++i) by_language[i] = static_cast<std::int16_t>(by_language[i] + weights[i]);

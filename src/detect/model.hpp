@@ -55,7 +55,7 @@ struct ListEntry {
   std::int8_t weight;
 };
 
-inline constexpr std::size_t word_start_row = 0, word_end_row = 1;
+inline constexpr std::size_t word_start_row = 0, word_end_row = 1, zero_row = 2;
 inline constexpr int character_bias = 96;
 inline constexpr std::uint8_t last_in_list = 0x80;
 /// In n-grams: the edge of a word, and the end of a text that may go on.
@@ -65,7 +65,10 @@ inline constexpr std::uint32_t edge = ' ', cut = 1;
 inline constexpr std::uint32_t payload_bits = 20, first_row = 1 << 14, first_list = 1 << 15;
 
 struct Model {
-  std::uint8_t screen[3][128][legacy_count];         // By class of the byte before, byte and encoding.
+  // Rough costs by class of neighbour, byte above 7F and encoding.
+  std::uint8_t byte_after_class[3][128][legacy_count];
+  std::uint8_t class_after_byte[3][128][legacy_count];
+  std::uint8_t rough_priors[legacy_count];
   std::uint8_t priors[std::size(encodings)][lanes];  // The cost of each pair of encoding and language.
   LittleEndian<2> block_numbers[1024];
   Character blocks[block_count][64];

@@ -5,7 +5,7 @@
 namespace charsift::detection {
 namespace {
 
-constexpr std::size_t reach = 32, enough_letters = 80;
+constexpr std::size_t reach = 32, enough_letters = 48;
 
 constexpr bool is_high(char byte) noexcept { return !is_ascii(static_cast<std::uint8_t>(byte)); }
 
@@ -69,7 +69,7 @@ void Surroundings::add_words(std::size_t start, std::size_t end) noexcept {
 
 model::Costs Surroundings::costs() const noexcept {
   // Full weight up to a point, and a trace beyond it, which still orders the languages.
-  constexpr int knee = model::nats(7);
+  constexpr int knee = model::nats(9);
   model::Costs bounded = costs_;
   for (std::int16_t& cost : bounded.by_language)
     cost = std::min(cost, static_cast<std::int16_t>(knee + (cost - knee) / 8));

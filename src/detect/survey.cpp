@@ -13,6 +13,9 @@ namespace {
 
 constexpr std::size_t many_errors = 32;
 
+/// As the model's rough costs know them: other ASCII, a letter, a byte above 7F.
+std::size_t class_of(char byte) noexcept { return (byte & 0x80) != 0 ? 2 : is_alpha(byte) ? 1 : 0; }
+
 bool is_hopeless(const Fit& fit) noexcept { return fit.errors >= many_errors && fit.errors * 8 > fit.characters; }
 
 Fit utf8_fit(std::string_view bytes) noexcept {
@@ -92,19 +95,24 @@ Screening screen(std::string_view bytes) noexcept {
   constexpr int most_repeats = 3, most_counted = 96, most_visited = 400;
   std::uint8_t repeats[3][128] = {};
   std::array<std::uint16_t, model::legacy_count> costs{};
+  const auto add = [&costs](const std::array<std::uint8_t, model::legacy_count>& row) {
+    for (std::size_t i = 0; i < costs.size(); ++i) costs[i] = static_cast<std::uint16_t>(costs[i] + row[i]);
+  };
+  add(std::to_array(model::charsift_model.rough_priors));
   int counted = 0, visited = 0;
   for (std::size_t at = next_high_byte(bytes, 0); at < bytes.size() && counted < most_counted && visited < most_visited;
        at = next_high_byte(bytes, at + 1)) {
     const char previous = at > 0 ? bytes[at - 1] : ' ';
     if (previous == bytes[at]) continue;
     ++visited;
-    const std::size_t before = !is_ascii(static_cast<std::uint8_t>(previous)) ? 2 : is_alpha(previous) ? 1 : 0;
+    const std::size_t before = class_of(previous);
     const std::size_t byte = byte_at(bytes, at) - 0x80U;
     if (repeats[before][byte] == most_repeats) continue;
     ++repeats[before][byte];
     ++counted;
-    const auto row = std::to_array(model::charsift_model.screen[before][byte]);
-    for (std::size_t i = 0; i < costs.size(); ++i) costs[i] = static_cast<std::uint16_t>(costs[i] + row[i]);
+    add(std::to_array(model::charsift_model.byte_after_class[before][byte]));
+    if (at + 1 < bytes.size())
+      add(std::to_array(model::charsift_model.class_after_byte[class_of(bytes[at + 1])][byte]));
   }
   return {costs, std::ranges::any_of(repeats[2], [](std::uint8_t count) { return count > 0; })};
 }

@@ -17,7 +17,7 @@ LANES = 56
 CHARACTER_BIAS = 12  # A character's row holds its cost less this, to fit a signed byte.
 BLOCK = 64
 FIRST_ROW, FIRST_LIST, PAYLOAD_BITS = 1 << 14, 1 << 15, 20
-LONGEST_LIST = 9
+LONGEST_LIST = 5
 LOAD = 0.6
 
 
@@ -124,10 +124,12 @@ def pack(trained: list[Trained], screens: list[Table]) -> tuple[bytes, str]:
     rows = _Rows()
     rows.add(_units(own.weights[START]) for own in trained)
     rows.add(_units(own.weights[EDGE]) for own in trained)
+    rows.add([0] * LANES)
     index, blocks = _pack_characters(trained, rows)
     slots, lists = _pack_grams(_gather(trained), rows)
-    screen = bytes(_units(table[before][byte]) for before in range(CLASSES) for byte in range(128) for table in screens)
-    priors = b"".join(
+    screen = bytes(_units(table[row][byte]) for row in range(2 * len(CLASSES)) for byte in range(128) for table in screens)
+    priors = bytes(_units(min(prior_costs(encoding)) / 2) for encoding in CODECS if encoding != "utf_8")
+    priors += b"".join(
         bytes(round(cost * UNITS_PER_NAT) for cost in prior_costs(encoding)).ljust(LANES, b"\xff")
         for encoding in CODECS
     )

@@ -1,47 +1,53 @@
-"""The quick first test: what each byte above 7F costs in each encoding, given the class of the byte before it."""
+"""The quick first test: what each byte above 7F costs in each encoding, by the classes of the bytes beside it."""
 
 import math
-import re
 from collections import Counter
-from itertools import islice
+from itertools import pairwise
 
-from .characters import is_letter, symbol_cost
+from .characters import is_letter, script, symbol_cost
 from .languages import CODECS, LANGUAGES
 
-CLASSES = 3  # As in src/detect/screen.cpp: other ASCII, an ASCII letter, a byte above 7F.
-_WORST = 10.0
+OTHER, LETTER, HIGH = CLASSES = range(3)  # As in src/detect/survey.cpp.
+_WORST = 12.0
 _WORDS = 8000
 _CAPITALS_COST = 0.7
 _HALF_WIDTH_COST = 4.0
 
+# By class and byte: three rows for the byte after a class, then three for a class after the byte.
 Table = list[list[float]]
 
 
 def _class_of(byte: int) -> int:
-    return 2 if byte > 0x7F else int(chr(byte).isalpha())
+    return HIGH if byte > 0x7F else LETTER if chr(byte).isalpha() else OTHER
 
 
-def _measure(text: str, codec: str) -> Table:
-    data = text.encode(codec, "ignore")
-    totals = [0] * CLASSES
-    for byte, count in Counter(data).items():
-        totals[_class_of(byte)] += count
-    pairs: Counter[tuple[int, int]] = Counter()
-    for pair, count in Counter(re.findall(rb"(?=(.[\x80-\xff]))", data)).items():
-        pairs[_class_of(pair[0]), pair[1]] += count
-    return [
-        [-math.log((pairs[before, byte] + 1e-9) / (totals[before] + 100)) for byte in range(0x80, 0x100)]
-        for before in range(CLASSES)
+def _measure(data: bytes) -> Table:
+    totals: Counter[int] = Counter()
+    before: Counter[tuple[int, int]] = Counter()
+    after: Counter[tuple[int, int]] = Counter()
+    for (first, second), count in Counter(pairwise(data)).items():
+        totals[_class_of(first)] += count
+        before[_class_of(first), second] += count
+        after[_class_of(second), first] += count
+    counts, high = Counter(data), range(0x80, 0x100)
+    return [[-math.log((before[kind, byte] + 1e-9) / (totals[kind] + 100)) for byte in high] for kind in CLASSES] + [
+        [-math.log((after[kind, byte] + 1e-9) / (counts[byte] + 1)) for byte in high] for kind in CLASSES
     ]
 
 
-def _untrained(byte: int, codec: str) -> float:
+def _untrained(byte: int, codec: str) -> list[float]:
+    """One column of the table, for what the samples lack."""
     character = bytes([byte]).decode(codec, "ignore")
-    if not character:
-        return _WORST - 2 * (len("一".encode(codec, "ignore")) == 2)
+    if not character and "一".encode(codec, "ignore"):
+        return [8, 10, 7, 2, 3, 1]
     if "\uff66" <= character <= "\uff9f":
-        return _HALF_WIDTH_COST
-    return _WORST - 1 if is_letter(character) else min(symbol_cost(character, "") - 1, _WORST)
+        return [_HALF_WIDTH_COST + 1, 9, _HALF_WIDTH_COST, 1.5, 3, 0.5]
+    if character and not is_letter(character):
+        cost = min(symbol_cost(character, "") - 1, _WORST)
+        return [cost, cost + 1, cost, 0.5, 1.5, 1.5]
+    if character and script(character) == "LATIN":
+        return [10, 9, 10, 1.5, 0.5, 2]
+    return [10, _WORST + 1, 9, 2, 5, 0.5] if character else [_WORST] * 3 + [2] * 3
 
 
 def sample_text(words: dict[str, float]) -> str:
@@ -52,16 +58,17 @@ def sample_text(words: dict[str, float]) -> str:
     for word, weight in words.items():
         reached += weight
         drawn += [word] * (int(reached / step) - len(drawn))
-    return " ".join(islice(drawn, _WORDS))
+    return " ".join(drawn)
 
 
 def screen_costs(encoding: str, samples: list[str]) -> Table:
     """The lowest cost in any of the encoding's languages and in either case, so that the true encoding passes."""
     codec = CODECS[encoding]
-    best = [[_untrained(byte, codec) for byte in range(0x80, 0x100)] for _ in range(CLASSES)]
+    best = [list(row) for row in zip(*(_untrained(byte, codec) for byte in range(0x80, 0x100)), strict=True)]
     for language, sample in zip(LANGUAGES, samples, strict=True):
         if encoding in language.encodings:
             for text, extra in ((sample, 0), (sample.upper(), _CAPITALS_COST)):
-                for row, costs in zip(best, _measure(text, codec), strict=True):
-                    row[:] = [min(old, new + extra) for old, new in zip(row, costs, strict=True)]
+                for number, costs in enumerate(_measure(text.encode(codec, "ignore"))):
+                    added = extra if number in CLASSES else 0
+                    best[number] = [min(old, new + added) for old, new in zip(best[number], costs, strict=True)]
     return best
