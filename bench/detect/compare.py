@@ -46,7 +46,9 @@ def main() -> None:
     parser.add_argument("only", nargs="*", metavar="DETECTOR", help=f"some of {', '.join(DETECTORS)}")
     only = parser.parse_args().only
     for title, folder in SETS.items():
-        print(f"\n{title}\n\n| Detector | File % | 64 B % | 16 B % | MB/s | 64 B snippets/s |\n|---|--:|--:|--:|--:|--:|")
+        print(
+            f"\n{title}\n\n| Detector | File % | 64 B % | 16 B % | MB/s | 64 B snippets/s |\n|---|--:|--:|--:|--:|--:|"
+        )
         rates = {}
         for name, command in DETECTORS.items():
             if only and name not in only:

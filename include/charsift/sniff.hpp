@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "charsift/detect.hpp"
 #include "charsift/encoding.hpp"
 #include "charsift/stage.hpp"
 
@@ -16,6 +17,12 @@ enum class DocumentType : std::uint8_t { html, xml, css, script, json, text };
 
 /// Where an encoding came from, strongest first.
 enum class Source : std::uint8_t { bom, user, header, meta, xml_declaration, css_charset, link, detected, fallback };
+
+/// What wins when the bytes contradict a header, a declaration or a format's default. Either way there is a warning.
+enum class Trust : std::uint8_t {
+  declared,  ///< The declaration, as in a browser.
+  bytes,     ///< The bytes, if they leave no doubt. A misspelt label also counts, as a hint.
+};
 
 [[nodiscard]] std::string_view name(DocumentType type) noexcept;
 /// As in the command's JSON: `xml-declaration`, and `default` for `fallback`.
@@ -39,6 +46,11 @@ struct SniffOptions {
   /// Whether to look at the text's bytes: to guess when nothing is declared, and to check what is. Without it, only
   /// the standards' rules apply, and `Decision::ascii` and `binary` stay false.
   bool detect = true;
+  Trust trust = Trust::declared;
+  /// These three, and `language`, are passed to the detector: see `DetectOptions`.
+  std::string url;
+  std::vector<Encoding> candidates;
+  bool samples = false;
 };
 
 /// One place that names an encoding.
@@ -58,6 +70,13 @@ struct Decision {
   double confidence = 1;
   bool ascii = false;   ///< The whole document is ASCII.
   bool binary = false;  ///< It is not text at all.
+  /// The bytes speak against what was declared. Unless they overruled it, the first alternative is what they suggest.
+  bool contradicted = false;
+  /// As in `Candidate`. They are empty for ASCII, which is not scored.
+  std::string_view language;
+  std::string sample;
+  /// Other ways to read the bytes, likeliest first; none for a declaration that nothing contradicts.
+  std::vector<Candidate> alternatives;
   /// All that was found, strongest first; the first with an encoding wins.
   std::vector<Evidence> evidence;
   /// Sentences for the user, on whatever makes the result doubtful.

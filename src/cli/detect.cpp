@@ -1,3 +1,4 @@
+#include <cmath>
 #include <memory>
 
 #include "cli/batch.hpp"
@@ -28,14 +29,26 @@ Json to_json(const Evidence& evidence) {
           {"note", evidence.note}};
 }
 
+Json text_or_null(std::string_view text) { return text.empty() ? Json() : Json(text); }
+
+double rounded(double confidence) { return std::round(confidence * 1e4) / 1e4; }
+
+Json to_json(const Candidate& candidate) {
+  return {{"encoding", name(candidate.encoding)},
+          {"confidence", rounded(candidate.confidence)},
+          {"language", text_or_null(candidate.language)},
+          {"sample", candidate.sample}};
+}
+
 Json to_json(std::string_view path, const Decision& decision) {
   Json object = report::object_with_path(path);
   object["encoding"] = verdict(decision);
   object["source"] = name(decision.source);
-  object["confidence"] = decision.confidence;
-  object["language"] = nullptr;
+  object["confidence"] = rounded(decision.confidence);
+  object["language"] = text_or_null(decision.language);
   object["ascii"] = decision.ascii;
   object["alternatives"] = Json::array();
+  for (const Candidate& other : decision.alternatives) object["alternatives"].push_back(to_json(other));
   object["type"] = name(decision.type);
   object["evidence"] = Json::array();
   for (const Evidence& evidence : decision.evidence) object["evidence"].push_back(to_json(evidence));
@@ -44,7 +57,9 @@ Json to_json(std::string_view path, const Decision& decision) {
 }
 
 Exit detect_one(Job& job, const Arguments& arguments) {
-  const Decision decision = transcoding::sniff_file(job.input(), job.source(arguments.source));
+  SniffOptions source = job.source(arguments.source);
+  source.samples = arguments.json || arguments.explain;
+  const Decision decision = transcoding::sniff_file(job.input(), source);
   const std::string& file_name = job.input().name();
   if (arguments.json || arguments.brief) {
     job.write(arguments.json ? report::json_line(to_json(job.path(), decision))

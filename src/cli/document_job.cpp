@@ -57,6 +57,7 @@ std::string describe(const TranscodeFailure& failure, const TranscodeOptions& op
 DocumentOutcome read_document(Job& job, TranscodeOptions options, const Transcoder::Sink& sink,
                               const Reporting& reporting) {
   options.source = job.source(std::move(options.source));
+  options.source.samples = reporting.explain;
   Transcoder transcoder(options, sink);
   for (bool last = false; !last;) {
     const std::string_view chunk = job.input().read();

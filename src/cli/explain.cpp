@@ -10,12 +10,19 @@ namespace {
 
 std::string row(std::string_view heading, std::string_view text) { return fmt::format("  {:<17}{}\n", heading, text); }
 
-std::string describe(const Evidence& evidence, bool decides) {
+std::string describe(const Candidate& candidate) {
+  std::string text =
+      fmt::format("{:<15} {:.2f}  {:<7}", name(candidate.encoding), candidate.confidence, candidate.language);
+  if (!candidate.sample.empty()) text += fmt::format(" \"{}\"", printable(candidate.sample));
+  return candidate.malformed ? text + " (malformed)" : text;
+}
+
+std::string describe(const Evidence& evidence, std::string_view fate) {
   std::string text = quote_bytes(evidence.label);
   if (evidence.offset) text += fmt::format(" at offset {}", *evidence.offset);
   if (evidence.encoding) text += fmt::format(" means {}", name(*evidence.encoding));
   if (!evidence.note.empty()) text += fmt::format(" ({})", evidence.note);
-  return text + (decides ? ": used" : evidence.encoding ? ": outranked" : ": ignored");
+  return fmt::format("{}: {}", text, evidence.encoding ? fate : "ignored");
 }
 
 }  // namespace
@@ -34,10 +41,15 @@ std::string explain(std::string_view file_name, const Decision& decision) {
   for (const Evidence& evidence : decision.evidence) {
     const bool decides = !decided && evidence.source == decision.source && evidence.encoding == decision.encoding;
     decided = decided || decides;
-    text += row(name(evidence.source), describe(evidence, decides));
+    const bool overruled = decision.source == Source::detected && evidence.encoding != decision.encoding;
+    text += row(name(evidence.source), describe(evidence, decides ? "used" : overruled ? "overruled" : "outranked"));
   }
   if (decision.source == Source::fallback) text += row("default", "nothing names an encoding, so the default is used");
-  if (decision.source == Source::detected) text += row("detected", "the bytes themselves show the encoding");
+  if (decision.source == Source::detected || decision.contradicted) {
+    text += row(decision.source == Source::detected ? "detected" : "read as",
+                describe({decision.encoding, decision.confidence, decision.language, false, decision.sample}));
+  }
+  for (const Candidate& other : decision.alternatives) text += row("alternative", describe(other));
   return text;
 }
 

@@ -17,9 +17,9 @@ namespace {
 using model::Costs;
 using model::nats;
 
-constexpr int hopeless_gap = nats(18);       // A reading this far behind is no longer scored.
-constexpr int foreign_word = nats(8);        // A word from another language that the encoding can hold.
-constexpr int full_loss = nats(16);          // What one piece costs a reading beyond this counts only in part.
+constexpr int hopeless_gap = nats(18);  // A reading this far behind is no longer scored.
+constexpr int foreign_word = nats(8);   // A word from another language that the encoding can hold.
+constexpr int full_loss = nats(16);     // What one piece costs a reading beyond this counts only in part.
 constexpr int fair_cost_per_byte = nats(3.5);
 constexpr int damaged_utf8 = nats(9);        // For each error.
 constexpr int words_for_each_byte = 12;      // How often a byte is tried where single-byte readings differ.
@@ -220,7 +220,8 @@ void Contest::run() {
     }
     score(piece);
     drop_losers();
-    if (scored_bytes_ + std::min(surroundings_.letters(), bytes_to_settle_language / 2) < bytes_to_settle_language) continue;
+    if (scored_bytes_ + std::min(surroundings_.letters(), bytes_to_settle_language / 2) < bytes_to_settle_language)
+      continue;
     if (running_ == 1) break;
     if (!only_disputed_ || running_ != was_running) find_disputed_bytes();
   }
@@ -330,7 +331,8 @@ void Contest::drop_losers() {
   const Reading& ahead = leader();
   const int best = ahead.total();
   // While even the leader reads badly, as in a title full of ornaments, its lead says little.
-  const int gap = hopeless_gap + std::clamp(2 * (ahead.base - fair_cost_per_byte * static_cast<int>(scored_bytes_)), 0, 3 * hopeless_gap);
+  const int gap = hopeless_gap + std::clamp(2 * (ahead.base - fair_cost_per_byte * static_cast<int>(scored_bytes_)), 0,
+                                            3 * hopeless_gap);
   for (Reading& reading : readings_) {
     // Its own handicap does not drive a reading out, because the rivals may yet do worse than a stray byte.
     if (!reading.running || reading.total() - reading.handicap <= best + gap) continue;

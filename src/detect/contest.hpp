@@ -8,8 +8,6 @@
 
 namespace charsift::detection {
 
-
-
 struct Ranking {
   std::vector<Candidate> candidates;  ///< Best first.
   double cost_per_byte = 0;           ///< Of the winner's reading, in nats: about 3 for real text.

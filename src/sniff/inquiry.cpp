@@ -33,14 +33,14 @@ void Inquiry::advance(std::string_view view, std::uint64_t base, bool last) {
 
     const std::uint64_t begin = needed_from();
     const Window window{view.substr(begin - base, window_end - begin), begin == 0, window_end == end};
-    const bool tells = tells_anything(window.bytes);
+    const bool tells = detection::tells_anything(window);
     if (!tells && !window.ends_document) {
       telling_ = window_end;
       continue;
     }
     if (options_->detect) {
       decision_.ascii = !tells && extends_ascii(decision_.encoding);
-      if (tells) weigh(decision_, window, *options_);
+      if (tells || is_wide(decision_.encoding)) weigh(decision_, window, *options_);
     }
     finish();
   }

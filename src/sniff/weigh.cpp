@@ -1,48 +1,190 @@
 #include "sniff/weigh.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+
 #include "charsift/decoder.hpp"
-#include "codec/utf.hpp"
 #include "core/families.hpp"
-#include "simd/scan.hpp"
+#include "detect/contest.hpp"
+#include "detect/forms.hpp"
+#include "detect/hints.hpp"
 #include "sniff/fallback.hpp"
 
 namespace charsift::sniffing {
 namespace {
 
-// A cut last character changes no verdict, but is no evidence either.
-bool is_utf8_beyond_ascii(std::string_view bytes) {
-  const std::string_view valid = valid_utf8_prefix(bytes), rest = bytes.substr(valid.size());
-  return simd::ascii_prefix(valid) < valid.size() &&
-         (rest.empty() || codec::Utf8::decode(rest, false).kind == codec::Step::Kind::need_more);
+using detection::Claim;
+using detection::decoder_of;
+
+// How far a claim is believed, as the cost in nats that the bytes must make up for.
+constexpr double deliberate = 18;   // Nobody writes ISO-8859-2 by accident.
+constexpr double habitual = 7;      // Servers and templates say ISO-8859-1 of anything.
+constexpr double self_evident = 0;  // So they do UTF-8, but UTF-8 shows itself.
+constexpr double preferred = 4;     // The user's default.
+constexpr double doubtful_guess = 0.8;
+
+bool is_undeclared(const Decision& decision) {
+  return decision.source == Source::fallback && !defaults_to_utf8(decision.type);
+}
+
+bool can_be_overruled(const Decision& decision) {
+  return decision.source > Source::user && is_detectable(decision.encoding);
+}
+
+/// The encoding in force comes first. Weaker declarations follow, and with `Trust::bytes` misspelt ones.
+std::vector<Claim> gather_claims(const Decision& decision, const SniffOptions& options) {
+  std::vector<Claim> claims;
+  const auto add = [&claims](Encoding encoding, double weight) {
+    if (std::ranges::count(claims, decoder_of(encoding), [](const Claim& claim) { return decoder_of(claim.encoding); }))
+      return;
+    if (encoding == Encoding::windows_1252) weight = std::min(weight, habitual);
+    claims.push_back({encoding, encoding == Encoding::utf_8 ? self_evident : weight});
+  };
+  // A page's frames and scripts are often in another encoding than itself.
+  if (!is_undeclared(decision)) add(decision.encoding, decision.source == Source::link ? habitual : deliberate);
+  for (const Evidence& evidence : decision.evidence) {
+    if (evidence.encoding) {
+      add(*evidence.encoding, habitual);
+    } else if (options.trust == Trust::bytes) {
+      const auto meant = encoding_for_name(evidence.label);
+      if (const auto near = meant ? meant : suggest_encoding(evidence.label)) add(read_as(*near), habitual);
+    }
+  }
+  // Of two that disagree one is wrong, so the stronger keeps only a small lead.
+  if (claims.size() > 1) claims[0].weight = std::min(claims[0].weight, habitual + 1);
+  return claims;
+}
+
+Detection guess(const Window& window, const SniffOptions& options, detection::Claims claims) {
+  return detection::guess(window, {options.url, options.language, options.candidates, options.samples}, claims);
+}
+
+/// Takes the language and sample from the candidate that has the decision's encoding; the others are alternatives.
+void describe(Decision& decision, std::vector<Candidate> candidates) {
+  const auto own = std::ranges::find(candidates, decision.encoding, &Candidate::encoding);
+  decision.confidence = own == candidates.end() ? 0 : own->confidence;
+  if (own != candidates.end()) {
+    decision.language = own->language;
+    decision.sample = std::move(own->sample);
+    candidates.erase(own);
+  }
+  decision.alternatives = std::move(candidates);
+}
+
+void adopt(Decision& decision, Detection detection) {
+  decision.encoding = detection.candidates.front().encoding;
+  decision.source = Source::detected;
+  describe(decision, std::move(detection.candidates));
+}
+
+/// Returns whether the bytes are text that the decision can be about.
+bool accept_as_text(Decision& decision, const Detection& detection) {
+  decision.binary = detection.binary;
+  if (!detection.binary && decision.type == DocumentType::html && is_utf32(detection.candidates.front().encoding)) {
+    decision.warnings.push_back(fmt::format("the bytes look like {0}, which HTML forbids; name it with --from {0}",
+                                            name(detection.candidates.front().encoding)));
+    return false;
+  }
+  return !detection.binary;
+}
+
+void guess_undeclared(Decision& decision, const Window& window, const SniffOptions& options) {
+  std::vector<Claim> claims = gather_claims(decision, options);
+  if (options.fallback) claims.push_back({decision.encoding, preferred});
+  // Valid UTF-8 needs no declaration, and is not given up for a mere hint.
+  Detection detection = guess(window, options, {});
+  const bool is_utf8 = !detection.binary && detection.candidates.front().encoding == Encoding::utf_8;
+  if (!claims.empty() && !is_utf8) detection = guess(window, options, claims);
+  if (!accept_as_text(decision, detection)) return;
+
+  adopt(decision, std::move(detection));
+  if (decision.confidence >= doubtful_guess) return;
+  const std::string rival = decision.alternatives.empty()
+                                ? ""
+                                : fmt::format(", and {} would also fit", name(decision.alternatives.front().encoding));
+  decision.warnings.push_back(fmt::format(
+      "nothing declares the encoding: {} is a guess{}; if the text is garbled, name the right one with --from",
+      name(decision.encoding), rival));
+}
+
+/// Short East Asian text in UTF-16 can pass for anything, so only a good deal of other text contradicts it.
+bool may_be_wide(const Decision& decision, const Window& window, const Detection& detection) {
+  if (!window.starts_document || (!detection.binary && is_wide(detection.candidates.front().encoding))) return false;
+  return window.bytes.size() < 32 || window.bytes.find('\0') != std::string_view::npos ||
+         detection::read_as_wide(window.bytes, {.candidates = {decision.encoding}});
+}
+
+bool contradicts(const Detection& detection, const Decision& decision, const Window& window) {
+  const Candidate& best = detection.candidates.front();
+  if (decoder_of(best.encoding) == decoder_of(decision.encoding)) return false;
+  if (decision.encoding == Encoding::utf_8 && !is_wide(best.encoding) && best.encoding != Encoding::iso_2022_jp) {
+    return detection::measure_fit(window.bytes, Encoding::utf_8).errors > 0;  // A cut end is no evidence.
+  }
+  // Of the other encodings the detector knows only that they are not UTF-8.
+  return is_detectable(decision.encoding) ||
+         (best.encoding == Encoding::utf_8 && decision.encoding != Encoding::cesu_8);
+}
+
+std::string who_says(const Decision& decision) {
+  switch (decision.source) {
+    case Source::bom:
+      return "the byte order mark says";
+    case Source::user:
+      return "--from says";
+    case Source::fallback:
+      return fmt::format("undeclared {} is", name(decision.type));
+    default:
+      return fmt::format("the {} says", name(decision.source));
+  }
+}
+
+void check_declared(Decision& decision, Window window, const SniffOptions& options) {
+  if (decision.source == Source::bom && window.starts_document)
+    window.bytes.remove_prefix(byte_order_mark(decision.encoding).size());
+  Detection detection = guess(window, options, gather_claims(decision, options));
+  if (is_wide(decision.encoding) && may_be_wide(decision, window, detection)) return;
+  if (!accept_as_text(decision, detection)) return;
+  const Candidate& best = detection.candidates.front();
+  if (!contradicts(detection, decision, window)) {
+    if (decoder_of(best.encoding) != decoder_of(decision.encoding)) return;
+    detection.candidates.front().encoding = decision.encoding;
+    describe(decision, std::move(detection.candidates));
+    decision.confidence = 1;
+    decision.alternatives.clear();
+    return;
+  }
+
+  decision.contradicted = true;
+  const std::string finding = fmt::format("{} {}, but the bytes look like {}", who_says(decision),
+                                          name(decision.encoding), detection.ascii ? "ASCII" : name(best.encoding));
+  if (!can_be_overruled(decision) || options.trust == Trust::declared) {
+    decision.warnings.push_back(finding + (can_be_overruled(decision) ? "; --trust bytes would follow them" : ""));
+    return describe(decision, std::move(detection.candidates));
+  }
+  decision.warnings.push_back(finding + ", and are read so");
+  decision.ascii = detection.ascii;
+  adopt(decision, std::move(detection));
+  // Served JSON has its UTF-16 mark ignored, until now.
+  if (window.starts_document && is_wide(decision.encoding) &&
+      window.bytes.starts_with(byte_order_mark(decision.encoding))) {
+    decision.source = Source::bom;
+  }
 }
 
 }  // namespace
 
 bool awaits_weighing(const Decision& decision, const SniffOptions& options) {
-  return options.detect && decision.source == Source::fallback && !defaults_to_utf8(decision.type);
-}
-
-bool tells_anything(std::string_view window) {
-  return simd::ascii_prefix(window) < window.size() || window.find('\0') != std::string_view::npos ||
-         window.find("\x1B$") != std::string_view::npos;
+  return options.detect && (is_undeclared(decision) || (options.trust == Trust::bytes && can_be_overruled(decision)));
 }
 
 void weigh(Decision& decision, const Window& window, const SniffOptions& options) {
-  if (!extends_ascii(decision.encoding)) return;
-  decision.binary = window.bytes.find('\0') != std::string_view::npos;
-  const bool utf8 = is_utf8_beyond_ascii(window.bytes);
-  if (!awaits_weighing(decision, options)) {
-    if (utf8 && decision.encoding != Encoding::utf_8) {
-      decision.warnings.push_back("the bytes are valid UTF-8, but are read as " + std::string(name(decision.encoding)) +
-                                  "; if the text is garbled, name UTF-8 with --from");
-    }
-  } else if (utf8) {
-    decision.encoding = Encoding::utf_8;
-    decision.source = Source::detected;
-  } else if (!decision.binary) {
-    decision.confidence = 0.5;
-    decision.warnings.push_back("nothing declares the encoding, so " + std::string(name(decision.encoding)) +
-                                " is a guess; if the text is garbled, name the right one with --from");
+  if (is_undeclared(decision)) {
+    guess_undeclared(decision, window, options);
+  } else if (extends_ascii(decision.encoding) || (is_wide(decision.encoding) && can_be_overruled(decision))) {
+    check_declared(decision, window, options);
+  } else if (is_wide(decision.encoding)) {
+    decision.language = detection::language_of(decode(window.bytes.substr(0, 512), decision.encoding).text, {});
   }
 }
 

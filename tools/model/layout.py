@@ -127,7 +127,9 @@ def pack(trained: list[Trained], screens: list[Table]) -> tuple[bytes, str]:
     rows.add([0] * LANES)
     index, blocks = _pack_characters(trained, rows)
     slots, lists = _pack_grams(_gather(trained), rows)
-    screen = bytes(_units(table[row][byte]) for row in range(2 * len(CLASSES)) for byte in range(128) for table in screens)
+    screen = bytes(
+        _units(table[row][byte]) for row in range(2 * len(CLASSES)) for byte in range(128) for table in screens
+    )
     priors = bytes(_units(min(prior_costs(encoding)) / 2) for encoding in CODECS if encoding != "utf_8")
     priors += b"".join(
         bytes(round(cost * UNITS_PER_NAT) for cost in prior_costs(encoding)).ljust(LANES, b"\xff")
