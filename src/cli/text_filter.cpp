@@ -3,12 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 #include <memory>
 #include <utility>
 
+#include "charsift/detect.hpp"
 #include "charsift/transcode.hpp"
 #include "cli/messages.hpp"
 #include "core/ascii.hpp"
+#include "core/families.hpp"
 #include "simd/scan.hpp"
 
 namespace charsift::cli {
@@ -77,13 +80,22 @@ class Driver {
 
 SniffOptions text_source(const Job& job, SniffOptions options) {
   if (!options.type && options.content_type.empty()) options.type = DocumentType::text;
+  // Text with NULs or other controls in it is still UTF-8, not unmarked UTF-16 or the web's default.
+  if (!options.fallback && options.type == DocumentType::text) options.fallback = Encoding::utf_8;
+  if (options.candidates.empty()) {
+    std::ranges::copy_if(all_encodings(), std::back_inserter(options.candidates),
+                         [](Encoding encoding) { return is_detectable(encoding) && !is_wide(encoding); });
+  }
   return job.source(std::move(options));
 }
 
 Exit filter_text(Job& job, const SniffOptions& source, Stage& stage, const TextFilter& filter) {
   Driver driver(job, stage, filter);
-  Transcoder reader({.source = text_source(job, source), .bom = WriteBom::keep},
-                    [&](std::string_view text) { driver.write(text, false); });
+  bool ascii = true;
+  Transcoder reader({.source = text_source(job, source), .bom = WriteBom::keep}, [&](std::string_view text) {
+    ascii = ascii && simd::ascii_prefix(text) == text.size();
+    driver.write(text, false);
+  });
   for (bool last = false; !last && !driver.failed();) {
     const std::string_view chunk = job.input().read();
     last = !reader.write(chunk, chunk.empty()) || chunk.empty();
@@ -103,7 +115,8 @@ Exit filter_text(Job& job, const SniffOptions& source, Stage& stage, const TextF
                         name(decision.encoding)));
     return Exit::bad_data;
   }
-  if (decision.source >= Source::detected && decision.encoding != Encoding::utf_8 && !decision.ascii) {
+  if (decision.source == Source::detected && decision.encoding != Encoding::utf_8 && !ascii &&
+      decision.warnings.empty()) {
     job.say(fmt::format("warning: this is not UTF-8, and was read as {}; --from names another encoding",
                         name(decision.encoding)));
   }

@@ -70,6 +70,24 @@ const simd::EscapeTable& table_for(const EscapeOptions& options) {
   return entry.table;
 }
 
+// Takes turns with the kernel, for the characters beyond ASCII that every context has a number for.
+simd::TextRun escape_to_numbers(std::string_view in, std::span<char> out, const simd::EscapeTable& table, bool hex) {
+  simd::TextRun run;
+  while (run.read < in.size() && out.size() - run.written >= escaping::max_numeric_size) {
+    const codec::Step step = codec::Utf8::decode(in.substr(run.read), false);
+    if (step.kind != codec::Step::Kind::emit) break;
+    simd::TextRun more;
+    if (is_ascii(step.code_point)) {
+      more = simd::escape_run(in.substr(run.read), out.subspan(run.written), table);
+    } else if (step.code_point >= no_break_space && escaping::is_xml_character(step.code_point)) {
+      more = {step.size, escaping::write_numeric(step.code_point, hex, &out[run.written])};
+    }
+    if (more.read == 0) break;
+    run = {run.read + more.read, run.written + more.written};
+  }
+  return run;
+}
+
 }  // namespace
 
 Progress Escaper::run(std::string_view in, std::span<char> out, bool last) {
@@ -80,8 +98,9 @@ Progress Escaper::run(std::string_view in, std::span<char> out, bool last) {
 
   const simd::EscapeTable& table = table_for(options_);
   const auto kernel = [&](std::string_view text, std::span<char> room) {
-    const bool would_stop = options_.ascii && !text.empty() && !is_ascii(byte_at(text, 0));
-    return would_stop ? simd::TextRun{} : simd::escape_run(text, room, table);
+    const bool numbers = options_.ascii && options_.style != ReferenceStyle::named;
+    return numbers ? escape_to_numbers(text, room, table, options_.style == ReferenceStyle::hex)
+                   : simd::escape_run(text, room, table);
   };
   return escaping::rewrite(state_, in, out, last, kernel, [this](std::string_view text, bool at_end) {
     const codec::Step step = codec::Utf8::decode(text, at_end);

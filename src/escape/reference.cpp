@@ -129,6 +129,13 @@ std::string describe_xml_error(const Reference& reference, std::string_view text
   }
 }
 
+std::size_t write_numeric(char32_t character, bool hex, char* out) {
+  const auto number = static_cast<std::uint32_t>(character);
+  const char* end =
+      hex ? fmt::format_to(out, FMT_COMPILE("&#x{:X};"), number) : fmt::format_to(out, FMT_COMPILE("&#{};"), number);
+  return end - out;
+}
+
 std::string write_reference(char32_t character, Context context, ReferenceStyle style) {
   const bool xml = is_xml(context);
   if (xml ? !is_xml_character(character) : html_character(character) != character) return {};
@@ -139,9 +146,8 @@ std::string write_reference(char32_t character, Context context, ReferenceStyle 
                                        : has_names && style == ReferenceStyle::named && !is_ascii(character);
   const std::string_view name = markup || named ? preferred_html_name(character, xml && character != '\'') : "";
   if (!name.empty()) return std::string(1, '&').append(name);
-  const auto number = static_cast<std::uint32_t>(character);
-  return style == ReferenceStyle::hex ? fmt::format(FMT_COMPILE("&#x{:X};"), number)
-                                      : fmt::format(FMT_COMPILE("&#{};"), number);
+  char spelt[max_numeric_size];
+  return {spelt, write_numeric(character, style == ReferenceStyle::hex, spelt)};
 }
 
 }  // namespace charsift::escaping

@@ -58,6 +58,11 @@ inline constexpr std::size_t max_name_size = 1024;
 /// A sentence about a reference that XML does not accept, which starts `text`.
 [[nodiscard]] std::string describe_xml_error(const Reference& reference, std::string_view text);
 
+inline constexpr std::size_t max_numeric_size = 10;
+
+/// Writes `&#233;` or `&#xE9;` for a scalar value, and returns the size.
+std::size_t write_numeric(char32_t character, bool hex, char* out);
+
 /// The reference that `context` reads as `character`; empty if there is none.
 [[nodiscard]] std::string write_reference(char32_t character, Context context, ReferenceStyle style);
 

@@ -109,7 +109,9 @@ void UrlEncoder::take(char byte) {
     ++offset_;
   } else if (part_ == Part::head && text_.empty() && blanks.find(byte) != std::string_view::npos) {
     ++offset_;
-  } else if ((text_ += byte).size() == 2 * max_held) {
+  } else {
+    text_ += byte;
+    if (text_.size() < 2 * max_held) return;
     if (part_ == Part::head) end_head();
     if (text_.size() > max_held) encode(text_.size() - max_held, false);
   }

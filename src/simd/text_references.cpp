@@ -1,6 +1,7 @@
 #include "simd/text_references.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/hex.hpp"
 #include "core/utf8.hpp"
@@ -95,39 +96,50 @@ template <std::size_t growth, typename Mark, typename Replace>
 HWY_INLINE TextRun replace_marked(std::string_view in, std::span<char> out, Mark mark, Replace replace) {
   constexpr std::size_t in_slack = 2 * Block::size + 2 * scalar::word, out_slack = (growth + 2) * Block::size;
   if (in.size() < in_slack || out.size() < out_slack) return {};
-  const char *block = in.data(), *const last_block = in.data() + in.size() - in_slack;
-  const char* from = block;  // What is here belongs at `to`.
-  char *to = out.data(), *const last_to = out.data() + out.size() - out_slack;
-  for (; block <= last_block && to <= last_to; block += Block::size) {
+  const char *block = in.data(), *from = block;  // What is at `from` belongs at `to`.
+  char* to = out.data();
+  const char *const last_block = block + in.size() - in_slack, *const last_to = to + out.size() - out_slack;
+  const auto progress = [&]() HWY_ATTR {
+    return TextRun{static_cast<std::size_t>(from - in.data()), static_cast<std::size_t>(to - out.data())};
+  };
+  const auto move_to = [&](const char* end) HWY_ATTR { to += end - std::exchange(from, end); };
+  while (block <= last_block && to <= last_to) {
     Block::at(from).copy_to(to);
-    for (std::uint64_t marked = mark(block); marked != 0; marked &= marked - 1) {
-      const char* at = block + std::countr_zero(marked);
-      to += at - from;
-      const TextRun replaced = replace(at, to);
-      if (replaced.read == 0)
-        return {static_cast<std::size_t>(at - in.data()), static_cast<std::size_t>(to - out.data())};
-      from = at + replaced.read;
+    std::uint64_t marked = mark(block);
+    if (marked == 0) {
+      // Plain text goes on in a tighter loop.
+      move_to(block + Block::size);
+      const char* const last = from + std::min(last_block - from, last_to - to);
+      for (; from <= last && (marked = mark(from)) == 0; move_to(from + Block::size)) Block::at(from).copy_to(to);
+      if (marked == 0) break;
+      block = from;
+      Block::at(from).copy_to(to);
+    }
+    for (; marked != 0; marked &= marked - 1) {
+      move_to(block + std::countr_zero(marked));
+      const TextRun replaced = replace(from, to);
+      if (replaced.read == 0) return progress();
+      from += replaced.read;
       to += replaced.written;
       Block::at(from).copy_to(to);
     }
-    const char* end = std::max(from, block + Block::size);
-    to += end - from;
-    from = end;
+    block += Block::size;
+    move_to(std::max(from, block));
   }
-  return {static_cast<std::size_t>(from - in.data()), static_cast<std::size_t>(to - out.data())};
+  return progress();
 }
 
-TextRun escape_run(std::string_view in, std::span<char> out, const EscapeTable& table) noexcept {
-  const Bytes plain = load_table(table.plain.rows.data());
-  const Bytes copied_high = splat(table.copies_high ? 0x80 : 0);
+// `is_special` gives a top bit to each byte that is not copied, apart from the table's pair.
+template <typename IsSpecial>
+HWY_INLINE TextRun escape_blocks(std::string_view in, std::span<char> out, const EscapeTable& table,
+                                 IsSpecial is_special) {
   const Bytes first = splat(table.pair[0]), second = splat(table.pair[1]);
   const auto mark = [&](const char* block) HWY_ATTR {
     Block marks;
     for (std::size_t i = 0; i < Block::parts; ++i) {
       const Bytes bytes = load(block + i * width);
-      const Bytes single = hn::AndNot(hn::And(bytes, copied_high), hn::VecFromMask(u8, is_outside(bytes, plain)));
       const ByteMask paired = hn::And(hn::Eq(bytes, first), hn::Eq(load(block + i * width + 1), second));
-      marks.part[i] = hn::Or(single, hn::VecFromMask(u8, paired));
+      marks.part[i] = hn::Or(is_special(bytes), hn::VecFromMask(u8, paired));
     }
     return marks.high_bits();
   };
@@ -137,6 +149,28 @@ TextRun escape_run(std::string_view in, std::span<char> out, const EscapeTable& 
     return TextRun{replacement.replaced, replacement.size};
   };
   return scalar::escape_run(in, out, table, replace_marked<6>(in, out, mark, replace));
+}
+
+TextRun escape_run(std::string_view in, std::span<char> out, const EscapeTable& table) noexcept {
+  if (in.size() < 2 * Block::size) return scalar::escape_run(in, out, table);
+  // HTML's special bytes all differ in their low four bits, so one look-up and one comparison find them.
+  alignas(16) std::uint8_t specials[16];
+  bool distinct = table.copies_high;
+  for (std::uint8_t low = 0; low < 16; ++low) {
+    const auto columns = static_cast<std::uint8_t>(~table.plain.rows[low]);
+    distinct = distinct && std::popcount(columns) <= 1;
+    specials[low] = static_cast<std::uint8_t>(columns != 0 ? std::countr_zero(columns) << 4 | low : low ^ 1);
+  }
+  const Bytes rows = load_table(distinct ? specials : table.plain.rows.data());
+  if (distinct) {
+    return escape_blocks(in, out, table, [rows](Bytes bytes) HWY_ATTR {
+      return hn::VecFromMask(u8, hn::Eq(hn::TableLookupBytes(rows, low_halves(bytes)), bytes));
+    });
+  }
+  const Bytes copied_high = splat(table.copies_high ? 0x80 : 0);
+  return escape_blocks(in, out, table, [rows, copied_high](Bytes bytes) HWY_ATTR {
+    return hn::AndNot(hn::And(bytes, copied_high), hn::VecFromMask(u8, is_outside(bytes, rows)));
+  });
 }
 
 TextRun unescape_run(std::string_view in, std::span<char> out, const NameTable& table) noexcept {

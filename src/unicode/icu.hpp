@@ -28,7 +28,7 @@ inline Character first_character(std::string_view text) noexcept {
   const auto length = static_cast<std::int32_t>(std::min<std::size_t>(text.size(), 4));
   std::int32_t size = 0;
   UChar32 code_point = 0;
-  U8_NEXT(bytes, size, length, code_point);
+  U8_NEXT(bytes, size, length, code_point);  // NOLINT(bugprone-inc-dec-in-conditions): inside ICU's macro.
   return {code_point, static_cast<std::size_t>(size)};
 }
 

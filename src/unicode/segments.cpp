@@ -19,7 +19,7 @@ namespace charsift::unicode {
 namespace {
 
 // ICU orders marks by insertion, in quadratic time, so it gets unordered text only in stretches of about this size.
-constexpr std::size_t stretch = 256;
+constexpr std::size_t stretch = 128;
 
 const icu::Normalizer2& engine(Form form) {
   using Getter = const icu::Normalizer2* (*)(UErrorCode&);
@@ -126,7 +126,7 @@ std::size_t previous_boundary(std::string_view text, std::size_t from, Form form
 std::size_t quick_prefix(std::string_view text, Form form) {
   std::size_t size = simd::ascii_prefix(text);
   // Filling a table takes a millisecond, which short text would not earn back.
-  if (text.size() - size >= stretch) size += simd::quick_check_prefix(text.substr(size), quick_check_table(form));
+  if (text.size() - size >= 2 * stretch) size += simd::quick_check_prefix(text.substr(size), quick_check_table(form));
   return size == text.size() ? size : previous_boundary(text, size, form);
 }
 

@@ -126,3 +126,10 @@ def test_url_reports_what_it_could_not_carry_over(run):
 )
 def test_url_refuses_wrong_usage(run, arguments):
     assert run("url", *arguments, exit=2).messages
+
+
+def test_control_characters_do_not_change_how_text_is_read(run):
+    for text, encoded in [("a\0b", b"a%00b"), ("a\0b\0", b"a%00b%00"), ("é\0\0\x01", b"%C3%A9%00%00%01")]:
+        result = run("url", "encode", stdin=text.encode())
+        assert result.stdout == encoded
+        assert "not UTF-8" not in result.messages

@@ -112,8 +112,9 @@ TEST(UrlEncoder, StreamsALongUrl) {
     text += "%41é% x";
     encoded += "%41%C3%A9%25%20x";
   }
+  const std::string url = "//h/" + text + "?" + text, expected = "//h/" + encoded + "?" + encoded;
   for (const Schedule& schedule : some_schedules()) {
-    EXPECT_TRUE(run_stage(UrlEncoder(), "//h/" + text + "?" + text, schedule) == "//h/" + encoded + "?" + encoded);
+    EXPECT_TRUE(run_stage(UrlEncoder(), url, schedule) == expected);
   }
 }
 

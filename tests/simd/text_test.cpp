@@ -47,10 +47,15 @@ simd::AsciiSet letters_and_space() {
 }
 
 TEST(TextKernels, Escape) {
-  simd::EscapeTable table{.plain = letters_and_space(), .pair = {'\xC2', '\xA0'}};
+  simd::EscapeTable table{.pair = {'\xC2', '\xA0'}};
   table.replacements['"'] = {"&quot;", 1};
   table.replacements['<'] = {"&lt;", 1};
   EXPECT_TRUE(rc::check([&] {
+    const bool few_special = any_between(0, 1) == 0;
+    table.plain = letters_and_space();
+    for (std::uint8_t byte = 0; few_special && byte < 0x80; ++byte) {
+      if (byte != '"' && byte != '<' && byte != 0x01) table.plain.add(byte);
+    }
     table.copies_high = any_between(0, 3) > 0;
     table.replacements[0xC2] = table.copies_high ? simd::Replacement("&nbsp;", 2) : simd::Replacement();
     compare_with_twin(any_text({"\"", "<", "a", "some words", "\u00A0", "«", "Р"}, {"\x01", "\xC2", "\x7F"}),

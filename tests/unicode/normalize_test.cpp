@@ -128,10 +128,11 @@ TEST(Normalize, OrdersALongRunOfMarks) {
 
 TEST(Normalizer, RefusesOnlyPastItsLimitAndLosesNothing) {
   const std::string marks = repeat("\u0301\u0323", Normalizer::max_sequence / 4 - 1);
+  const std::string too_long[] = {"я" + marks + "\u0301\u0301", "я" + marks + marks};
   for (const Schedule& schedule : some_schedules()) {
     const std::string longest = "xя" + marks + "\u0301y";
     EXPECT_TRUE(run_stage(Normalizer(Form::nfc), longest, schedule) == normalize(longest, Form::nfc));
-    for (const std::string& run : {"я" + marks + "\u0301\u0301", "я" + marks + marks}) {
+    for (const std::string& run : too_long) {
       Normalizer stage(Form::nfc);
       EXPECT_TRUE(run_stage(stage, "x" + run + "e\u0301", schedule) == "x{unmappable}" + run + "é") << schedule;
       EXPECT_EQ(stage.faults().first.begin, 1U);
