@@ -6,6 +6,7 @@ Its pages, manuals, messages, tables and sayings have no source in common with t
 import codecs
 import gettext
 import gzip
+import json
 import random
 import re
 import subprocess
@@ -76,6 +77,12 @@ def translations(path: Path) -> list[str]:
     return [text for source, text in catalogue.items() if source and not text.isascii()]
 
 
+def table(all_names: list[str], draw: random.Random) -> str:
+    names = draw.sample(all_names, draw.randint(2, 12))
+    rows = (f'{row};"{name}";{draw.random() * 900:.2f}\r\n' for row, name in enumerate(names))
+    return "id;name;amount\r\n" + "".join(rows)
+
+
 def gather(share: Path, draw: random.Random) -> Texts:
     texts: Texts = defaultdict(list)
     for language, path in files(share / "doc" / "installation-guide-amd64", "*.html", draw, 40):
@@ -89,13 +96,14 @@ def gather(share: Path, draw: random.Random) -> Texts:
     for language, path in files(share / "locale", "*/*.mo", draw, 100):
         messages = translations(path)
         if path.name in ("iso_3166-1.mo", "iso_4217.mo", "iso_639-2.mo"):
-            for _ in range(20 if len(messages) > 12 else 0):
-                names = draw.sample(messages, draw.randint(2, 12))
-                rows = (f'{row};"{name}";{draw.random() * 900:.2f}\r\n' for row, name in enumerate(names))
-                texts["table", language].append("id;name;amount\r\n" + "".join(rows))
+            texts["table", language] += [table(messages, draw) for _ in range(20) if len(messages) > 12]
         elif not path.name.startswith("iso"):
             texts["message", language] += messages
             texts["capitals", language] += [text.upper() for text in messages if text.upper() != text]
+    # Names from many languages in one table, as a list of customers has them.
+    regions = json.loads((share / "iso-codes" / "json" / "iso_3166-2.json").read_bytes())["3166-2"]
+    names = [region["name"] for region in regions if re.fullmatch("[ -ÿ]+", region["name"])]
+    texts["names", "en"] = [table(names, draw) for _ in range(1000)]
     # English with a lone symbol: each line of the installation guide that has one.
     for path in sorted((share / "doc" / "installation-guide-amd64" / "en").glob("*.html")):
         lines = re.sub("<[^>]*>", "", path.read_text("utf-8")).splitlines()
@@ -128,7 +136,16 @@ def save_as(text: str, encoding: str, kind: str) -> bytes | None:
 def main() -> None:
     folder, scale = Path(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else 1
     draw = random.Random(1)
-    counts = {"page": 12, "manual": 6, "saying": 12, "table": 5, "message": 10, "capitals": 4, "symbol": 100}
+    counts = {
+        "page": 12,
+        "manual": 6,
+        "saying": 12,
+        "table": 5,
+        "message": 10,
+        "capitals": 4,
+        "symbol": 100,
+        "names": 100,
+    }
     rows = ["path\tencoding\tlanguage\tsource"]
     for (kind, language), texts in sorted(gather(unpack(folder), draw).items()):
         wanted = len(rows) + counts[kind] * scale

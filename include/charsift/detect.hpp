@@ -19,6 +19,9 @@ struct DetectOptions {
   std::vector<Encoding> candidates;
   /// Whether to fill `Candidate::sample`.
   bool samples = false;
+  /// Whether the DOS pages 437, 737, 775, 850, 852, 855 and 857 may be answered without being listed in `candidates`.
+  /// `Transcoder` reads them; `Decoder` does not.
+  bool dos = false;
 };
 
 /// One way to read the bytes. Encodings that give the same text are one candidate, named after the likeliest.

@@ -51,6 +51,8 @@ struct SniffOptions {
   std::string url;
   std::vector<Encoding> candidates;
   bool samples = false;
+  /// Whether plain text may be found to be in a DOS code page. `Transcoder`, which can read those, turns it on.
+  bool dos = false;
 };
 
 /// One place that names an encoding.

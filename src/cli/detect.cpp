@@ -58,6 +58,7 @@ Json to_json(std::string_view path, const Decision& decision) {
 
 Exit detect_one(Job& job, const Arguments& arguments) {
   SniffOptions source = job.source(arguments.source);
+
   source.samples = arguments.json || arguments.explain;
   const Decision decision = transcoding::sniff_file(job.input(), source);
   const std::string& file_name = job.input().name();

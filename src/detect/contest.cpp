@@ -6,10 +6,10 @@
 #include <span>
 
 #include "codec/handlers.hpp"
-#include "core/families.hpp"
+
 #include "detect/hints.hpp"
 #include "detect/pieces.hpp"
-#include "tables/indexes.hpp"
+#include "detect/tables.hpp"
 
 namespace charsift::detection {
 namespace {
@@ -133,7 +133,8 @@ void Contest::enter_legacy_encodings() {
   std::bitset<model::legacy_count> allowed;
   int best = INT16_MAX;
   for (std::size_t i = 0; i < rough.size(); ++i) {
-    allowed[i] = options_.candidates.empty() || allowed_name(model::encodings[i], options_);
+    allowed[i] = options_.candidates.empty() ? i < model::first_dos || options_.dos
+                                             : allowed_name(model::encodings[i], options_).has_value();
     if (allowed[i]) best = std::min<int>(best, rough[i]);
   }
   const int limit = best + nats(9) + best / 5;
@@ -146,7 +147,7 @@ void Contest::enter_legacy_encodings() {
 
 void Contest::enter(std::size_t index) {
   const Encoding encoding = model::encodings[index];
-  const index::SingleByte* table = is_single_byte(encoding) ? &index::single_byte(encoding) : nullptr;
+  const index::SingleByte* table = table_of(encoding);
   if (table && !present_) present_.emplace(window_.bytes);
   const auto has_same_table = [&](const Reading& other) {
     return table && other.table && std::ranges::all_of(*present_, [&](int byte) {
@@ -245,11 +246,7 @@ Text Contest::read(Reading& reading, const Piece& piece, int& extra) const noexc
   text.size = text.hash = 0;
   const std::string_view bytes = window_.bytes;
   if (reading.table) {
-    for (std::size_t at = piece.start; at < piece.end; ++at) {
-      const std::uint8_t byte = byte_at(bytes, at);
-      const char32_t character = is_ascii(byte) ? byte : (*reading.table)[byte - 0x80];
-      text.add(character == 0 ? replacement_character : character);
-    }
+    for (std::size_t at = piece.start; at < piece.end; ++at) text.add(character_of(*reading.table, byte_at(bytes, at)));
     return text;
   }
   codec::with_handler(reading.encoding, 0, [&](auto handler) {
@@ -396,8 +393,7 @@ Encoding Contest::name_of(const Reading& reading) const noexcept {
 bool Contest::reads_alike(const Reading& left, const Reading& right) const {
   if ((left.table && right.table) || left.first_text != right.first_text) return false;
   const auto agree = [&](std::string_view bytes) {
-    return decode(bytes, left.encoding, {.bom = Bom::keep}).text ==
-           decode(bytes, right.encoding, {.bom = Bom::keep}).text;
+    return text_of(bytes, left.encoding) == text_of(bytes, right.encoding);
   };
   const std::string_view rest = window_.bytes.substr(next_high_byte(window_.bytes, 0));
   for (std::size_t size = 64; size < rest.size(); size *= 4) {
@@ -427,6 +423,9 @@ Ranking Contest::ranking() {
   Ranking result;
   result.cost_per_byte =
       places[0].reading->cost / static_cast<double>(nats(1) * std::max<std::size_t>(scored_bytes_, 1));
+  // Some other encoding, or none, may then be the truth.
+  result.is_nonsense = places[0].reading->cost > nats(24) + nats(7) * static_cast<int>(scored_bytes_);
+  if (result.is_nonsense) all_odds *= 2;
   result.candidates.reserve(most_candidates);
   std::array<const Reading*, std::size(model::encodings)> listed{};
   for (const auto& [gap, reading] : places) {

@@ -11,6 +11,7 @@ namespace charsift::detection {
 struct Ranking {
   std::vector<Candidate> candidates;  ///< Best first.
   double cost_per_byte = 0;           ///< Of the winner's reading, in nats: about 3 for real text.
+  bool is_nonsense = false;           ///< Even that reading is no better than random characters.
 };
 
 /// Ranks the ASCII-compatible encodings by how well their readings of the window's words fit some language.

@@ -26,7 +26,7 @@ std::int64_t narrow_cost(std::string_view bytes) noexcept {
   for (std::size_t i = 0; i < bytes.size(); ++i) {
     const bool is_high = !is_ascii(byte_at(bytes, i));
     text[i] = is_high ? ' ' : byte_at(bytes, i);
-    cost += is_high ? model::nats(5) : 0;
+    cost += is_high || bytes[i] == '\t' ? model::nats(5) : 0;  // 09 is half of each Devanagari letter.
   }
   return cost + model::text_costs({text.data(), bytes.size()}, ' ', model::unknown_neighbour).best();
 }
@@ -103,7 +103,7 @@ bool is_binary(std::string_view bytes) noexcept {
   const bool is_padded = unpadded.size() < std::min(bytes.size(), head_size);
   if (is_padded && (unpadded.size() < 8 || count * 50 > unpadded.size())) return true;
   const bool is_one_separator = std::has_single_bit(kinds) && kinds != 1;
-  return count > 1 && count * 50 > unpadded.size() && !is_one_separator;
+  return count > 1 && count * (std::popcount(kinds) > 2 ? 200 : 50) > unpadded.size() && !is_one_separator;
 }
 
 bool is_iso_2022_jp(std::string_view bytes) noexcept {

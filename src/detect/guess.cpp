@@ -79,6 +79,7 @@ Detection rank(Window window, const DetectOptions& options, Claims claims) {
     const auto wide = read_as_wide(bytes, options);
     if (wide && wide->cost_per_byte + 1 < ranking.cost_per_byte) return only(*wide);
   }
+  if (controls && ranking.is_nonsense && claims.empty()) return {.binary = true};
   if (ranking.candidates.empty()) {
     const Encoding allowed = read_as(*std::ranges::find_if(options.candidates, is_detectable));
     return only({.encoding = allowed, .malformed = decode(bytes, allowed).faults.count > 0});

@@ -1,5 +1,6 @@
 #include "detect/hints.hpp"
 
+#include "charsift/decoder.hpp"
 #include "core/ascii.hpp"
 
 namespace charsift::detection {
@@ -76,7 +77,9 @@ Encoding decoder_of(Encoding encoding) noexcept {
 }
 
 std::optional<Encoding> allowed_name(Encoding encoding, const DetectOptions& options) noexcept {
-  if (std::ranges::none_of(options.candidates, is_detectable)) return encoding;
+  if (std::ranges::none_of(options.candidates, is_detectable)) {
+    return is_built_in(encoding) || options.dos ? std::optional(encoding) : std::nullopt;
+  }
   const auto found = std::ranges::find(options.candidates, decoder_of(encoding), decoder_of);
   return found == options.candidates.end() ? std::nullopt : std::optional(read_as(*found));
 }

@@ -122,6 +122,8 @@ Costs word_costs(std::u32string_view word, bool may_start_earlier, bool may_go_o
     history = history << 16 | folded(code_point);
     all_bits |= code_point;
     shared += character_bias + case_cost.next(letter.kind);
+    // Of a script that no language has, we know only that its letters lie close together.
+    if (letter.script == Script::untrained && (history >> 16 & 0xFF80) == (history & 0xFF80)) shared -= nats(6);
     add_row(letter.row.value(), costs);
     if (letter.kind == Kind::ideograph) add_gram(history & 0xFFFF, grams);
     add_context(history, grams);
@@ -253,7 +255,7 @@ Costs piece_costs(std::u32string_view text, char32_t before, char32_t after) noe
     for (; end < text.size(); ++end) {
       const Character& next = character(representative(text[end]));
       if (!is_letter(next.kind)) break;
-      if (next.latin != first.latin) {
+      if ((next.script == Script::latin) != (first.script == Script::latin)) {
         // East Asian text puts no space around a Latin word.
         costs.add_to_all(first.kind == Kind::ideograph || next.kind == Kind::ideograph ? nats(2) : nats(6));
         break;
@@ -280,6 +282,7 @@ TextCosts text_costs(std::string_view text, char32_t before, char32_t after) noe
 
 std::optional<Language> find_language(std::string_view tag) noexcept {
   std::string_view primary = take_until(tag, "-_.@");
+  if (primary.empty()) return std::nullopt;
   if (equals_any_case(primary, "zh")) {
     primary = "zh-Hans";
     while (!tag.empty()) {

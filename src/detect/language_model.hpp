@@ -18,7 +18,7 @@ namespace charsift::model {
 
 constexpr int nats(double amount) noexcept { return static_cast<int>(amount * 8); }
 
-/// An index into `language_tags`.
+/// An index into `language_tags`. The one with an empty tag is a loose model of Western names from any language.
 using Language = std::size_t;
 
 /// For a BCP 47 tag or a locale's name, in any case.

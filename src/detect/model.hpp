@@ -16,10 +16,14 @@ namespace charsift::model {
 
 inline constexpr std::size_t language_count = std::size(language_tags);
 inline constexpr std::size_t english = 0;
+
 /// The languages, padded to whole vectors.
 inline constexpr std::size_t lanes = 56;
 /// The legacy encodings, which come first in `encodings`; UTF-8 follows them.
 inline constexpr std::size_t legacy_count = std::size(encodings) - 1;
+
+/// The DOS pages end the legacy encodings.
+inline constexpr std::size_t first_dos = legacy_count - std::size(dos_tables);
 
 template <std::size_t size>
 struct LittleEndian {
@@ -40,11 +44,13 @@ enum class Kind : std::uint8_t {
 };
 // clang-format on
 
+enum class Script : std::uint8_t { trained, latin, untrained };
+
 struct Character {
   LittleEndian<2> to_small;  // Added to the code point, modulo 2^16.
   LittleEndian<2> row;       // Its cost with no context, less `character_bias`.
   Kind kind;
-  std::uint8_t latin;
+  Script script;
 };
 
 /// A weight for each language.

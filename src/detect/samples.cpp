@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "charsift/decoder.hpp"
 #include "core/utf8.hpp"
 #include "detect/language_model.hpp"
+#include "detect/tables.hpp"
 
 namespace charsift::detection {
 namespace {
@@ -41,11 +41,11 @@ std::string excerpt(std::string_view text, std::size_t at) {
 
 void add_samples(std::string_view bytes, std::span<Candidate> candidates) {
   if (candidates.empty()) return;
-  const std::string best = decode(bytes, candidates[0].encoding).text;
+  const std::string best = text_of(bytes, candidates[0].encoding);
   const auto high = std::ranges::find_if(best, [](char byte) { return (byte & 0x80) != 0; });
   candidates[0].sample = excerpt(best, high == best.end() ? 0 : static_cast<std::size_t>(high - best.begin()));
   for (std::size_t i = 1; i < candidates.size(); ++i) {
-    const std::string other = decode(bytes, candidates[i].encoding).text;
+    const std::string other = text_of(bytes, candidates[i].encoding);
     const std::size_t at = first_difference(other, best);
     candidates[i].sample = excerpt(other, at);
     if (i == 1) candidates[0].sample = excerpt(best, at);

@@ -22,7 +22,7 @@ constexpr double deliberate = 18;   // Nobody writes ISO-8859-2 by accident.
 constexpr double habitual = 7;      // Servers and templates say ISO-8859-1 of anything.
 constexpr double self_evident = 0;  // So they do UTF-8, but UTF-8 shows itself.
 constexpr double preferred = 4;     // The user's default.
-constexpr double doubtful_guess = 0.8;
+constexpr double doubtful_guess = 0.9;
 
 bool is_undeclared(const Decision& decision) {
   return decision.source == Source::fallback && !defaults_to_utf8(decision.type);
@@ -30,6 +30,12 @@ bool is_undeclared(const Decision& decision) {
 
 bool can_be_overruled(const Decision& decision) {
   return decision.source > Source::user && is_detectable(decision.encoding);
+}
+
+DetectOptions detect_options(const Decision& decision, const SniffOptions& options) {
+  // Spreadsheets and consoles still write the DOS pages, but no browser has ever read them.
+  return {options.url, options.language, options.candidates, options.samples,
+          options.dos && decision.type == DocumentType::text};
 }
 
 /// The encoding in force comes first. Weaker declarations follow, and with `Trust::bytes` misspelt ones.
@@ -48,16 +54,13 @@ std::vector<Claim> gather_claims(const Decision& decision, const SniffOptions& o
       add(*evidence.encoding, habitual);
     } else if (options.trust == Trust::bytes) {
       const auto meant = encoding_for_name(evidence.label);
-      if (const auto near = meant ? meant : suggest_encoding(evidence.label)) add(read_as(*near), habitual);
+      const auto near = meant ? meant : suggest_encoding(evidence.label);
+      if (near && detection::allowed_name(*near, detect_options(decision, options))) add(read_as(*near), habitual);
     }
   }
   // Of two that disagree one is wrong, so the stronger keeps only a small lead.
   if (claims.size() > 1) claims[0].weight = std::min(claims[0].weight, habitual + 1);
   return claims;
-}
-
-Detection guess(const Window& window, const SniffOptions& options, detection::Claims claims) {
-  return detection::guess(window, {options.url, options.language, options.candidates, options.samples}, claims);
 }
 
 /// Takes the language and sample from the candidate that has the decision's encoding; the others are alternatives.
@@ -93,9 +96,10 @@ void guess_undeclared(Decision& decision, const Window& window, const SniffOptio
   std::vector<Claim> claims = gather_claims(decision, options);
   if (options.fallback) claims.push_back({decision.encoding, preferred});
   // Valid UTF-8 needs no declaration, and is not given up for a mere hint.
-  Detection detection = guess(window, options, {});
+  const DetectOptions detecting = detect_options(decision, options);
+  Detection detection = guess(window, detecting);
   const bool is_utf8 = !detection.binary && detection.candidates.front().encoding == Encoding::utf_8;
-  if (!claims.empty() && !is_utf8) detection = guess(window, options, claims);
+  if (!claims.empty() && !is_utf8) detection = guess(window, detecting, claims);
   if (!accept_as_text(decision, detection)) return;
 
   adopt(decision, std::move(detection));
@@ -142,7 +146,7 @@ std::string who_says(const Decision& decision) {
 void check_declared(Decision& decision, Window window, const SniffOptions& options) {
   if (decision.source == Source::bom && window.starts_document)
     window.bytes.remove_prefix(byte_order_mark(decision.encoding).size());
-  Detection detection = guess(window, options, gather_claims(decision, options));
+  Detection detection = guess(window, detect_options(decision, options), gather_claims(decision, options));
   if (is_wide(decision.encoding) && may_be_wide(decision, window, detection)) return;
   if (!accept_as_text(decision, detection)) return;
   const Candidate& best = detection.candidates.front();

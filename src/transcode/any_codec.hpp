@@ -6,10 +6,17 @@
 
 #include "charsift/decoder.hpp"
 #include "charsift/encoder.hpp"
+#include "charsift/sniff.hpp"
 #include "unicode/foreign_codec.hpp"
 
 // One copyable type for every encoding, built in or not.
 namespace charsift::transcoding {
+
+/// Lets detection answer the DOS pages, which this module can read.
+inline SniffOptions with_dos_pages(SniffOptions options) {
+  options.dos = true;
+  return options;
+}
 
 template <typename BuiltIn, typename Foreign>
 class AnyCodec {

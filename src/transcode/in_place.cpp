@@ -5,6 +5,7 @@
 #include "core/families.hpp"
 #include "simd/scan.hpp"
 #include "sniff/sniffer.hpp"
+#include "transcode/any_codec.hpp"
 
 namespace charsift::transcoding {
 namespace {
@@ -48,7 +49,7 @@ std::optional<Hazard> assess(io::File& file, const SniffOptions& options, Encodi
 }  // namespace
 
 Decision sniff_file(io::File& file, const SniffOptions& options) {
-  sniffing::Sniffer sniffer(options);
+  sniffing::Sniffer sniffer(with_dos_pages(options));
   while (!sniffer.inquiry().finished()) {
     std::string_view chunk = file.read();
     const bool last = chunk.empty();

@@ -20,7 +20,7 @@ using namespace transcoding;
 class Transcoder::Pipeline {
  public:
   Pipeline(TranscodeOptions options, Sink sink)
-      : options_(std::move(options)), sink_(std::move(sink)), sniffer_(options_.source) {
+      : options_(std::move(options)), sink_(std::move(sink)), sniffer_(with_dos_pages(options_.source)) {
     if (options_.to == Encoding::replacement) throw std::invalid_argument("nothing can be written in replacement");
     if (options_.normalize) normalizer_.emplace(Normalizer(*options_.normalize));
   }

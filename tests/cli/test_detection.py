@@ -141,6 +141,30 @@ def test_a_person_and_a_mark_are_never_overruled(run):
     assert "look like UTF-8" in named["warnings"][0] and "look like KOI8-R" in marked["warnings"][0]
 
 
+SHEETS = {
+    "Müller;Köln\r\nRenée;Orléans": ["cp1252", "mac_roman", "cp850", "cp437"],
+    "João;São Paulo\r\nInês;Évora": ["cp1252", "mac_roman", "cp850"],
+    "Dvořák;Plzeň\r\nČerný;Ústí nad Labem": ["cp1250", "cp852"],
+    "Ayşe Yılmaz;Muğla\r\nÇağla;İzmir": ["cp1254", "cp857"],
+    "Иван;Москва\r\nОльга;Тверь": ["cp1251", "mac_cyrillic", "cp866", "cp855"],
+    "Γιώργος;Αθήνα\r\nΜαρία;Πάτρα": ["cp1253", "cp737"],
+    "山田太郎;東京都\r\n佐藤花子;大阪府": ["cp932"],
+    "张伟;北京市\r\n王芳;上海市": ["gbk"],
+    "김민준;서울\r\n이서연;부산": ["cp949"],
+}
+
+
+@pytest.mark.parametrize("rows", SHEETS)
+def test_sheets_as_spreadsheets_save_them(run, rows):
+    text = f"name;city\r\n{rows}\r\n"
+    for codec in (*SHEETS[rows], "utf-8", "utf-8-sig", "utf-16", "utf-16-le"):
+        assert run("decode", stdin=text.encode(codec)).stdout.decode() == text, codec
+
+
+def test_a_page_is_never_taken_for_dos(run):
+    assert not detect(run, page("Dvořák v Plzni, Černý", "cp852"))["encoding"].startswith("IBM85")
+
+
 @pytest.mark.parametrize("codec", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
 def test_wide_text_needs_no_mark(run, codec):
     for text in ("name;price\r\n" * 3, "Привет", CHINESE):

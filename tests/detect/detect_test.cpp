@@ -76,6 +76,29 @@ TEST(Detect, ReadsEachEncodingAndTellsTheLanguage) {
   }
 }
 
+TEST(Detect, ReadsUtf16InScriptsThatTheModelLacks) {
+  for (const std::string_view text : {"आज मौसम बहुत अच्छा है", "დღეს კარგი ამინდია", "Այսօր լավ եղանակ է"}) {
+    for (const Encoding encoding : {utf_16le, utf_16be}) EXPECT_EQ(answer(saved(text, encoding)), name(encoding));
+  }
+}
+
+TEST(Detect, AnswersDosPagesOnlyIfAsked) {
+  constexpr std::string_view bytes =
+      "Sch\x94ne Gr\x81\xE1"
+      "e aus M\x81nchen";
+  const Candidate best = detect(bytes, {.samples = true, .dos = true}).candidates.at(0);
+  EXPECT_EQ(best.encoding, ibm850);
+  EXPECT_EQ(best.sample, "Schöne Grüße aus München");
+  EXPECT_EQ(answer(bytes, {.candidates = {windows_1252, ibm437}}), "IBM437");
+  for (const Candidate& candidate : detect(bytes).candidates) EXPECT_TRUE(is_built_in(candidate.encoding));
+}
+
+TEST(Detect, DoubtsNonsense) {
+  std::string bytes;
+  for (unsigned i = 0; i < 200; ++i) bytes += static_cast<char>(0x80 + i * i * 37 % 127);
+  EXPECT_LE(detect(bytes).candidates.at(0).confidence, 0.5);
+}
+
 TEST(Detect, ReadsALoneSymbolInEnglish) {
   for (const std::string_view text : {"©",
                                       "© 2024",

@@ -5,7 +5,7 @@ import sys
 import unicodedata
 from pathlib import Path
 
-from .corpus import read_counts
+from .corpus import read_corpus
 from .languages import CODECS, LANGUAGES
 from .layout import Trained, pack
 from .ngrams import estimate
@@ -24,8 +24,7 @@ def main() -> None:
         sys.exit(f"The model rests on Unicode {UNICODE_VERSION}: run this with Python 3.11.")
 
     trained, samples = [], []
-    for language in LANGUAGES:
-        counts = read_counts(args.corpus, language)
+    for language, counts in zip(LANGUAGES, read_corpus(args.corpus), strict=True):
         trained.append(Trained(estimate(counts.words, language), counts.symbols))
         samples.append(sample_text(counts.words))
     model, shape = pack(trained, [screen_costs(encoding, samples) for encoding in CODECS if encoding != "utf_8"])

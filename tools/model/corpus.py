@@ -9,10 +9,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .characters import fold, is_letter, script
-from .languages import Language
+from .languages import LANGUAGES, NAMES, Language
 
 _DAMPING = 0.85  # An article repeats its own subject's words far more often than other text does.
 _CAPITALS_SHARE = 0.03
+_MIXED_WORDS = 8000
+_MADE_UP_SHARE = 0.5
 _TONES = "\u0300\u0301\u0303\u0309\u0323"
 _HALF_WIDTH = {unicodedata.normalize("NFKC", chr(code)): chr(code) for code in range(0xFF66, 0xFFA0)}
 
@@ -63,7 +65,7 @@ _SPELLINGS: dict[str, list[tuple[Callable[[str], str], float]]] = {
 }
 
 
-def read_counts(folder: Path, language: Language) -> Counts:
+def _read_counts(folder: Path, language: Language) -> Counts:
     text = lzma.decompress((folder / f"{language.tag}.txt.xz").read_bytes()).decode()
     characters = Counter(text)
     others = {character: count for character, count in characters.items() if not is_letter(character)}
@@ -79,3 +81,26 @@ def read_counts(folder: Path, language: Language) -> Counts:
                 words[other] += weight * count**_DAMPING
     total = sum(others.values())
     return Counts(words, {symbol: count / total for symbol, count in others.items() if count > 2})
+
+
+def _mixed(others: list[Counts]) -> Counts:
+    """Each language's Western words once, whatever their frequency, and each again with made-up accents."""
+    accents: dict[str, list[str]] = defaultdict(list)
+    for letter in "àáâãäåçèéêëìíîïñòóôõöùúûüý":
+        accents[unicodedata.normalize("NFD", letter)[0]].append(letter)
+    words: dict[str, float] = defaultdict(float)
+    for counts in others:
+        western = [word for word in counts.words if max(word) <= "ÿ"][:_MIXED_WORDS]
+        for number, word in enumerate(western):
+            words[word] += 1
+            at = number % len(word)
+            if choices := accents.get(word[at]):
+                words[word[:at] + choices[number // len(word) % len(choices)] + word[at + 1 :]] += _MADE_UP_SHARE
+    return Counts(words, {})
+
+
+def read_corpus(folder: Path) -> list[Counts]:
+    """For each of `LANGUAGES`."""
+    read = {id(language): _read_counts(folder, language) for language in LANGUAGES if language is not NAMES}
+    western = [read[id(each)] for each in LANGUAGES if each is not NAMES and "windows_1252" in each.encodings]
+    return [read.get(id(language)) or _mixed(western) for language in LANGUAGES]

@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass
 
+# In the order of the enumeration. The library's core has no tables for these, so the model brings its own.
+DOS_CODECS = {f"ibm{number}": f"cp{number}" for number in (437, 737, 775, 850, 852, 855, 857)}
 # The candidates: our name for each, and Python's. UTF-8 comes last because it is not screened.
 CODECS = {
     "windows_1252": "cp1252", "iso_8859_15": "iso8859_15", "macintosh": "mac_roman", "windows_1250": "cp1250",
@@ -12,15 +14,15 @@ CODECS = {
     "koi8_u": "koi8_u", "ibm866": "cp866", "iso_8859_5": "iso8859_5", "x_mac_cyrillic": "mac_cyrillic",
     "windows_1253": "cp1253", "iso_8859_7": "iso8859_7", "windows_1255": "cp1255", "iso_8859_8": "iso8859_8",
     "windows_1256": "cp1256", "iso_8859_6": "iso8859_6", "windows_874": "cp874", "gbk": "gb18030", "big5": "cp950",
-    "shift_jis": "cp932", "euc_jp": "euc_jp", "euc_kr": "cp949", "utf_8": "utf_8",
+    "shift_jis": "cp932", "euc_jp": "euc_jp", "euc_kr": "cp949", **DOS_CODECS, "utf_8": "utf_8",
 }  # fmt: skip
 
-WESTERN = {"windows_1252": 0.95, "iso_8859_15": 0.035, "macintosh": 0.015}
+WESTERN = {"windows_1252": 0.95, "iso_8859_15": 0.035, "macintosh": 0.015, "ibm850": 0.004, "ibm437": 0.002}
 NORDIC = WESTERN | {"iso_8859_10": 0.001, "iso_8859_4": 0.0005}
 CELTIC = WESTERN | {"iso_8859_14": 0.05}
-CENTRAL = {"windows_1250": 0.55, "iso_8859_2": 0.45, "iso_8859_16": 0.002}
-BALTIC = {"windows_1257": 0.8, "iso_8859_13": 0.1, "iso_8859_4": 0.08, "iso_8859_10": 0.005}
-CYRILLIC = {"windows_1251": 0.92, "iso_8859_5": 0.03, "x_mac_cyrillic": 0.015}
+CENTRAL = {"windows_1250": 0.55, "iso_8859_2": 0.45, "iso_8859_16": 0.002, "ibm852": 0.005}
+BALTIC = {"windows_1257": 0.8, "iso_8859_13": 0.1, "iso_8859_4": 0.08, "iso_8859_10": 0.005, "ibm775": 0.005}
+CYRILLIC = {"windows_1251": 0.92, "iso_8859_5": 0.03, "x_mac_cyrillic": 0.015, "ibm855": 0.001}
 ARABIC = {"windows_1256": 0.95, "iso_8859_6": 0.05}
 
 
@@ -37,9 +39,14 @@ def _group(script: str, encodings: dict[str, float], **weights: float) -> list[L
     return [Language(tag.replace("_", "-"), script, weight, encodings) for tag, weight in weights.items()]
 
 
+# Lists of names mix languages, and hold words from many that the corpus lacks.
+NAMES = Language("", "LATIN", 3, WESTERN)
+
 # The detector relies on the order: English first, then the other languages in Latin letters.
 LANGUAGES = [
-    *_group("LATIN", WESTERN, en=20, de=8, fr=7, es=7, pt=5, it=3, nl=2, ca=0.6, gl=0.15, eu=0.1, af=0.1, sq=0.15),
+    *_group("LATIN", WESTERN, en=20),
+    NAMES,
+    *_group("LATIN", WESTERN, de=8, fr=7, es=7, pt=5, it=3, nl=2, ca=0.6, gl=0.15, eu=0.1, af=0.1, sq=0.15),
     *_group("LATIN", NORDIC, sv=1.5, da=1, no=1, fi=1, fo=0.05, **{"is": 0.3}),
     *_group("LATIN", CELTIC, ga=0.1, cy=0.1),
     *_group("LATIN", CENTRAL | {"iso_8859_13": 0.001}, pl=3),
@@ -47,8 +54,8 @@ LANGUAGES = [
     *_group("LATIN", CENTRAL | {"iso_8859_16": 0.08}, ro=0.8),
     *_group("LATIN", BALTIC, lt=0.5, lv=0.4),
     *_group("LATIN", {"windows_1257": 0.4, "windows_1252": 0.35, "iso_8859_15": 0.15, "iso_8859_13": 0.05,
-                      "iso_8859_4": 0.05}, et=0.4),
-    *_group("LATIN", {"windows_1254": 0.98, "iso_8859_3": 0.02}, tr=2),
+                      "iso_8859_4": 0.05, "ibm775": 0.005}, et=0.4),
+    *_group("LATIN", {"windows_1254": 0.98, "iso_8859_3": 0.02, "ibm857": 0.005}, tr=2),
     *_group("LATIN", {"iso_8859_3": 1}, eo=0.05, mt=0.05),
     *_group("LATIN", {"windows_1258": 1}, vi=0.2),
     *_group("CYRILLIC", CYRILLIC | {"koi8_r": 0.12, "ibm866": 0.04, "koi8_u": 0.003}, ru=10),
@@ -56,7 +63,7 @@ LANGUAGES = [
     *_group("CYRILLIC", CYRILLIC | {"koi8_r": 0.01, "ibm866": 0.01}, bg=1),
     *_group("CYRILLIC", CYRILLIC | {"ibm866": 0.005, "koi8_u": 0.005}, be=0.2),
     *_group("CYRILLIC", CYRILLIC, sr=0.3, mk=0.2),
-    *_group("GREEK", {"windows_1253": 0.5, "iso_8859_7": 0.5}, el=1),
+    *_group("GREEK", {"windows_1253": 0.5, "iso_8859_7": 0.5, "ibm737": 0.005}, el=1),
     *_group("HEBREW", {"windows_1255": 0.9, "iso_8859_8": 0.1}, he=0.8),
     Language("he", "HEBREW", 0.1, {"iso_8859_8": 0.8, "windows_1255": 0.2}, visual=True),
     *_group("ARABIC", ARABIC, ar=1.5),

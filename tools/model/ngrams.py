@@ -9,7 +9,7 @@ import math
 from collections import defaultdict
 
 from .characters import unseen_letter_cost
-from .languages import Language
+from .languages import NAMES, Language
 
 EDGE = " "  # Before and after each word.
 CUT = "\x01"  # After a word that may go on: takes back the back-off costs that were paid ahead.
@@ -44,7 +44,7 @@ def estimate(words: dict[str, float], language: Language) -> dict[str, float]:
     }
     weights = {letter: -math.log(chance) for letter, chance in chances.items()}
 
-    for size in (2,) if language.script == "CJK" else (2, 3):
+    for size in (2,) if language.script == "CJK" or language is NAMES else (2, 3):
         followers: dict[str, dict[str, float]] = defaultdict(dict)
         for gram, count in _count(words, size).items():
             followers[gram[:-1]][gram] = count
