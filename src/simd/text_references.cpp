@@ -135,9 +135,9 @@ HWY_INLINE TextRun escape_blocks(std::string_view in, std::span<char> out, const
                                  IsSpecial is_special) {
   const Bytes first = splat(table.pair[0]), second = splat(table.pair[1]);
   const auto mark = [&](const char* block) HWY_ATTR {
-    Block marks;
+    Block marks = Block::at(block);
     for (std::size_t i = 0; i < Block::parts; ++i) {
-      const Bytes bytes = load(block + i * width);
+      const Bytes bytes = marks.part[i];
       const ByteMask paired = hn::And(hn::Eq(bytes, first), hn::Eq(load(block + i * width + 1), second));
       marks.part[i] = hn::Or(is_special(bytes), hn::VecFromMask(u8, paired));
     }
