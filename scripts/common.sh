@@ -8,7 +8,7 @@ build_packages=(
 )
 test_packages=(
   libgtest-dev librapidcheck-dev python3 python3-pytest
-  unicode-data bzip2 python3-html5lib
+  unicode-data bzip2 python3-html5lib libsimde-dev
 )
 
 # Debian's Python is the one that sees the packages which apt installs.

@@ -30,7 +30,7 @@ struct DecodeOptions {
 namespace detail {
 /// The start of a sequence that the previous chunk ended in.
 struct Carry {
-  std::array<char, 4> bytes{};
+  std::array<char, 8> bytes{};  // Up to four, and room to join the next four to them.
   std::uint8_t size = 0;
 };
 

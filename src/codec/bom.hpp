@@ -10,6 +10,11 @@ namespace charsift::codec {
 /// The encoding whose byte order mark `bytes` starts with. The web knows no UTF-32, and reads FF FE 00 00 as UTF-16.
 [[nodiscard]] std::optional<Encoding> sniff_bom(std::string_view bytes, bool allow_utf32) noexcept;
 
+/// Whether any byte order mark starts with `byte`.
+constexpr bool may_start_bom(char byte) noexcept {
+  return byte == '\xEF' || byte == '\xFE' || byte == '\xFF' || byte == 0;
+}
+
 /// Whether more bytes could change the answer of `sniff_bom`.
 [[nodiscard]] bool bom_is_unfinished(std::string_view bytes, bool allow_utf32) noexcept;
 

@@ -40,7 +40,12 @@ Progress encode_chunk(Handler handler, detail::EncoderState& state, std::string_
   std::size_t written = 0;
   const auto put = [&](const Encoded& encoded, const Handler& after) {
     if (encoded.size > out.size() - written) return false;
-    std::copy_n(encoded.bytes.begin(), encoded.size, out.begin() + static_cast<std::ptrdiff_t>(written));
+    // A copy of fixed size is one instruction.
+    if (out.size() - written >= encoded.bytes.size()) {
+      std::ranges::copy(encoded.bytes, out.data() + written);
+    } else {
+      std::copy_n(encoded.bytes.begin(), encoded.size, out.data() + written);
+    }
     written += encoded.size;
     handler = after;
     return true;
@@ -55,9 +60,9 @@ Progress encode_chunk(Handler handler, detail::EncoderState& state, std::string_
     if (!input.carrying() && pace.wants_kernel()) {
       const std::string_view rest = input.peek();
       simd::Cursor cursor{rest.data(), rest.data() + rest.size(), out.data() + written, out.data() + out.size(),
-                          pace.wary()};
+                          input.read() > 0 && pace.wary()};
       codec::encode_valid_run(handler, state.encoding, cursor);
-      pace.kernel_read(rest.size() - cursor.left());
+      pace.kernel_took(rest.size() - cursor.left());
       input.advance(rest.size() - cursor.left());
       written = out.size() - cursor.room();
       if (input.empty()) break;
@@ -86,8 +91,8 @@ Progress encode_chunk(Handler handler, detail::EncoderState& state, std::string_
       state.faults.add(input.range(step.size));
       state.unmappable = reported;
     }
+    pace.handler_took(input.carrying(), !has_escapes<Handler> && encoded.mappable && encoded.size > 2);
     input.advance(step.size);
-    if (!has_escapes<Handler> && encoded.mappable && encoded.size > 2) pace.handler_took_rare_character();
     if (!encoded.mappable && !substitutes) return stop(Status::unmappable);
   }
 

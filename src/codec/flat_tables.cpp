@@ -54,6 +54,19 @@ void fill_decoding(simd::FlatTable& table, Encoding encoding) {
       if (step.size == 2) table[pair] = static_cast<std::uint16_t>(step.code_point);
     });
   });
+  if (encoding != Encoding::euc_jp) return;
+  for (unsigned pair = 0xA1A1; pair <= 0xFEFE; ++pair) {
+    const char bytes[] = {'\x8F', static_cast<char>(pair >> 8), static_cast<char>(pair)};
+    table[pair ^ 0x8000] = static_cast<std::uint16_t>(EucJp::decode({bytes, 3}, true).code_point);
+  }
+}
+
+void fill_long_forms(simd::FlatTable& table, Encoding /*encoding*/) {
+  for (unsigned pointer = 0; pointer < 4 * 12600; ++pointer) {
+    const char bytes[] = {static_cast<char>(0x81 + pointer / 12600), static_cast<char>('0' + pointer / 1260 % 10),
+                          static_cast<char>(0x81 + pointer / 10 % 126), static_cast<char>('0' + pointer % 10)};
+    table[pointer] = static_cast<std::uint16_t>(Gb18030::decode({bytes, 4}, true).code_point);
+  }
 }
 
 void fill_encoding(simd::FlatTable& table, Encoding encoding) {
@@ -75,6 +88,10 @@ const simd::SingleByteTable& single_byte_table(Encoding encoding) noexcept {
 
 const simd::FlatTable& decoding_table(Encoding encoding) noexcept {
   return LazyTables<simd::FlatTable, Encoding::gb18030, Encoding::euc_kr, fill_decoding>()[encoding];
+}
+
+const simd::FlatTable& gb18030_long_forms() noexcept {
+  return LazyTables<simd::FlatTable, Encoding::gb18030, Encoding::gb18030, fill_long_forms>()[Encoding::gb18030];
 }
 
 const simd::FlatTable& encoding_table(Encoding encoding) noexcept {

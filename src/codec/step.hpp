@@ -70,42 +70,52 @@ struct Encoded {
 class Input {
  public:
   Input(detail::Carry& carry, std::string_view chunk, std::uint64_t& offset) noexcept
-      : carry_(carry), chunk_(chunk), offset_(offset) {}
-
-  [[nodiscard]] bool empty() const noexcept { return carry_.size == 0 && read_ == chunk_.size(); }
-  [[nodiscard]] bool carrying() const noexcept { return carry_.size > 0; }
-  [[nodiscard]] std::size_t read() const noexcept { return read_; }
-  [[nodiscard]] ByteRange range(std::size_t size) const noexcept { return {offset_, offset_ + size}; }
-
-  /// The next bytes: enough for any sequence, or else all that there are.
-  std::string_view peek() noexcept {
-    if (!carrying()) return chunk_.substr(read_);
-    std::copy_n(carry_.bytes.begin(), carry_.size, joined_.begin());
-    return {joined_.data(), carry_.size + chunk_.copy(joined_.data() + carry_.size, carry_.bytes.size(), read_)};
+      : carry_(carry), chunk_(chunk), offset_(offset), carried_(carry.size), chunk_offset_(offset + carry.size) {}
+  Input(const Input&) = delete;
+  Input& operator=(const Input&) = delete;
+  // The state is written only here, so that the loops can keep their position in registers.
+  ~Input() {
+    carry_.size = static_cast<std::uint8_t>(carried_);
+    offset_ = position();
   }
 
-  void advance(std::size_t size) noexcept {
-    offset_ += size;
-    if (size >= carry_.size) {
-      read_ += size - carry_.size;
-      carry_.size = 0;
+  [[nodiscard]] bool empty() const noexcept { return carried_ == 0 && read_ == chunk_.size(); }
+  [[nodiscard]] bool carrying() const noexcept { return carried_ > 0; }
+  [[nodiscard]] std::size_t read() const noexcept { return read_; }
+  [[nodiscard]] ByteRange range(std::size_t size) const noexcept { return {position(), position() + size}; }
+
+  /// The next bytes: enough for any sequence, or else all that there are.
+  [[gnu::always_inline]] std::string_view peek() noexcept {
+    const std::string_view rest(chunk_.data() + read_, chunk_.size() - read_);
+    if (!carrying()) return rest;
+    return {carry_.bytes.data(), carried_ + rest.copy(carry_.bytes.data() + carried_, longest)};
+  }
+
+  [[gnu::always_inline]] void advance(std::size_t size) noexcept {
+    if (size >= carried_) {
+      read_ += size - carried_;
+      carried_ = 0;
     } else {
       std::shift_left(carry_.bytes.begin(), carry_.bytes.end(), static_cast<std::ptrdiff_t>(size));
-      carry_.size = static_cast<std::uint8_t>(carry_.size - size);
+      carried_ -= size;
     }
   }
 
   /// Keeps what is left, the start of one sequence, for the next call.
-  void carry_rest() noexcept {
-    while (read_ < chunk_.size() && carry_.size < carry_.bytes.size()) carry_.bytes[carry_.size++] = chunk_[read_++];
+  [[gnu::always_inline]] void carry_rest() noexcept {
+    while (read_ < chunk_.size() && carried_ < longest) carry_.bytes[carried_++] = chunk_[read_++];
   }
 
  private:
+  static constexpr std::size_t longest = 4;
+
+  [[nodiscard]] std::uint64_t position() const noexcept { return chunk_offset_ + read_ - carried_; }
+
   detail::Carry& carry_;
   std::string_view chunk_;
   std::uint64_t& offset_;
-  std::size_t read_ = 0;
-  std::array<char, 8> joined_{};
+  std::size_t carried_, read_ = 0;
+  std::uint64_t chunk_offset_;
 };
 
 }  // namespace charsift::codec

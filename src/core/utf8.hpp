@@ -30,10 +30,13 @@ constexpr std::size_t utf8_size(char32_t code_point) noexcept {
 
 /// Writes `utf8_size(code_point)` bytes and returns that number.
 constexpr std::size_t write_utf8(char32_t code_point, char* out) noexcept {
-  const std::size_t size = utf8_size(code_point);
-  for (std::size_t i = size - 1; i > 0; --i, code_point >>= 6) out[i] = static_cast<char>(0x80 | (code_point & 0x3F));
-  out[0] = static_cast<char>(size == 1 ? code_point : (0xFF00U >> size) | code_point);
-  return size;
+  const auto put = [code_point, &out](unsigned marker, unsigned shift) {
+    *out++ = static_cast<char>(marker | (code_point >> shift & 0x3F));
+  };
+  if (code_point < 0x80) return *out = static_cast<char>(code_point), 1;
+  if (code_point < 0x800) return put(0xC0, 6), put(0x80, 0), 2;
+  if (code_point < 0x10000) return put(0xE0, 12), put(0x80, 6), put(0x80, 0), 3;
+  return put(0xF0, 18), put(0x80, 12), put(0x80, 6), put(0x80, 0), 4;
 }
 
 inline void append_utf8(std::string& text, char32_t code_point) {

@@ -26,13 +26,18 @@ enum class Form : std::uint8_t { utf8, utf16le, utf16be };
 
 /// A single-byte encoding, laid out for each target.
 struct SingleByteTable {
-  /// One byte of the code point, for each of the bytes 80 to FF.
+  /// One byte of output for each of the bytes 80 to FF; 0 for a hole.
   struct Plane {
     alignas(64) std::array<std::uint8_t, 128> bytes;
-    /// Each row of 16 XORed with the row before it.
+    /// What each row of 16 adds to the row before it. `low` and `last` count from the input byte itself.
     std::array<std::uint8_t, 128> changes;
   };
-  Plane low, high;
+  Plane low, high;            ///< The code point.
+  Plane first, middle, last;  ///< Its UTF-8, with `first` 0 if that has two bytes.
+  /// The later rows change nothing, as is common where an alphabet is in Unicode's order.
+  std::size_t changing_rows;
+  /// Whether the bytes A0 to FF are U+00A0 to U+00FF, as in windows-1252, which kernels have a shorter way for.
+  bool extends_latin1;
   /// By byte: its UTF-8, and in the last place the length of that, which is 0 for a hole.
   std::array<std::array<char, 4>, 256> utf8;
 
@@ -44,15 +49,22 @@ struct SingleByteTable {
 /// encode: from a code point above 7F to `first | second << 8`, where `second` is 0 if there is only one byte.
 using FlatTable = std::array<std::uint16_t, 0x10000>;
 
+/// Gives a table that is built only if it is needed.
+using LateTable = const FlatTable& (*)() noexcept;
+
 void decode_single_byte(const SingleByteTable& table, Form to, Cursor& cursor) noexcept;
 /// For encodings in which every byte above 7F starts a pair.
 void decode_double_byte(const FlatTable& table, Form to, Cursor& cursor) noexcept;
 /// The same, except that A1 to DF alone are half-width katakana.
 void decode_shift_jis(const FlatTable& table, Form to, Cursor& cursor) noexcept;
+/// The same, except that 8F and a pair are found under that pair without its lead's top bit.
+void decode_euc_jp(const FlatTable& table, Form to, Cursor& cursor) noexcept;
+/// The same, except that four-byte forms are found in `long_forms` by their pointer.
+void decode_gb18030(const FlatTable& table, LateTable long_forms, Form to, Cursor& cursor) noexcept;
 void convert_unicode(Form from, Form to, Cursor& cursor) noexcept;
 
-/// From UTF-8. The table must hold no pairs.
-void encode_single_byte(const FlatTable& table, Cursor& cursor) noexcept;
+/// From UTF-8. The flag is that of `SingleByteTable`.
+void encode_single_byte(const FlatTable& table, bool extends_latin1, Cursor& cursor) noexcept;
 void encode_double_byte(const FlatTable& table, Cursor& cursor) noexcept;
 
 }  // namespace charsift::simd

@@ -31,17 +31,45 @@ struct FromSingleByte {
   }
 };
 
-template <bool has_katakana>
+/// Every byte above 7F starts a pair. The sources derived from it also know forms that the vectors leave to them.
 struct FromDoubleByte {
   static constexpr std::size_t unit = 1;
   const FlatTable* table;
 
   Character read(const std::uint8_t* in, std::size_t left) const noexcept {
-    if (has_katakana && in_range(in[0], 0xA1, 0xDF)) return {0xFF61U + in[0] - 0xA1, 1};
-    if (left < 2) return {};
-    const char32_t code_point = (*table)[in[0] << 8 | in[1]];
+    const char32_t code_point = left >= 2 ? (*table)[in[0] << 8 | in[1]] : 0;
     if (code_point == 0) return {};
     return {code_point, 2};
+  }
+};
+
+struct FromShiftJis : FromDoubleByte {
+  Character read(const std::uint8_t* in, std::size_t left) const noexcept {
+    if (in_range(in[0], 0xA1, 0xDF)) return {0xFF61U + in[0] - 0xA1, 1};
+    return FromDoubleByte::read(in, left);
+  }
+};
+
+struct FromEucJp : FromDoubleByte {
+  Character read(const std::uint8_t* in, std::size_t left) const noexcept {
+    const std::size_t prefix = in[0] == 0x8F ? 1 : 0;  // Comes and goes too often for a branch.
+    if (left < prefix + 2 || is_ascii(in[prefix])) return {};
+    const char32_t code_point = (*table)[(in[prefix] ^ prefix << 7) << 8 | in[prefix + 1]];
+    if (code_point == 0) return {};
+    return {code_point, prefix + 2};
+  }
+};
+
+struct FromGb18030 : FromDoubleByte {
+  LateTable long_forms;
+
+  Character read(const std::uint8_t* in, std::size_t left) const noexcept {
+    if (left < 4 || !in_range(in[1], '0', '9')) return FromDoubleByte::read(in, left);
+    if (!in_range(in[0], 0x81, 0x84) || !in_range(in[2], 0x81, 0xFE) || !in_range(in[3], '0', '9')) return {};
+    const char32_t code_point =
+        long_forms()[(in[0] - 0x81) * 12600 + (in[1] - '0') * 1260 + (in[2] - 0x81) * 10 + in[3] - '0'];
+    if (code_point == 0) return {};
+    return {code_point, 4};
   }
 };
 
@@ -106,8 +134,18 @@ struct ToUtf16 {
   }
 };
 
-template <bool has_pairs>
-struct ToLegacy {
+struct ToSingleByte {
+  static constexpr std::size_t unit = 1;
+  const FlatTable* table;
+  bool extends_latin1;
+
+  std::size_t put(char32_t code_point, char* out) const noexcept {
+    *out = static_cast<char>(code_point <= 0xFFFF ? (*table)[code_point] : 0);
+    return *out != 0 ? 1 : 0;
+  }
+};
+
+struct ToDoubleByte {
   static constexpr std::size_t unit = 1;
   const FlatTable* table;
 
@@ -115,9 +153,8 @@ struct ToLegacy {
     const std::uint16_t bytes = code_point <= 0xFFFF ? (*table)[code_point] : 0;
     if (bytes == 0) return 0;
     out[0] = static_cast<char>(bytes);
-    if (!has_pairs || bytes <= 0xFF) return 1;
     out[1] = static_cast<char>(bytes >> 8);
-    return 2;
+    return bytes > 0xFF ? 2 : 1;
   }
 };
 
@@ -133,18 +170,39 @@ inline std::size_t bytes_before(std::uint64_t marks) noexcept {
   return (std::endian::native == std::endian::little ? std::countr_zero(marks) : std::countl_zero(marks)) / 8;
 }
 
+/// Writes eight bytes as if they were ASCII, and returns their top bits.
+template <typename Sink>
+[[gnu::always_inline]] inline std::uint64_t copy_eight(const void* in, char* out, std::size_t at) noexcept {
+  const auto* const bytes = static_cast<const std::uint8_t*>(in) + at;
+  const std::uint64_t high = high_bits_at(bytes);
+  if constexpr (Sink::unit == 1) {
+    std::memcpy(out + at, bytes, 8);
+  } else {
+    Sink::put_ascii(bytes, out + 2 * at);
+  }
+  return high;
+}
+
+/// Takes the whole input if it is 8 to 64 bytes of ASCII. The words overlap as needed, so the length costs no branch.
+template <typename Sink>
+[[gnu::always_inline]] inline bool copy_short_ascii(Cursor& cursor) noexcept {
+  const std::size_t size = cursor.left();
+  const char* const in = cursor.in;
+  char* const out = cursor.out;
+  if (size - 8 > 56 || cursor.room() < size * Sink::unit + 3 || copy_eight<Sink>(in, out, 0) != 0) return false;
+  std::uint64_t high = 0;
+#pragma GCC unroll 8
+  for (std::size_t at = 8; at < 64; at += 8) high |= copy_eight<Sink>(in, out, std::min(at, size - 8));
+  if (high != 0) return false;
+  cursor.in = in + size;
+  cursor.out = out + size * Sink::unit;
+  return true;
+}
+
 /// Copies the ASCII at the start of `in`, which has some, up to `limit` characters. Returns their number.
 template <typename Sink>
 [[gnu::always_inline]] inline std::size_t copy_ascii(const std::uint8_t* in, char* out, std::size_t limit) noexcept {
-  const auto copy_word = [in, out](std::size_t at) {
-    const std::uint64_t high = high_bits_at(in + at);
-    if constexpr (Sink::unit == 1) {
-      std::memcpy(out + at, in + at, 8);
-    } else {
-      Sink::put_ascii(in + at, out + 2 * at);
-    }
-    return high;
-  };
+  const auto copy_word = [in, out](std::size_t at) { return copy_eight<Sink>(in, out, at); };
   if (limit < 8) {
     if constexpr (Sink::unit == 1) *out = static_cast<char>(*in);
     if constexpr (Sink::unit == 2) Sink::put(*in, out);

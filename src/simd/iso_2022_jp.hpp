@@ -2,14 +2,12 @@
 
 #include "simd/convert.hpp"
 
-// The runs between the escapes of ISO-2022-JP, on the terms of convert.hpp. Its pairs are EUC-JP's without their top
-// bits, so it uses that encoding's tables.
+// ISO-2022-JP on the terms of convert.hpp, for text that only goes back and forth between ASCII and JIS X 0208. `pairs`
+// says which of the two is in force, before and after. An escape is taken only with a character on each side of it. The
+// pairs are EUC-JP's without their top bits, so these use that encoding's tables.
 namespace charsift::simd {
 
-/// ASCII other than ESC, SO and SI, which is the same in both directions.
-void copy_unshifted_ascii(Form to, Cursor& cursor) noexcept;
-
-void decode_jis_pairs(const FlatTable& euc_jp, Form to, Cursor& cursor) noexcept;
-void encode_jis_pairs(const FlatTable& euc_jp, Cursor& cursor) noexcept;
+void decode_iso_2022_jp(const FlatTable& euc_jp, bool& pairs, Form to, Cursor& cursor) noexcept;
+void encode_iso_2022_jp(const FlatTable& euc_jp, bool& pairs, Cursor& cursor) noexcept;
 
 }  // namespace charsift::simd

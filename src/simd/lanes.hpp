@@ -12,10 +12,14 @@ namespace charsift::simd::vector {
 /// A vector of characters below U+10000, each in the lane where it starts. The two bytes of the code points are kept
 /// in separate vectors, so that one instruction works on as many characters as a vector has bytes.
 struct Characters {
-  Bytes low, high;      ///< `high` is 0 except in the lanes of `wide`.
-  ByteMask wide;        ///< Characters above 7F.
-  ByteMask gaps;        ///< Lanes that hold only the later bytes of a character.
-  std::uint32_t spill;  ///< The same for the next vector, a bit for each lane.
+  Bytes low, high;  ///< `high` is 0 except in the lanes of `wide`.
+  ByteMask wide;    ///< Characters above 7F.
+  ByteMask gaps;    ///< Lanes that hold only the later bytes of a character.
+
+  // Constructors that the compiler writes would not be compiled for the vector target.
+  HWY_INLINE Characters() {}
+  HWY_INLINE Characters(Bytes lows, Bytes highs, ByteMask wide_lanes, ByteMask gap_lanes)
+      : low(lows), high(highs), wide(wide_lanes), gaps(gap_lanes) {}
 };
 
 inline constexpr std::uint64_t all_lanes = (std::uint64_t{1} << width) - 1;
@@ -31,17 +35,8 @@ HWY_INLINE Bytes set_bits(Bytes bytes, std::uint8_t bits) { return hn::Or(bytes,
 HWY_INLINE ByteMask mask_of(std::uint32_t bits) {
   alignas(32) static constexpr std::uint8_t source[32] = {0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1,
                                                           2, 2, 2, 2, 2, 2, 2, 2, 3, 3, 3, 3, 3, 3, 3, 3};
-  const Bytes weights = hn::BitCast(u8, hn::Set(hn::ScalableTag<std::uint64_t>(), 0x8040201008040201));
-  return hn::TestBit(hn::TableLookupBytes(hn::BitCast(u8, hn::Set(u32, bits)), load(source)), weights);
-}
-
-/// Moves each byte to the next lane.
-HWY_INLINE Bytes move_up(Bytes bytes) {
-#if CHARSIFT_X86
-  return Bytes{_mm256_alignr_epi8(bytes.raw, _mm256_permute2x128_si256(bytes.raw, bytes.raw, 0x08), 15)};
-#else
-  return hn::ShiftLeftBytes<1>(u8, bytes);
-#endif
+  alignas(16) static constexpr std::uint8_t weights[16] = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+  return hn::TestBit(hn::TableLookupBytes(hn::BitCast(u8, hn::Set(u32, bits)), load(source)), load_table(weights));
 }
 
 HWY_INLINE std::uint8_t last_byte(Bytes bytes) {
@@ -66,9 +61,11 @@ HWY_INLINE Sixteen half(Bytes bytes, [[maybe_unused]] std::size_t index) {
 #endif
 }
 
+using Key [[gnu::may_alias]] = std::uint16_t;
+
 /// `table[index]` for eight indexes. Plain loads are faster than AVX2's gather.
 template <int... lane>
-HWY_INLINE Sixteen gather(const FlatTable& table, const std::uint16_t* index, std::integer_sequence<int, lane...>) {
+HWY_INLINE Sixteen gather(const FlatTable& table, const Key* index, std::integer_sequence<int, lane...>) {
 #if CHARSIFT_X86
   __m128i found = _mm_setzero_si128();
   ((found = _mm_insert_epi16(found, static_cast<short>(table[index[lane]]), lane)), ...);
@@ -80,27 +77,31 @@ HWY_INLINE Sixteen gather(const FlatTable& table, const std::uint16_t* index, st
 #endif
 }
 
-/// Replaces `low` and `high` by their entry in `table`, in the lanes of `wanted`; others become garbage. Returns false
-/// on a hole. No two wanted lanes may be neighbours, so that each pair of lanes needs only one load.
-HWY_INLINE bool look_up(const FlatTable& table, ByteMask wanted, Bytes& low, Bytes& high) {
-  const auto lows = hn::BitCast(u16, hn::IfThenElseZero(wanted, low));
-  const auto highs = hn::BitCast(u16, hn::IfThenElseZero(wanted, high));
-  const auto indexes = hn::Or(hn::ShiftRight<8>(hn::Or(lows, hn::ShiftLeft<8>(lows))),
-                              hn::ShiftLeft<8>(hn::Or(highs, hn::ShiftRight<8>(highs))));
-  alignas(width) std::uint16_t index[width / 2];
-  hn::Store(indexes, u16, index);
-  asm("" : "+m"(index));  // Or the compiler extracts each from the register, which takes twice the instructions.
+/// Puts the keys for `look_up` in the place of `high`. No two wide lanes may be neighbours, so that each pair of lanes
+/// needs only one key.
+HWY_INLINE void make_keys(Characters& characters) {
+  const auto lows = hn::BitCast(u16, hn::IfThenElseZero(characters.wide, characters.low));
+  const auto highs = hn::BitCast(u16, characters.high);
+  characters.high = hn::BitCast(u8, hn::Or(hn::ShiftRight<8>(hn::Or(lows, hn::ShiftLeft<8>(lows))),
+                                           hn::ShiftLeft<8>(hn::Or(highs, hn::ShiftRight<8>(highs)))));
+}
+
+/// Replaces each wide character by its entry in `table`. Returns false on a hole.
+HWY_INLINE bool look_up(const FlatTable& table, Characters& characters) {
+  const auto* keys = reinterpret_cast<const Key*>(&characters.high);
   constexpr std::make_integer_sequence<int, 8> eight;
 #if CHARSIFT_X86
-  const Bytes found = hn::Combine(u8, gather(table, index + 8, eight), gather(table, index, eight));
+  const Bytes found = hn::Combine(u8, gather(table, keys + 8, eight), gather(table, keys, eight));
 #else
-  const Bytes found = gather(table, index, eight);
+  const Bytes found = gather(table, keys, eight);
 #endif
   alignas(16) static constexpr std::uint8_t evens[16] = {0, 0, 2, 2, 4, 4, 6, 6, 8, 8, 10, 10, 12, 12, 14, 14};
   alignas(16) static constexpr std::uint8_t odds[16] = {1, 1, 3, 3, 5, 5, 7, 7, 9, 9, 11, 11, 13, 13, 15, 15};
-  low = hn::TableLookupBytes(found, load_table(evens));
-  high = hn::TableLookupBytes(found, load_table(odds));
-  return !any(hn::And(wanted, is_zero(hn::Or(low, high))));
+  const ByteMask wide = characters.wide;
+  characters.low = hn::IfThenElse(wide, hn::TableLookupBytes(found, load_table(evens)), characters.low);
+  characters.high = hn::IfThenElseZero(wide, hn::TableLookupBytes(found, load_table(odds)));
+  const auto holes = hn::VecFromMask(u16, hn::Eq(hn::BitCast(u16, found), hn::Zero(u16)));
+  return !any_high(hn::IfThenElseZero(wide, hn::BitCast(u8, holes)));
 }
 
 }  // namespace charsift::simd::vector

@@ -8,8 +8,8 @@
 namespace charsift::simd::scalar {
 namespace {
 
-// The bytes before `at` are known to be valid.
-std::size_t valid_utf8_size(std::string_view bytes, std::size_t at = 0) noexcept {
+std::size_t valid_utf8_size(std::string_view bytes) noexcept {
+  std::size_t at = 0;
   const auto* data = reinterpret_cast<const std::uint8_t*>(bytes.data());
   while (at < bytes.size()) {
     if (!is_ascii(data[at])) {
@@ -78,65 +78,92 @@ HWY_BEFORE_NAMESPACE();
 namespace charsift::simd::vector {
 namespace {
 
-// Not zero where a byte cannot follow the three before it, which must be readable.
-HWY_INLINE Bytes find_faults(const char* at) {
-  const Bytes before = load(at - 1);
-  const Bytes by_high = hn::TableLookupBytes(load_table(rule_tables[0].data()), hn::ShiftRight<4>(before));
-  const Bytes by_low = hn::TableLookupBytes(load_table(rule_tables[1].data()), hn::And(before, splat(0x0F)));
-  const Bytes by_own = hn::TableLookupBytes(load_table(rule_tables[2].data()), hn::ShiftRight<4>(load(at)));
-  const Bytes third = hn::SaturatedSub(load(at - 2), splat(0xE0 - 0x80));
-  const Bytes fourth = hn::SaturatedSub(load(at - 3), splat(0xF0 - 0x80));
+// Not zero where a byte cannot follow the three before it.
+HWY_INLINE Bytes find_faults(Bytes back_3, Bytes back_2, Bytes back_1, Bytes bytes) {
+  const Bytes by_high = hn::TableLookupBytes(load_table(rule_tables[0].data()), shift_right<4>(back_1));
+  const Bytes by_low = hn::TableLookupBytes(load_table(rule_tables[1].data()), hn::And(back_1, splat(0x0F)));
+  const Bytes by_own = hn::TableLookupBytes(load_table(rule_tables[2].data()), shift_right<4>(bytes));
+  const Bytes third = hn::SaturatedSub(back_2, splat(0xE0 - 0x80)),
+              fourth = hn::SaturatedSub(back_3, splat(0xF0 - 0x80));
   return hn::Xor(hn::And(hn::And(by_high, by_low), by_own), hn::And(hn::Or(third, fourth), splat(0x80)));
 }
 
-HWY_INLINE bool has_faults(Bytes faults) { return !hn::AllTrue(u8, hn::Eq(faults, hn::Zero(u8))); }
+HWY_INLINE Bytes find_faults(const char* at) { return find_faults(load(at - 3), load(at - 2), load(at - 1), load(at)); }
 
-HWY_INLINE bool block_has_faults(const char* at) {
-  Bytes faults = find_faults(at);
-#pragma GCC unroll 4
-  for (std::size_t i = width; i < Block::size; i += width) faults = hn::Or(faults, find_faults(at + i));
-  return has_faults(faults);
+HWY_INLINE Bytes find_faults(Bytes before, Bytes bytes) {
+  return find_faults(earlier<3>(before, bytes), earlier<2>(before, bytes), earlier<1>(before, bytes), bytes);
 }
 
-// Checks from `at`, which is at least 3. Returns the start of the first block or vector with a fault, or else the end.
-HWY_INLINE std::size_t skip_faultless(std::string_view bytes, std::size_t at) {
-  const char* const data = bytes.data();
-  // Sorting out the blocks of ASCII first avoids a branch that cannot be predicted. The rounds grow, so that little is
-  // wasted on input that is full of faults.
-  for (std::size_t most = 4; bytes.size() - at >= Block::size; most = std::min<std::size_t>(4 * most, 64)) {
-    const std::size_t count = std::min(most, (bytes.size() - at) / Block::size);
-    std::uint64_t mixed = 0;
+HWY_INLINE bool is_clear(Bytes faults) { return hn::AllTrue(u8, hn::Eq(faults, hn::Zero(u8))); }
+HWY_INLINE std::size_t first_fault(Bytes faults) { return std::countr_one(bits_of(hn::Eq(faults, hn::Zero(u8)))); }
+
+HWY_INLINE Bytes find_block_faults(const char* at) {
+  Bytes faults = find_faults(load(at - width), load(at));  // Loads across the edge of a cache line are slower.
 #pragma GCC unroll 4
-    for (std::size_t i = 0; i < count; ++i) {
-      const char* const start = data + at + i * Block::size;
-      Block block = Block::at(start);
-      block.part[0] = hn::Or(block.part[0], load(start - 1));  // The block before may end in an unfinished character.
-      mixed |= std::uint64_t{!block.is_ascii()} << i;
-    }
+  for (std::size_t i = width; i < Block::size; i += width) faults = hn::Or(faults, find_faults(at + i));
+  return faults;
+}
+
+// Moves `at`, which is at least 3, up to `end`; or up to a fault, and returns false.
+HWY_INLINE bool check_vectors(std::string_view bytes, std::size_t& at, std::size_t end) {
+  for (; at < end; at += width) {
+    at = std::min(at, bytes.size() - width);  // The last vector overlaps the one before.
+    const Bytes faults = find_faults(bytes.data() + at);
+    if (is_clear(faults)) continue;
+    at += first_fault(faults);
+    return false;
+  }
+  return true;
+}
+
+// Moves `at` to shortly before a fault or the end. Sorting out the blocks of ASCII first avoids a branch that
+// cannot be predicted; after a round with few of them, the next blocks are all checked.
+HWY_INLINE void check_blocks(std::string_view bytes, std::size_t& at) {
+  while (bytes.size() - at >= Block::size) {
+    const char* const start = bytes.data() + at;
+    const std::size_t count = std::min<std::size_t>(64, (bytes.size() - at) / Block::size);
+    std::uint64_t mixed = marked_vectors(count, [start](std::size_t i) HWY_ATTR {
+      const char* const block = start + i * Block::size;
+      Bytes all = load(block - 1);  // The block before may end in an unfinished character.
+#pragma GCC unroll 4
+      for (std::size_t part = 0; part < Block::size; part += width) all = hn::Or(all, load(block + part));
+      return all;
+    });
+    const std::size_t unsorted = std::popcount(mixed) > 48 ? 32768 : 0;
     for (; mixed != 0; mixed &= mixed - 1) {
-      const std::size_t start = at + std::countr_zero(mixed) * Block::size;
-      if (block_has_faults(data + start)) return start;
+      const std::size_t offset = std::countr_zero(mixed) * Block::size;
+      if (is_clear(find_block_faults(start + offset))) continue;
+      at += offset;
+      return;
     }
     at += count * Block::size;
+    for (const std::size_t end = std::min(at + unsorted, bytes.size()); end - at >= 2 * Block::size;
+         at += 2 * Block::size) {
+      const char* const pair = bytes.data() + at;
+      if (!is_clear(hn::Or(find_block_faults(pair), find_block_faults(pair + Block::size)))) return;
+    }
   }
-  for (; at < bytes.size(); at += width) {
-    if (has_faults(find_faults(data + std::min(at, bytes.size() - width)))) return at;
-  }
-  return bytes.size();
+}
+
+// The position of the first byte that cannot follow those before it, or else the end.
+HWY_INLINE std::size_t find_fault(std::string_view bytes) {
+  const Bytes faults = find_faults(hn::Zero(u8), load(bytes.data()));
+  if (!is_clear(faults)) return first_fault(faults);
+  // The first vectors go one by one, so that little is wasted on input that is full of faults.
+  std::size_t at = width;
+  if (!check_vectors(bytes, at, std::min<std::size_t>(bytes.size(), 128)) || at == bytes.size()) return at;
+  at -= reinterpret_cast<std::uintptr_t>(bytes.data() + at) % Block::size;
+  check_blocks(bytes, at);
+  check_vectors(bytes, at, bytes.size());
+  return at;
 }
 
 std::size_t valid_utf8_size(std::string_view bytes) noexcept {
   if (bytes.size() < width + 3) return scalar::valid_utf8_size(bytes);
-  if (any_high(load(bytes.data()))) {
-    char padded[2 * width] = {};
-    store(load(bytes.data()), padded + width);
-    if (has_faults(find_faults(padded + width))) return scalar::valid_utf8_size(bytes);
-  }
-  // Aligned loads are faster; going back a little for them costs nothing.
-  const std::size_t aligned = width - reinterpret_cast<std::uintptr_t>(bytes.data()) % width;
-  std::size_t at = skip_faultless(bytes, aligned >= 3 ? aligned : width) - 1;
-  while (at > 0 && is_utf8_trail(bytes[at])) --at;  // The last character checked may be unfinished.
-  return scalar::valid_utf8_size(bytes, at);
+  // All before that is right, except that the last character may be unfinished.
+  const std::size_t end = find_fault(bytes);
+  const auto back = [&](std::size_t count) { return end >= count ? byte_at(bytes, end - count) : 0; };
+  return end - ((back(1) >= 0xC0) + 2 * (back(2) >= 0xE0) + 3 * (back(3) >= 0xF0));
 }
 
 }  // namespace

@@ -42,12 +42,41 @@ using ByteMask = hn::Mask<hn::ScalableTag<std::uint8_t>>;
 /// Bytes in a vector: 32 or 16.
 inline constexpr std::size_t width = hn::MaxLanes(u8);
 
+#if CHARSIFT_X86
+// When g++ knows a constant and is short of registers, it builds it anew in each turn of a loop, in three slow
+// instructions. From a table that it cannot see, the constant is just a memory operand.
+struct Splats {
+  alignas(32) std::uint8_t of[256][32];
+};
+[[gnu::visibility("hidden")]] extern const Splats splats;
+HWY_INLINE Bytes splat(std::uint8_t byte) { return hn::Load(u8, splats.of[byte]); }
+#else
 HWY_INLINE Bytes splat(std::uint8_t byte) { return hn::Set(u8, byte); }
+#endif
 HWY_INLINE Bytes load(const void* from) { return hn::LoadU(u8, static_cast<const std::uint8_t*>(from)); }
 HWY_INLINE void store(Bytes bytes, void* to) { hn::StoreU(bytes, u8, static_cast<std::uint8_t*>(to)); }
 
 /// A 16-byte table in each half of a vector, for `hn::TableLookupBytes`.
 HWY_INLINE Bytes load_table(const std::uint8_t* table) { return hn::LoadDup128(u8, table); }
+
+template <int bits>
+HWY_INLINE Bytes shift_left(Bytes bytes) {
+  if constexpr (CHARSIFT_NEON) return hn::ShiftLeft<bits>(bytes);
+  return hn::And(hn::BitCast(u8, hn::ShiftLeft<bits>(hn::BitCast(u16, bytes))), splat(0xFF << bits & 0xFF));
+}
+
+template <int bits>
+HWY_INLINE Bytes shift_right(Bytes bytes) {
+  if constexpr (CHARSIFT_NEON) return hn::ShiftRight<bits>(bytes);
+  return hn::And(hn::BitCast(u8, hn::ShiftRight<bits>(hn::BitCast(u16, bytes))), splat(0xFF >> bits));
+}
+
+/// What stands `count` lanes earlier, when `bytes` follows `before`.
+template <int count>
+HWY_INLINE Bytes earlier(Bytes before, Bytes bytes) {
+  if constexpr (width == 16) return hn::CombineShiftRightBytes<16 - count>(u8, bytes, before);
+  return hn::CombineShiftRightBytes<16 - count>(u8, bytes, hn::ConcatLowerUpper(u8, bytes, before));
+}
 
 /// Compares as signed bytes, so 80-FF are below 00.
 HWY_INLINE ByteMask signed_less(Bytes left, Bytes right) {
@@ -82,6 +111,35 @@ HWY_INLINE bool any_high(Bytes bytes) {
 #else
   return vmaxvq_u8(bytes.raw) >= 0x80;
 #endif
+}
+
+/// A step of `marked_vectors`: packs `count` vectors into one, joining neighbouring bytes.
+template <std::size_t count, typename Mark>
+HWY_INLINE Bytes fold_marks(Mark mark, std::size_t first) {
+  if constexpr (count == 1) {
+    return CHARSIFT_X86 ? hn::And(mark(first), splat(0x80)) : mark(first);
+  } else {
+    const Bytes front = fold_marks<count / 2>(mark, first), back = fold_marks<count / 2>(mark, first + count / 2);
+#if CHARSIFT_X86
+    return Bytes{_mm256_packs_epi16(front.raw, back.raw)};  // Saturates, so what is not 0 stays so.
+#else
+    return Bytes(vpmaxq_u8(front.raw, back.raw));
+#endif
+  }
+}
+
+/// Bit i says whether the vector `mark(i)` has a top bit, for up to 64 vectors.
+template <typename Mark>
+HWY_INLINE std::uint64_t marked_vectors(std::size_t count, Mark mark) {
+  std::uint64_t marked = 0;
+  std::size_t i = 0;
+  for (; i + 16 <= count; i += 16) {
+    const Bytes folded = fold_marks<16>(mark, i);
+    const std::uint32_t bits = CHARSIFT_X86 ? ~bits_of(hn::Eq(folded, hn::Zero(u8))) : top_bits(folded);
+    marked |= std::uint64_t{(bits | bits >> 16) & 0xFFFF} << i;
+  }
+  for (; i < count; ++i) marked |= std::uint64_t{any_high(mark(i))} << i;
+  return marked;
 }
 
 /// 64 bytes, the unit in which kernels branch.

@@ -23,6 +23,10 @@ TEST(Dispatch, TakesTheNamedTargetOrElseTheBest) {
   EXPECT_EQ(simd::choose_target(), simd::available_targets().back());
 }
 
+#if CHARSIFT_NEON
+TEST(Dispatch, HasNeonOnArm) { EXPECT_EQ(simd::available_targets().back(), simd::Target::neon); }
+#endif
+
 TEST(Scan, FindsAByteAtEveryPosition) {
   Guarded memory;
   for (const simd::Target target : simd::available_targets()) {

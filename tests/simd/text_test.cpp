@@ -2,16 +2,13 @@
 
 #include <memory>
 
-#include "simd/guarded.hpp"
 #include "simd/text_normal.hpp"
 #include "simd/text_percent.hpp"
 #include "simd/text_references.hpp"
-#include "support/property.hpp"
+#include "simd/twins.hpp"
 
-namespace charsift::test {
+namespace charsift::simd::test {
 namespace {
-
-using simd::TextRun;
 
 // Mostly `common` pieces; how rare the others are differs from case to case.
 std::string any_text(const std::vector<std::string_view>& common, const std::vector<std::string_view>& rare) {
@@ -23,81 +20,69 @@ std::string any_text(const std::vector<std::string_view>& common, const std::vec
   return text;
 }
 
-// Each target gives what the scalar twin gives, with both buffers against a guard page.
 template <typename Kernel>
 void compare_with_twin(const std::string& text, Kernel kernel) {
-  static Guarded input, output;
-  const std::size_t room = any_between(0, any_between(0, 1) == 0 ? text.size() : 7 * text.size());
-  const auto run_on = [&](simd::Target target, Guarded::Side side) {
-    const TargetScope scope(target);
-    const std::span<char> out = output.room(room, side);
-    const TextRun run = kernel(input.copy(text, side), out);
-    return std::pair(run.read, std::string(out.data(), run.written));
-  };
-  const auto expected = run_on(simd::Target::scalar, Guarded::back);
-  for (const simd::Target target : simd::available_targets()) {
-    for (const Guarded::Side side : {Guarded::front, Guarded::back}) RC_ASSERT(run_on(target, side) == expected);
-  }
+  test::compare_with_twin(text, any_between(0, any_between(0, 1) == 0 ? text.size() : 7 * text.size()), kernel);
 }
 
-simd::AsciiSet letters_and_space() {
-  simd::AsciiSet set;
+AsciiSet letters_and_space() {
+  AsciiSet set;
   for (const char c : std::string_view("abcdefghijklmnopqrstuvwxyz ")) set.add(c);
   return set;
 }
 
 TEST(TextKernels, Escape) {
-  simd::EscapeTable table{.pair = {'\xC2', '\xA0'}};
+  EscapeTable table{.pair = {'\xC2', '\xA0'}};
   table.replacements['"'] = {"&quot;", 1};
   table.replacements['<'] = {"&lt;", 1};
-  EXPECT_TRUE(rc::check([&] {
+  for_each_seed(300, [&] {
     const bool few_special = any_between(0, 1) == 0;
     table.plain = letters_and_space();
     for (std::uint8_t byte = 0; few_special && byte < 0x80; ++byte) {
       if (byte != '"' && byte != '<' && byte != 0x01) table.plain.add(byte);
     }
     table.copies_high = any_between(0, 3) > 0;
-    table.replacements[0xC2] = table.copies_high ? simd::Replacement("&nbsp;", 2) : simd::Replacement();
+    table.replacements[0xC2] = table.copies_high ? Replacement("&nbsp;", 2) : Replacement();
     compare_with_twin(any_text({"\"", "<", "a", "some words", "\u00A0", "«", "Р"}, {"\x01", "\xC2", "\x7F"}),
-                      [&](auto in, auto out) { return simd::escape_run(in, out, table); });
-  }));
+                      [&](auto in, auto out) { return escape_run(in, out, table); });
+  });
 }
 
 TEST(TextKernels, Unescape) {
-  simd::NameTable table;
+  NameTable table;
   table.add("lt;", "<");
   table.add("nGt;", "≫⃒");
   table.add("epsilon;", "ε");
-  EXPECT_TRUE(rc::check([&] {
+  for_each_seed(300, [&] {
     compare_with_twin(
         any_text({"&nGt;", "&lt;", "&epsilon;", "&#233;", "&#x1F6B2;", ";", "some words é"}, {"&", "&#0;", "&l"}),
-        [&](auto in, auto out) { return simd::unescape_run(in, out, table); });
-  }));
+        [&](auto in, auto out) { return unescape_run(in, out, table); });
+  });
 }
 
 TEST(TextKernels, Percent) {
-  EXPECT_TRUE(rc::check([] {
+  for_each_seed(300, [] {
     const std::string text =
         any_text({"é", "%e9", "%", "4", "F", "+", " ", "words"}, {"%/0", "%:0", "%@0", "%0G", "%`a", "%ag"});
-    const simd::PercentTable table(letters_and_space(), any_between(0, 1) == 0 ? '+' : ' ');
-    compare_with_twin(text, [&](auto in, auto out) { return simd::percent_encode_run(in, out, table); });
-    compare_with_twin(text, [&](auto in, auto out) { return simd::percent_decode_run(in, out, table.space); });
-  }));
+    const PercentTable table(letters_and_space(), any_between(0, 1) == 0 ? '+' : ' ');
+    compare_with_twin(text, [&](auto in, auto out) { return percent_encode_run(in, out, table); });
+    compare_with_twin(text, [&](auto in, auto out) { return percent_decode_run(in, out, table.space); });
+  });
 }
 
 TEST(TextKernels, QuickCheck) {
-  const auto table = std::make_unique<simd::QuickCheckTable>();
-  table->ranks[0x0301] = table->ranks[0x0E33] = simd::QuickCheckTable::fails;
+  const auto table = std::make_unique<QuickCheckTable>();
+  table->ranks[0x0301] = table->ranks[0x0E33] = QuickCheckTable::fails;
   table->ranks[0x0305] = 230;
   table->ranks[0x0E38] = 103;
   table->ranks[0x0E48] = 107;
   for (const int lead : {0xCC, 0xE0}) table->leads.add(lead & 0x7F);
-  EXPECT_TRUE(rc::check([&] {
+  for_each_seed(300, [&] {
     compare_with_twin(any_text({"ก", "ก\u0E38\u0E48", "a\u0305", " \u0E38", "я", "日本", "some words"},
                                {"\u0301", "\u0E33", "\u0E48\u0E38", "\u0305\u0E48", "🚲"}),
-                      [&](auto in, auto) { return TextRun{simd::quick_check_prefix(in, *table), 0}; });
-  }));
+                      [&](auto in, auto) { return TextRun{quick_check_prefix(in, *table), 0}; });
+  });
 }
 
 }  // namespace
-}  // namespace charsift::test
+}  // namespace charsift::simd::test
