@@ -23,4 +23,5 @@ endif()
 
 if(PROJECT_IS_TOP_LEVEL AND EXISTS "${PROJECT_SOURCE_DIR}/bench")
   add_subdirectory(bench/detect)
+  add_subdirectory(bench/codec)
 endif()

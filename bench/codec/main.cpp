@@ -1,0 +1,84 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <fstream>
+#include <regex>
+#include <sstream>
+
+#include "row.hpp"
+#include "simd/dispatch.hpp"
+
+namespace charsift::bench {
+namespace {
+
+std::stringstream read_file(const std::filesystem::path& path) {
+  const std::ifstream file(path, std::ios::binary);
+  if (!file) throw std::runtime_error("cannot read " + path.string());
+  std::stringstream content;
+  content << file.rdbuf();
+  return content;
+}
+
+Corpus read_corpus(const std::filesystem::path& folder) {
+  Corpus corpus;
+  std::stringstream table = read_file(folder / "cases.tsv");
+  std::string rest, file, language, labels;
+  while (std::getline(table, rest) && table >> file >> language >> labels) {
+    Document& document = corpus.emplace_back(Document{file, file.substr(0, file.find('/'))});
+    document.text = read_file(folder / file).str();
+    std::istringstream list(labels);
+    for (std::string label; std::getline(list, label, ',') && label != "-";) {
+      document.encodings.push_back(encoding_for_label(label).value());
+    }
+  }
+  return corpus;
+}
+
+void print(const Outcome& outcome) {
+  const Row& row = *outcome.row;
+  fmt::print("{:<44}{:<5}{:7.2f}{:7.2f}  {:<17}{:6.2f}x{:>7}{:7.2f}x{:7.2f}x  {}\n", row.name, row.kind,
+             outcome.first_pass.ours, outcome.first_pass.peer, outcome.fastest_peer, outcome.first_pass.ratio(),
+             row.target ? fmt::format("{:.3g}x", *row.target) : "-", outcome.worst_ratio, outcome.looped.ratio(),
+             outcome.missed() ? "MISSED" : "");
+  std::fflush(stdout);
+}
+
+int run(const std::filesystem::path& corpus_folder, const std::filesystem::path& chart) {
+  const Corpus corpus = read_corpus(corpus_folder);
+  std::vector<Row> rows;
+  add_codec_rows(corpus, rows);
+  add_text_rows(corpus, rows);
+  add_document_rows(corpus, rows);
+  add_cliff_rows(corpus, rows);
+
+  const char* only = std::getenv("BENCH_ONLY");
+  const std::regex wanted(only != nullptr ? only : "", std::regex::icase);
+  fmt::print("GB/s of input on a first pass, one thread, {}; the peer is the fastest on each file.\n",
+             simd::name(simd::active_target()));
+  fmt::print("{:<49}{:>7}{:>7}  {:<17}{:>7}{:>7}{:>8}{:>8}\n", "", "ours", "peer", "mostly", "ratio", "target", "worst",
+             "looped");
+  std::vector<Outcome> outcomes;
+  for (const Row& row : rows) {
+    if (!std::regex_search(row.name + " " + row.kind, wanted)) continue;
+    print(outcomes.emplace_back(measure(row, std::getenv("BENCH_FILES") != nullptr)));
+  }
+  if (outcomes.size() == rows.size()) write_chart(outcomes, chart);
+  const auto misses = std::ranges::count_if(outcomes, &Outcome::missed);
+  fmt::print("{} rows, {} missed.\n", outcomes.size(), misses);
+  return misses > 0 ? 1 : 0;
+}
+
+}  // namespace
+}  // namespace charsift::bench
+
+int main(int count, char** arguments) {
+  try {
+    if (count != 3) throw std::runtime_error("usage: codec_bench CORPUS CHART; scripts/bench runs it");
+    return charsift::bench::run(arguments[1], arguments[2]);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 2;
+  }
+}

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "charsift/encoding.hpp"
+
+namespace charsift::bench {
+
+/// An input, cut at `ends` into chunks of one stream or into `separate` strings.
+struct Input {
+  std::string bytes;
+  std::vector<std::size_t> ends = {bytes.size()};
+  bool separate = false;
+};
+
+/// One library doing one job.
+struct Contender {
+  std::string name;
+  /// Returns the size of the output. One that allocates its result, or gives a view, need only write it if `keep`.
+  std::function<std::size_t(const Input& input, std::span<char> out, bool keep)> run;
+  /// Whether it must give our bytes. The others have mappings of their own, and must come near in size.
+  bool exact = true;
+};
+
+struct Case {
+  std::string name;
+  Input input;
+  std::vector<Contender> contenders;  ///< Ours first.
+  bool writes = true;                 ///< False if the job only reads.
+};
+
+struct Row {
+  std::string name, kind;
+  /// The least ratio of our speed to the fastest peer's. A row without one is only published.
+  std::optional<double> target;
+  std::function<std::vector<Case>()> cases;
+  bool judged_by_worst = false;  ///< Rather than by the geometric mean.
+  bool charted = false;
+};
+
+/// Geometric means over a row's cases. Speeds are in GB/s of input.
+struct Figures {
+  double ours = 0, peer = 0;
+
+  [[nodiscard]] double ratio() const { return ours / peer; }
+};
+
+struct Outcome {
+  const Row* row;
+  Figures first_pass, looped;
+  double worst_ratio;
+  std::string fastest_peer;  ///< In most cases.
+
+  [[nodiscard]] bool missed() const {
+    return row->target && (row->judged_by_worst ? worst_ratio : first_pass.ratio()) < *row->target;
+  }
+};
+
+/// Throws `std::runtime_error` if the outputs differ.
+Outcome measure(const Row& row, bool print_cases);
+
+void write_chart(const std::vector<Outcome>& outcomes, const std::filesystem::path& path);
+
+/// A file of the corpus.
+struct Document {
+  std::string name, kind;           ///< `kind` is "html" or "txt".
+  std::vector<Encoding> encodings;  ///< The legacy encodings that suit it, the usual one first.
+  std::string text;
+};
+using Corpus = std::vector<Document>;
+
+/// The cases of a row that has one for each document of a kind.
+std::function<std::vector<Case>()> for_each_document(const Corpus& corpus, std::string_view kind,
+                                                     Case (*make)(const Document&));
+
+void add_codec_rows(const Corpus& corpus, std::vector<Row>& rows);
+void add_text_rows(const Corpus& corpus, std::vector<Row>& rows);
+void add_document_rows(const Corpus& corpus, std::vector<Row>& rows);
+void add_cliff_rows(const Corpus& corpus, std::vector<Row>& rows);
+
+}  // namespace charsift::bench

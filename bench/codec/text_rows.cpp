@@ -1,0 +1,103 @@
+// References, percent-encoding and normalization.
+
+#include <unicode/bytestream.h>
+#include <unicode/normalizer2.h>
+
+#include "charsift/escape.hpp"
+#include "charsift/normalize.hpp"
+#include "charsift/percent.hpp"
+#include "peers.hpp"
+
+namespace charsift::bench {
+namespace {
+
+template <typename AnyStage>
+Contender stage(AnyStage fresh) {
+  return {"charsift", [fresh](const Input& input, std::span<char> out, bool) {
+            return AnyStage(fresh).run(input.bytes, out, true).written;
+          }};
+}
+
+Contender crate(const std::string& who, std::size_t (*run)(const RustJob&), bool exact) {
+  return {who, [run](const Input& input, std::span<char> out, bool) { return run(rust_job(input, out)); }, exact};
+}
+
+// This one allocates its result, or returns its input if nothing changes.
+Contender htmlize(std::size_t (*run)(const RustJob&), bool exact) {
+  return {"htmlize",
+          [run](const Input& input, std::span<char> out, bool keep) {
+            return run(rust_job(input, keep ? out : out.first(0)));
+          },
+          exact};
+}
+
+Contender curl(bool encodes) {
+  const auto run = [encodes](const Input& input, std::span<char> out, bool keep) {
+    int size = static_cast<int>(input.bytes.size());
+    char* const result = encodes ? curl_easy_escape(nullptr, input.bytes.data(), size)
+                                 : curl_easy_unescape(nullptr, input.bytes.data(), size, &size);
+    const std::size_t written = keep ? std::string_view(result).copy(out.data(), out.size()) : 0;
+    curl_free(result);
+    return written;
+  };
+  return {"libcurl", run, !encodes};  // It also escapes !'()*.
+}
+
+Case unescaping(const std::string& name, std::string markup) {
+  return {name,
+          {std::move(markup)},
+          {stage(Unescaper()), crate("html-escape", html_escape_unescape, false), htmlize(htmlize_unescape, true)}};
+}
+Case unescape_page(const Document& document) { return unescaping(document.name, document.text); }
+Case unescape_escaped_page(const Document& document) { return unescaping(document.name, escape(document.text).text); }
+
+// The peers leave U+00A0 as it is.
+Case escape_text(const Document& document) {
+  return {document.name,
+          {document.text},
+          {stage(Escaper()), crate("html-escape", html_escape_escape, false), htmlize(htmlize_escape, false)}};
+}
+
+// Pages have percent-encoded links of their own; text is encoded first.
+Case percent_decoding(const Document& document) {
+  return {document.name,
+          {document.kind == "html" ? document.text : percent_encode(document.text)},
+          {stage(PercentDecoder()), crate("percent-encoding", percent_encoding_decode, true), curl(false)}};
+}
+
+Case percent_encoding(const Document& document) {
+  return {document.name,
+          {document.text},
+          {stage(PercentEncoder()), crate("percent-encoding", percent_encoding_encode, true), curl(true)}};
+}
+
+Case nfc_of_nfc(const Document& document) {
+  const auto with_icu = [](const Input& input, std::span<char> out, bool) -> std::size_t {
+    UErrorCode error = U_ZERO_ERROR;
+    ::icu::CheckedArrayByteSink sink(out.data(), static_cast<int>(out.size()));
+    ::icu::Normalizer2::getNFCInstance(error)->normalizeUTF8(0, input.bytes, sink, nullptr, error);
+    return sink.NumberOfBytesWritten();
+  };
+  return {document.name, {normalize(document.text, Form::nfc)}, {stage(Normalizer(Form::nfc)), {"ICU", with_icu}}};
+}
+
+}  // namespace
+
+void add_text_rows(const Corpus& corpus, std::vector<Row>& rows) {
+  rows.push_back({"Unescape", "html", 8, for_each_document(corpus, "html", unescape_page)});
+  rows.push_back({"Unescape dense references", "html", 3, for_each_document(corpus, "html", unescape_escaped_page)});
+  const struct {
+    const char* name;
+    Case (*make)(const Document&);
+    double html, txt;
+  } others[] = {{"Escape", escape_text, 4, 4},
+                {"Percent-decode", percent_decoding, 3, 1.5},
+                {"Percent-encode", percent_encoding, 3, 4},
+                {"NFC of normal text", nfc_of_nfc, 3, 3}};
+  for (const auto& [title, make, html, txt] : others) {
+    rows.push_back({title, "html", html, for_each_document(corpus, "html", make), false, true});
+    rows.push_back({title, "txt", txt, for_each_document(corpus, "txt", make), false, true});
+  }
+}
+
+}  // namespace charsift::bench

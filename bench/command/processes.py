@@ -1,0 +1,160 @@
+"""Times whole runs of the command. Usage: processes.py CHARSIFT CORPUS"""
+
+import hashlib
+import operator
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+LARGE = 200_000_000
+RELATIONS = {"at least": operator.ge, "under": operator.lt}
+
+
+@dataclass(frozen=True)
+class Command:
+    words: Sequence[str | Path]
+    piped: Sequence[Path] = ()
+    cores: set[int] = field(default_factory=lambda: os.sched_getaffinity(0))
+
+    def run(self, prefix: Sequence[str | Path] = (), digest: bool = False) -> str:
+        """Discards the output, or returns its digest."""
+        feeder = subprocess.Popen(["cat", *self.piped], stdout=subprocess.PIPE) if self.piped else None
+        own_cores = os.sched_getaffinity(0)
+        os.sched_setaffinity(0, self.cores)
+        source = feeder.stdout if feeder else subprocess.DEVNULL
+        sink = subprocess.PIPE if digest else subprocess.DEVNULL
+        with subprocess.Popen([*prefix, *self.words], stdin=source, stdout=sink) as process:
+            os.sched_setaffinity(0, own_cores)
+            hasher = hashlib.sha256()
+            while process.stdout and (block := process.stdout.read(1 << 20)):
+                hasher.update(block)
+        if process.returncode != 0:
+            raise subprocess.CalledProcessError(process.returncode, self.words[:6])
+        if feeder:
+            feeder.communicate()
+        return hasher.hexdigest()
+
+    def peak_megabytes(self) -> float:
+        # A child of this process would report this process's peak.
+        with tempfile.NamedTemporaryFile("r") as report:
+            self.run(["/usr/bin/time", "-f", "%M", "-o", report.name])
+            return int(report.read()) * 1024 / 1e6
+
+
+@dataclass(frozen=True)
+class Figure:
+    detail: str
+    value: float
+    unit: str
+    relation: str
+    target: float
+
+
+def best_seconds(commands: Sequence[Command], rounds: int = 5) -> list[float]:
+    best = [float("inf")] * len(commands)
+    for _ in range(rounds):
+        for index, command in enumerate(commands):
+            start = time.perf_counter()
+            command.run()
+            best[index] = min(best[index], time.perf_counter() - start)
+    return best
+
+
+@dataclass(frozen=True)
+class Bench:
+    charsift: Path
+    corpus: Path
+    work: Path
+
+    def page(self, language: str, legacy: str, saved_as: str) -> bytes:
+        """A page with only the characters of `legacy`, and a meta element that names `saved_as`."""
+        text = (self.corpus / "html" / f"{language}.html").read_text(encoding="utf-8")
+        text = text.replace('charset="UTF-8"', f'charset="{saved_as}"')
+        return text.encode(legacy, "xmlcharrefreplace").decode(legacy).encode(saved_as)
+
+    def large_file(self, language: str, legacy: str, saved_as: str) -> Path:
+        page = self.page(language, legacy, saved_as)
+        path = self.work / "large.html"
+        path.write_bytes(page * (LARGE // len(page) + 1))
+        return path
+
+    def convert(self, language: str, legacy: str, encodes: bool, piped: bool) -> Iterator[Figure]:
+        source, target = ("utf-8", legacy) if encodes else (legacy, "utf-8")
+        flags = ["-f", source, "-t", target]
+        return self.against_iconv(["convert", "-s", *flags], flags, self.large_file(language, legacy, source), piped)
+
+    def decode_by_meta(self, piped: bool) -> Iterator[Figure]:
+        path = self.large_file("ru", "cp1251", "cp1251")
+        return self.against_iconv(["decode"], ["-f", "cp1251", "-t", "utf-8"], path, piped)
+
+    def against_iconv(self, our_words: list[str], its_words: list[str], path: Path, piped: bool) -> Iterator[Figure]:
+        files, pipe = ([], [path]) if piped else ([path], [])
+        ours, iconv = Command([self.charsift, *our_words, *files], pipe), Command(["iconv", *its_words, *files], pipe)
+        if ours.run(digest=True) != iconv.run(digest=True):
+            raise RuntimeError(f"charsift and iconv give different bytes with {its_words}")
+        our_time, iconv_time = best_seconds([ours, iconv])
+        yield Figure(f"{our_time:.3f} s, iconv {iconv_time:.3f} s", iconv_time / our_time, "x", "at least", 4)
+        yield Figure("peak memory", ours.peak_megabytes(), " MB", "under", 16)
+
+    def start_up(self) -> Iterator[Figure]:
+        path = self.work / "small.html"
+        path.write_bytes("<meta charset=shift_jis><p>火星".encode("cp932"))
+        [seconds] = best_seconds([Command([self.charsift, "decode", path])], rounds=50)
+        yield Figure("decoding one line", seconds * 1000, " ms", "under", 10)
+
+    def many_files(self) -> Iterator[Figure]:
+        pages = [self.page("ru", "cp1251", "cp1251"), self.page("ja", "ms932", "ms932")]
+        paths = [self.work / f"{number}.html" for number in range(1000)]
+        for number, path in enumerate(paths):
+            path.write_bytes(pages[number % 2])
+        cores = sorted(os.sched_getaffinity(0))
+        one, two = (Command([self.charsift, "decode", *paths], cores=set(cores[:count])) for count in (1, 2))
+        if one.run(digest=True) != two.run(digest=True):
+            raise RuntimeError("the output depends on the number of cores")
+        one_time, two_time = best_seconds([one, two], rounds=15)
+        yield Figure(f"{two_time:.3f} s, one core {one_time:.3f} s", one_time / two_time, "x", "at least", 1.7)
+
+    def ten_times(self) -> Iterator[Figure]:
+        path = self.large_file("ru", "cp1251", "cp1251")
+        small, large = (Command([self.charsift, "decode"], [path] * count) for count in (1, 10))
+        small_time, large_time = best_seconds([small, large])
+        # The margins are for noise.
+        yield Figure(f"{large_time:.3f} s, 200 MB {small_time:.3f} s", large_time / small_time, "x", "under", 12)
+        yield Figure("peak memory", large.peak_megabytes() / small.peak_megabytes(), "x", "under", 1.1)
+
+    def rows(self) -> Iterator[tuple[str, Callable[[], Iterator[Figure]]]]:
+        for piped, way in ((False, "file"), (True, "pipe")):
+            yield f"200 MB: decode windows-1251 by its meta, {way}", partial(self.decode_by_meta, piped)
+            for language, legacy, name in (("ru", "cp1251", "windows-1251"), ("ja", "ms932", "Shift_JIS")):
+                for encodes, direction in ((False, "from"), (True, "to")):
+                    measure = partial(self.convert, language, legacy, encodes, piped)
+                    yield f"200 MB: convert {direction} {name}, {way}", measure
+        yield "Start-up", self.start_up
+        yield "1,000 pages on two cores", self.many_files
+        yield "2,000 MB through a pipe", self.ten_times
+
+
+def main() -> int:
+    misses = 0
+    with tempfile.TemporaryDirectory() as work:
+        for name, measure in Bench(Path(sys.argv[1]), Path(sys.argv[2]), Path(work)).rows():
+            if not re.search(os.environ.get("BENCH_ONLY", ""), name, re.IGNORECASE):
+                continue
+            for figure in measure():
+                met = RELATIONS[figure.relation](figure.value, figure.target)
+                misses += not met
+                value, target = f"{figure.value:.2f}{figure.unit}", f"{figure.relation} {figure.target}{figure.unit}"
+                print(f"{name:<48}{figure.detail:<28}{value:>9}  {target:<15}{'' if met else 'MISSED'}", flush=True)
+    print(f"{misses} missed.")
+    return 1 if misses else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
