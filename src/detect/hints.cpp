@@ -61,7 +61,7 @@ void favour(std::string_view tag, int weight, model::Costs& costs) noexcept {
 }  // namespace
 
 model::Costs hint_costs(const DetectOptions& options) {
-  model::Costs costs{};
+  model::Costs costs = model::Costs::zero();
   if (!options.language.empty()) favour(trim(options.language), language_hint_weight, costs);
   if (!options.url.empty()) {
     for (std::string_view tags = languages_of_domain(top_level_domain(options.url)); !tags.empty();) {

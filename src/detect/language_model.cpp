@@ -243,7 +243,7 @@ Costs piece_costs(std::u32string_view text, char32_t before, char32_t after) noe
   const auto may_be_letter = [](char32_t neighbour) {
     return neighbour == unknown_neighbour || is_letter(kind_of(neighbour));
   };
-  Costs costs = Costs::of(charsift_model.rows[zero_row]);  // Quicker than what the compiler does to clear it.
+  Costs costs = Costs::zero();
   for (std::size_t start = 0, end = 0; start < text.size(); start = end) {
     const Character& first = character(representative(text[start]));
     end = start + 1;

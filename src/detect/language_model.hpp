@@ -53,6 +53,9 @@ struct Costs {
     for (std::size_t i = 0; i < lanes; ++i) costs.by_language[i] = weights[i];
     return costs;
   }
+  /// Quicker than what compilers do to clear an array of this size.
+  [[nodiscard]] static Costs zero() noexcept { return of(charsift_model.rows[zero_row]); }
+
   template <typename Weights>
   void add(const Weights& weights) noexcept {
     for (std::size_t i = 0; i < lanes; ++i) by_language[i] = static_cast<std::int16_t>(by_language[i] + weights[i]);

@@ -22,6 +22,8 @@ inline constexpr std::size_t lanes = 56;
 /// The legacy encodings, which come first in `encodings`; UTF-8 follows them.
 inline constexpr std::size_t legacy_count = std::size(encodings) - 1;
 
+/// The place of windows-1252.
+inline constexpr std::size_t commonest = 0;
 /// The DOS pages end the legacy encodings.
 inline constexpr std::size_t first_dos = legacy_count - std::size(dos_tables);
 

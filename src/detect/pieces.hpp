@@ -44,7 +44,7 @@ class Surroundings {
   void add_words(std::size_t start, std::size_t end) noexcept;
 
   std::string_view bytes_;
-  model::Costs costs_{};
+  model::Costs costs_ = model::Costs::zero();
   std::size_t done_ = 0;
   std::size_t letters_ = 0;
 };

@@ -70,19 +70,25 @@ std::size_t next_high_byte(std::string_view bytes, std::size_t from) noexcept {
 
 HighBytes::HighBytes(std::string_view bytes) noexcept {
   constexpr std::size_t stride = 16;
-  std::array<bool, 256> seen{};
+  alignas(8) std::array<std::uint8_t, 256> seen{};
   std::size_t at = 0;
   for (; at + stride <= bytes.size(); at += stride) {
     std::uint64_t halves[2];
     std::memcpy(halves, bytes.data() + at, stride);
     if (((halves[0] | halves[1]) & 0x8080'8080'8080'8080) == 0) continue;
-    for (std::size_t i = 0; i < stride; ++i) seen[byte_at(bytes, at + i)] = true;
+    for (std::size_t i = 0; i < stride; ++i) seen[byte_at(bytes, at + i)] = 1;
   }
-  for (; at < bytes.size(); ++at) seen[byte_at(bytes, at)] = true;
-  for (std::size_t byte = 0x80; byte <= 0xFF; ++byte) {
-    bytes_[size_] = static_cast<std::uint8_t>(byte);
-    size_ += seen[byte] ? 1 : 0;
+  for (; at < bytes.size(); ++at) seen[byte_at(bytes, at)] = 1;
+  std::size_t size = 0;
+  for (std::size_t first = 0x80; first < seen.size(); first += 8) {
+    std::uint64_t group = 0;
+    std::memcpy(&group, &seen[first], sizeof group);
+    for (std::size_t byte = first; group != 0 && byte < first + 8; ++byte) {
+      bytes_[size] = static_cast<std::uint8_t>(byte);
+      size += seen[byte];
+    }
   }
+  size_ = size;
 }
 
 Fit measure_fit(std::string_view bytes, Encoding encoding) noexcept {

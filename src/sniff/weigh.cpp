@@ -100,7 +100,12 @@ void guess_undeclared(Decision& decision, const Window& window, const SniffOptio
   Detection detection = guess(window, detecting);
   const bool is_utf8 = !detection.binary && detection.candidates.front().encoding == Encoding::utf_8;
   if (!claims.empty() && !is_utf8) detection = guess(window, detecting, claims);
-  if (!accept_as_text(decision, detection)) return;
+  if (!accept_as_text(decision, detection)) {
+    // Whoever decodes it anyway, as with names that end in NUL, should not get valid UTF-8 garbled.
+    const detection::Fit fit = detection::measure_fit(window.bytes, Encoding::utf_8);
+    if (fit.characters > 0 && fit.errors == 0) adopt(decision, {{{.encoding = Encoding::utf_8, .confidence = 1}}});
+    return;
+  }
 
   adopt(decision, std::move(detection));
   if (decision.confidence >= doubtful_guess) return;

@@ -161,6 +161,12 @@ def test_sheets_as_spreadsheets_save_them(run, rows):
         assert run("decode", stdin=text.encode(codec)).stdout.decode() == text, codec
 
 
+def test_utf8_with_nuls_is_binary_but_not_garbled(run):
+    names = "café.txt\0naïve.txt\0a\0b\0".encode()
+    assert run("detect", "--brief", stdin=names).stdout == b"binary\n"
+    assert run("decode", stdin=names).stdout == names
+
+
 def test_a_page_is_never_taken_for_dos(run):
     assert not detect(run, page("Dvořák v Plzni, Černý", "cp852"))["encoding"].startswith("IBM85")
 

@@ -135,7 +135,7 @@ TEST(Detect, ReadsALoneSymbolInEnglish) {
 
 TEST(Detect, IsNotDrownedByMarkupOrPadding) {
   const std::string script = repeated("<script>function next(item) { return item.value + 1; }</script>\n", 2000);
-  const std::string padding = repeated("<td>\u00A0</td><td>© «»</td>", 1000);
+  const std::string padding = repeated("<td>\u00A0</td><td>© «»</td>", 20000);
   EXPECT_EQ(answer(script + saved("<p>Привет, мир</p>", koi8_r) + script), "KOI8-R");
   EXPECT_EQ(answer(saved(padding + std::string(russian), windows_1251)), "windows-1251");
   EXPECT_EQ(answer(saved(repeated("═", 500) + "\n" + std::string(russian), ibm866)), "IBM866");
