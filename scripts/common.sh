@@ -4,11 +4,12 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(
   g++ cmake ninja-build
-  libhwy-dev libicu-dev libcli11-dev libfmt-dev nlohmann-json3-dev
+  libhwy-dev libicu-dev libcli11-dev libfmt-dev nlohmann-json3-dev libkainjow-mustache-dev
 )
 test_packages=(
   libgtest-dev librapidcheck-dev python3 python3-pytest
   unicode-data bzip2 python3-html5lib libsimde-dev
+  chromium chromium-driver python3-selenium
 )
 
 # Debian's Python is the one that sees the packages which apt installs.

@@ -25,20 +25,22 @@ set_source_files_properties(detect/model.cpp PROPERTIES OBJECT_DEPENDS "${model}
                             "CHARSIFT_MODEL_FILE=\"${model}\";CHARSIFT_MODEL_SIZE=${model_size}")
 
 find_package(ICU 71 REQUIRED COMPONENTS uc i18n)
+find_package(Threads REQUIRED)
 
 add_library(charsift_full STATIC)
 add_library(charsift::charsift ALIAS charsift_full)
 set_target_properties(charsift_full PROPERTIES OUTPUT_NAME charsift)
 charsift_modules(charsift_full unicode io transcode bom)
-target_link_libraries(charsift_full PUBLIC charsift::core PRIVATE ICU::uc ICU::i18n fmt::fmt)
+target_link_libraries(charsift_full PUBLIC charsift::core PRIVATE ICU::uc ICU::i18n fmt::fmt Threads::Threads)
 
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(Threads REQUIRED)
+find_path(MUSTACHE_INCLUDE_DIR kainjow/mustache.hpp REQUIRED)
 
 add_executable(charsift)
 set_target_properties(charsift PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-charsift_modules(charsift cli)
+charsift_modules(charsift report cli)
+target_include_directories(charsift SYSTEM PRIVATE "${MUSTACHE_INCLUDE_DIR}")
 target_link_libraries(charsift PRIVATE charsift::charsift CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
                                        Threads::Threads)
 # The command only passes buffers on, and its libraries are slow to optimize.

@@ -1,10 +1,9 @@
 #include "cli/batch.hpp"
 
 #include <algorithm>
-#include <atomic>
-#include <thread>
 
 #include "cli/messages.hpp"
+#include "io/parallel.hpp"
 
 namespace charsift::cli {
 namespace {
@@ -80,22 +79,13 @@ Exit run_batch(const Batch& batch, const std::function<Exit(Job&)>& work) {
   Output output(batch.output, hard_links(batch));
   OrderedOutput ordered(output);
   std::vector<Exit> exits(std::max<std::size_t>(batch.paths.size(), 1), Exit::done);
-  std::atomic<std::size_t> next = 0;
-  const auto take_jobs = [&] {
-    try {
-      for (std::size_t index = next++; index < exits.size(); index = next++) {
-        exits[index] = Job(batch, index, ordered).run(work, output);
-      }
-    } catch (const OrderedOutput::Abandoned&) {
-      return;  // Reported once, below.
-    }
+  const auto run_job = [&](std::size_t index, std::size_t) {
+    exits[index] = Job(batch, index, ordered).run(work, output);
   };
-  {
-    const std::size_t threads =
-        reads_standard_input ? 1 : std::min<std::size_t>(std::thread::hardware_concurrency(), exits.size());
-    std::vector<std::jthread> workers;
-    while (workers.size() + 1 < threads) workers.emplace_back(take_jobs);
-    take_jobs();
+  try {
+    io::for_each_index(exits.size(), run_job, reads_standard_input ? 1 : io::cores());
+  } catch (const OrderedOutput::Abandoned&) {
+    throw io::Error(ordered.failure());
   }
   if (!ordered.failure().empty()) throw io::Error(ordered.failure());
 

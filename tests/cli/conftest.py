@@ -1,6 +1,7 @@
 """Runs the built command, which the variable CHARSIFT names, as a user would."""
 
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -39,3 +40,25 @@ def shared():
         return path
 
     return shared
+
+
+@pytest.fixture(scope="session")
+def browser():
+    """A Selenium driver for headless Chromium, or a skip where that is missing."""
+    webdriver = pytest.importorskip("selenium.webdriver")
+    chromium, driver_program = shutil.which("chromium"), shutil.which("chromedriver")
+    if not (chromium and driver_program):
+        pytest.skip("needs chromium and chromedriver")
+    options = webdriver.ChromeOptions()
+    options.binary_location = chromium
+    for flag in (
+        "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update "
+        "disable-sync disable-dev-shm-usage no-proxy-server window-size=1280,900"
+    ).split():
+        options.add_argument(f"--{flag}")
+    options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
+    if os.geteuid() == 0:
+        options.add_argument("--no-sandbox")  # Chromium does not start as root without it.
+    driver = webdriver.Chrome(service=webdriver.chrome.service.Service(driver_program), options=options)
+    yield driver
+    driver.quit()
