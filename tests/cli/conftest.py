@@ -51,10 +51,11 @@ def browser():
         pytest.skip("needs chromium and chromedriver")
     options = webdriver.ChromeOptions()
     options.binary_location = chromium
-    for flag in (
+    flags = (
         "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update "
         "disable-sync disable-dev-shm-usage no-proxy-server window-size=1280,900"
-    ).split():
+    )
+    for flag in flags.split():
         options.add_argument(f"--{flag}")
     options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
     if os.geteuid() == 0:
