@@ -38,7 +38,7 @@ class Score:
 
 
 def score(folder: Path, command: list[str | Path], *options: str) -> Score:
-    scorer = [sys.executable, SCORER, "--web-only", *options]
+    scorer: list[str | Path] = [sys.executable, SCORER, "--web-only", *options]
     done = subprocess.run([*scorer, folder / "labels.tsv", *command], capture_output=True, text=True)
     if done.returncode != 0:
         sys.exit(done.stderr)
