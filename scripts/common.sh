@@ -7,7 +7,7 @@ build_packages=(
   libhwy-dev libicu-dev libcli11-dev libfmt-dev nlohmann-json3-dev libkainjow-mustache-dev
 )
 test_packages=(
-  libgtest-dev librapidcheck-dev python3 python3-pytest
+  libgtest-dev librapidcheck-dev python3 python3-pytest python3-dev python3-venv pybind11-dev
   unicode-data bzip2 python3-html5lib libsimde-dev
   chromium chromium-driver python3-selenium
 )
@@ -31,6 +31,14 @@ need() {
   "${as_root[@]}" apt-get update -qq >&2 </dev/null
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" \
     >&2 </dev/null
+}
+
+# environment FOLDER REQUIREMENTS [OPTION...]: makes a virtual environment, or brings it up to date.
+environment() {
+  [[ -x $1/bin/pip ]] || "$python" -m venv "${@:3}" "$1" >&2
+  cmp -s "$2" "$1/requirements.txt" && return
+  "$1/bin/pip" install --quiet --disable-pip-version-check --requirement "$2" >&2
+  cp "$2" "$1/requirements.txt"
 }
 
 # configure PRESET

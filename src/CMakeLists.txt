@@ -46,3 +46,7 @@ target_link_libraries(charsift PRIVATE charsift::charsift CLI11::CLI11 fmt::fmt 
 # The command only passes buffers on, and its libraries are slow to optimize.
 target_compile_options(charsift PRIVATE -O1)
 set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_DEFINITIONS "CHARSIFT_VERSION=\"${PROJECT_VERSION}\"")
+
+if(CHARSIFT_PYTHON)
+  include(python/python.cmake)
+endif()

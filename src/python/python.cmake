@@ -1,0 +1,24 @@
+# The extension `charsift._native`. Outside pip's build, BUILD/python holds the whole package, ready to be imported.
+if(NOT DEFINED Python_EXECUTABLE AND EXISTS /usr/bin/python3)
+  set(Python_EXECUTABLE /usr/bin/python3) # The one that the scripts use.
+endif()
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(pybind11 2.10 CONFIG REQUIRED)
+
+set(package "${PROJECT_BINARY_DIR}/python/charsift")
+file(GLOB bindings CONFIGURE_DEPENDS python/*.cpp)
+Python_add_library(charsift_python MODULE WITH_SOABI ${bindings})
+set_target_properties(charsift_python PROPERTIES OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY "${package}")
+target_include_directories(charsift_python PRIVATE .)
+target_link_libraries(charsift_python PRIVATE charsift::charsift pybind11::headers)
+# pybind11 is slow to optimize, and only str.cpp has loops over text.
+list(FILTER bindings EXCLUDE REGEX "/str\\.cpp$")
+set_source_files_properties(${bindings} PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(python/module.cpp PROPERTIES COMPILE_DEFINITIONS "CHARSIFT_VERSION=\"${PROJECT_VERSION}\"")
+
+file(MAKE_DIRECTORY "${package}")
+file(GLOB modules CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/python/charsift/*.py")
+foreach(module IN LISTS modules)
+  cmake_path(GET module FILENAME name)
+  file(CREATE_LINK "${module}" "${package}/${name}" SYMBOLIC)
+endforeach()
