@@ -30,7 +30,7 @@ find_package(Threads REQUIRED)
 add_library(charsift_full STATIC)
 add_library(charsift::charsift ALIAS charsift_full)
 set_target_properties(charsift_full PROPERTIES OUTPUT_NAME charsift)
-charsift_modules(charsift_full unicode io transcode bom)
+charsift_modules(charsift_full unicode io transcode bom repair)
 target_link_libraries(charsift_full PUBLIC charsift::core PRIVATE ICU::uc ICU::i18n fmt::fmt Threads::Threads)
 
 find_package(CLI11 REQUIRED)

@@ -14,5 +14,6 @@ void add_unescape(Parser& root);
 void add_url(Parser& root);
 void add_bom(Parser& root);
 void add_normalize(Parser& root);
+void add_fix(Parser& root);
 
 }  // namespace charsift::cli

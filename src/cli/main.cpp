@@ -25,6 +25,7 @@ void define_commands(Parser& root) {
   add_url(root);
   add_bom(root);
   add_normalize(root);
+  add_fix(root);
 }
 
 // The library passes over a target that it cannot run; someone who asks for one at a prompt should know.

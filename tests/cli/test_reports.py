@@ -12,6 +12,7 @@ import pytest
         "convert",
         "decode",
         "escape",
+        "fix",
         "normalize",
         "unescape",
         "url",

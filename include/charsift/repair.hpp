@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "charsift/encoding.hpp"
+#include "charsift/normalize.hpp"
+#include "charsift/stage.hpp"
+
+// Undoes encoding damage, such as `cafÃ©`, and leaves correct text as it is. Part of the full library.
+namespace charsift {
+
+struct RepairOptions {
+  /// The encoding of the bytes that are not UTF-8; detected if empty. ASCII must be itself in it.
+  std::optional<Encoding> legacy;
+  /// Also expand HTML character references that end in `;`, however often they were escaped.
+  bool references = false;
+  /// Also turn curly quotes, dashes, ellipses, Latin ligatures and special spaces into ASCII.
+  bool typography = false;
+  /// Also normalize.
+  std::optional<Form> form;
+};
+
+/// A run of text that was changed. The views are valid only during the call that passes it.
+struct Change {
+  ByteRange range;
+  std::uint64_t line = 0;  ///< Counted from 1.
+  std::string_view before, after;
+  std::string_view story;  ///< Such as "UTF-8 read as windows-1252, twice".
+};
+
+/// Places in the input, of which only the first is kept.
+struct Places {
+  std::uint64_t count = 0;
+  std::uint64_t first_offset = 0, first_line = 0;
+};
+
+struct RepairReport {
+  struct Story {
+    std::string text;
+    Places places;
+  };
+  std::vector<Story> stories;  ///< The changes, by what had happened.
+  Places lost;                 ///< Characters that cannot be recovered: U+FFFD, or a remnant that was left.
+  Places resized;              ///< Changes to the length of a string that PHP serialized.
+  Places binary_lines;         ///< Lines of binary data among the text, which were copied.
+  bool binary = false;         ///< The input is not text, and was copied.
+};
+
+/// Any bytes in; UTF-8 out, but for binary data. It holds up to 256 KiB, because the text around a doubtful run is
+/// evidence. Input with the byte order mark of UTF-16 or UTF-32 is decoded first, and positions count the decoded text.
+class Repairer final : public Stage {
+ public:
+  using Listener = std::function<void(const Change&)>;
+
+  /// Throws `std::invalid_argument` if `options.legacy` is not a legacy encoding of the web that extends ASCII.
+  explicit Repairer(RepairOptions options = {}, Listener on_change = {});
+  Repairer(Repairer&&) noexcept;
+  Repairer& operator=(Repairer&&) noexcept;
+  ~Repairer() override;
+
+  Progress run(std::string_view in, std::span<char> out, bool last) override;
+  /// The characters that cannot be recovered.
+  [[nodiscard]] Faults faults() const noexcept override;
+  [[nodiscard]] const RepairReport& report() const noexcept;
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+Result fix(std::string_view bytes, const RepairOptions& options = {});
+
+}  // namespace charsift

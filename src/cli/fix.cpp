@@ -1,0 +1,163 @@
+#include <fmt/core.h>
+
+#include <memory>
+#include <mutex>
+#include <stdexcept>
+
+#include "charsift/repair.hpp"
+#include "cli/commands.hpp"
+#include "cli/document_job.hpp"
+#include "cli/messages.hpp"
+#include "cli/output.hpp"
+#include "cli/source_options.hpp"
+#include "core/drain.hpp"
+#include "report/json.hpp"
+
+namespace charsift::cli {
+namespace {
+
+struct Arguments {
+  Batch batch;
+  RepairOptions options;
+  std::string log;
+  bool explain = false, check = false;
+};
+
+/// One JSON object for each change. Jobs share it.
+class Log {
+ public:
+  explicit Log(const std::string& path) : output_(path) {}
+
+  static std::string entry(const std::string& path, const Change& change) {
+    report::Json object = report::object_with_path(path);
+    object["line"] = change.line;
+    object["offset"] = change.range.begin;
+    object["size"] = change.range.size();
+    object["before"] = change.before;
+    if (valid_utf8_prefix(change.before) != change.before)
+      object["before_hex"] = lowercase(hex_bytes(change.before, ""));
+    object["after"] = change.after;
+    object["story"] = change.story;
+    return report::json_line(object);
+  }
+
+  void write(std::string_view entries) {
+    const std::lock_guard lock(mutex_);
+    output_.write(entries);
+  }
+  void commit() { output_.commit(); }
+
+ private:
+  std::mutex mutex_;
+  Output output_;
+};
+
+std::string first_of(const Places& places) {
+  return fmt::format("{}at offset {}, line {}", places.count > 1 ? "the first " : "", places.first_offset,
+                     places.first_line);
+}
+
+void tell(Job& job, const Arguments& arguments, const RepairReport& report) {
+  Places all;
+  for (const auto& [story, places] : report.stories) {
+    if (all.count == 0)
+      all = places;
+    else
+      all.count += places.count;
+    if (arguments.explain || arguments.check) {
+      job.say(fmt::format("{}: {}, {}", story, counted(places.count, "place"), first_of(places)));
+    }
+  }
+  if (all.count == 0 && arguments.explain) job.say("nothing to repair");
+  if (all.count > 0 && !arguments.explain && !arguments.check) {
+    job.say(fmt::format("repaired {}, {}", counted(all.count, "place"), first_of(all)));
+  }
+  if (report.lost.count > 0) {
+    job.say(fmt::format("warning: {} lost bytes and cannot be recovered, {}", counted(report.lost.count, "character"),
+                        first_of(report.lost)));
+  }
+  if (report.resized.count > 0) {
+    job.say(fmt::format("warning: the length of a PHP-serialized string changes in {}, {}; check the number in s:N:",
+                        counted(report.resized.count, "place"), first_of(report.resized)));
+  }
+  if (report.binary_lines.count > 0) {
+    job.say(fmt::format("warning: {} of binary data left alone, {}", counted(report.binary_lines.count, "line"),
+                        first_of(report.binary_lines)));
+  }
+}
+
+Exit fix_file(Job& job, const Arguments& arguments, Log* log) {
+  std::string entries, text;
+  const auto note = [&](const Change& change) { entries += Log::entry(job.path(), change); };
+  Repairer repairer(arguments.options, log != nullptr ? Repairer::Listener(note) : nullptr);
+  const RepairReport& report = repairer.report();
+  for (bool last = false; !last; text.clear()) {
+    std::string_view chunk = job.input().read();
+    last = chunk.empty();
+    run_appending(repairer, chunk, text, last);
+    if (report.binary && (arguments.batch.in_place || arguments.check)) return job.skip("it is binary data, not text");
+    if (!arguments.check) job.write(text);
+    if (!entries.empty()) log->write(std::exchange(entries, {}));
+  }
+  if (report.binary) {
+    job.say("warning: this is binary data, and is left alone; if it is text, decode it first");
+    return Exit::done;
+  }
+  tell(job, arguments, report);
+  return arguments.check && !report.stories.empty() ? Exit::bad_data : Exit::done;
+}
+
+bool is_same_path(const std::string& left, const std::string& right) {
+  struct stat left_status{}, right_status{};
+  return left == right || (stat(left.c_str(), &left_status) == 0 && stat(right.c_str(), &right_status) == 0 &&
+                           io::is_same_file(left_status, right_status));
+}
+
+Exit run(const Arguments& arguments) {
+  const Batch& batch = arguments.batch;
+  if (arguments.check && (batch.in_place || !batch.output.empty())) {
+    throw UsageError("--check writes nothing; leave out -o and --in-place");
+  }
+  try {
+    const Repairer trial(arguments.options);
+  } catch (const std::invalid_argument& error) {
+    throw UsageError(fmt::format("--from: {}; leave it out, or decode the file first", error.what()));
+  }
+  std::optional<Log> log;
+  if (!arguments.log.empty()) {
+    const auto is_log = [&](const std::string& path) { return path != "-" && is_same_path(path, arguments.log); };
+    const bool prints_text = !arguments.check && !batch.in_place && (batch.output.empty() || batch.output == "-");
+    if (std::ranges::any_of(batch.paths, is_log) || is_log(batch.output) || (arguments.log == "-" && prints_text)) {
+      throw UsageError("--log " + arguments.log + " is also an input or the output; give the log a file of its own");
+    }
+    log.emplace(arguments.log);
+  }
+  const Exit exit = run_batch(batch, [&](Job& job) { return fix_file(job, arguments, log ? &*log : nullptr); });
+  if (log) log->commit();
+  return exit;
+}
+
+}  // namespace
+
+void add_fix(Parser& root) {
+  const auto arguments = std::make_shared<Arguments>();
+  Parser command = root.command("fix", "Repair garbled text: mojibake, double encoding and mixed encodings",
+                                "  charsift fix --explain dump.sql -o fixed.sql\n"
+                                "  charsift fix --check --log - *.csv\n"
+                                "  charsift fix --in-place --log changes.jsonl posts/*.md");
+  arguments->batch.add_inputs(command);
+  arguments->batch.add_output(command);
+  arguments->batch.add_in_place(command);
+  command.flag("--check", arguments->check, "Only report; exit 1 if anything would change");
+  command.flag("--explain", arguments->explain, "Tell on standard error what had happened to the text");
+  command.option("--log", "FILE", "List each change there, as one JSON object a line", arguments->log);
+  command.option("-f,--from", "NAME", "The encoding of the bytes that are not UTF-8; else it is detected",
+                 [&options = arguments->options](const std::string& typed) { options.legacy = parse_encoding(typed); });
+  Parser more = command.group("Further changes");
+  more.flag("--unescape", arguments->options.references, "Expand HTML character references, even doubly escaped");
+  more.flag("--fold-typography", arguments->options.typography, "Turn curly quotes, dashes and the like into ASCII");
+  add_form_option(more, "--normalize", "Normalize the text", arguments->options.form);
+  command.on_run([arguments] { return run(*arguments); });
+}
+
+}  // namespace charsift::cli

@@ -1,0 +1,106 @@
+"""The command `fix`."""
+
+import json
+import sqlite3
+
+import pytest
+
+GARBLED = "plain\nItâ€™s a cafÃƒÂ©\n".encode()
+REPAIRED = "plain\nIt’s a café\n".encode()
+
+
+def test_repairs_and_counts(run):
+    result = run("fix", stdin=GARBLED)
+    assert result.stdout == REPAIRED
+    assert "repaired 2 places, the first at offset 8, line 2" in result.messages
+
+
+def test_clean_text_passes_in_silence(run):
+    result = run("fix", stdin=REPAIRED)
+    assert (result.stdout, result.messages) == (REPAIRED, "")
+
+
+def test_explain_tells_the_story(run):
+    assert "UTF-8 read as windows-1252, twice: 1 place" in run("fix", "--explain", stdin=GARBLED).messages
+    assert "nothing to repair" in run("fix", "--explain", stdin=REPAIRED).messages
+
+
+def test_check_only_reports(run):
+    result = run("fix", "--check", stdin=GARBLED, exit=1)
+    assert result.stdout == b""
+    assert "line 2" in result.messages
+    assert run("fix", "--check", stdin=REPAIRED).messages == ""
+
+
+def test_the_log_replays_the_repair(run, tmp_path):
+    damaged = GARBLED + "Córdoba\n".encode("cp1252")
+    repaired = run("fix", "--log", "log.jsonl", stdin=damaged).stdout
+    changes = [json.loads(line) for line in (tmp_path / "log.jsonl").read_text().splitlines()]
+    assert [change["line"] for change in changes] == [2, 2, 3]
+    for change in reversed(changes):
+        begin, end = change["offset"], change["offset"] + change["size"]
+        before = bytes.fromhex(change["before_hex"]) if "before_hex" in change else change["before"].encode()
+        assert damaged[begin:end] == before
+        damaged = damaged[:begin] + change["after"].encode() + damaged[end:]
+    assert damaged == repaired == REPAIRED + "Córdoba\n".encode()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--check", "--in-place", "a.txt"], "--check writes nothing"),
+        (["--log", "a.txt", "a.txt"], "a file of its own"),
+        (["--log", "./a.txt", "--in-place", "a.txt"], "a file of its own"),
+        (["--log", "-", "a.txt"], "a file of its own"),
+        (["--from", "utf-16", "a.txt"], "not a legacy encoding"),
+    ],
+)
+def test_wrong_usage_touches_nothing(run, tmp_path, arguments, message):
+    (tmp_path / "a.txt").write_bytes(GARBLED)
+    assert message in run("fix", *arguments, exit=2).messages
+    assert (tmp_path / "a.txt").read_bytes() == GARBLED
+
+
+def test_in_place_repairs_text_and_skips_binaries(run, tmp_path):
+    image = b"\x89PNG\r\n\x1a\n" + GARBLED
+    (tmp_path / "a.txt").write_bytes(GARBLED)
+    (tmp_path / "b.png").write_bytes(image)
+    assert "b.png: skipped" in run("fix", "--in-place", "a.txt", "b.png").messages
+    assert (tmp_path / "a.txt").read_bytes() == REPAIRED
+    assert (tmp_path / "b.png").read_bytes() == image
+    assert run("fix", "b.png").stdout == image
+
+
+def test_from_names_the_encoding_of_the_other_bytes(run):
+    assert run("fix", "--from", "latin9", stdin="é ".encode() + b"5 \xa4\n").stdout == "é 5 €\n".encode()
+
+
+def test_warns_of_losses_and_of_serialized_lengths(run):
+    assert "cannot be recovered" in run("fix", stdin="â€œwellâ€\ufffd\n".encode()).messages
+    assert "PHP-serialized" in run("fix", stdin='a:1:{i:0;s:7:"cafÃ©";}\n'.encode()).messages
+    assert "PHP" not in run("fix", stdin='a:1:{i:0;s:1:"a";} cafÃ©\n'.encode()).messages
+
+
+@pytest.mark.parametrize(
+    ("flags", "expected"),
+    [
+        ([], "“e\u0301” &amp;eacute;"),
+        (["--unescape"], "“e\u0301” é"),
+        (["--fold-typography"], '"e\u0301" &amp;eacute;'),
+        (["--normalize", "nfc"], "“é” &amp;eacute;"),
+    ],
+)
+def test_flags_ask_for_more(run, flags, expected):
+    assert run("fix", *flags, stdin="“e\u0301” &amp;eacute;".encode()).stdout.decode() == expected
+
+
+def test_a_mixed_dump_loads_into_sqlite(run):
+    names = ["Zoë’s “café”", "Århus", "São Tomé", "5 € – ½", "Müller", "L'Haÿ", "Ñuñoa", "œuvre"]
+    rows = [names[number % len(names)] for number in range(240)]
+    ways = [str.encode, lambda row: row.encode("cp1252"), lambda row: row.encode().decode("latin-1").encode()]
+    dump = b"CREATE TABLE t (name);\n"
+    for number, row in enumerate(rows):
+        dump += ways[number % 3]("INSERT INTO t VALUES ('{}');\n".format(row.replace("'", "''")))
+    database = sqlite3.connect(":memory:")
+    database.executescript(run("fix", stdin=dump).stdout.decode())
+    assert [name for (name,) in database.execute("SELECT name FROM t")] == rows
