@@ -24,3 +24,12 @@ foreach(source IN LISTS all_tests)
   endif()
   target_sources(${module}_test PRIVATE "${source}")
 endforeach()
+
+file(GLOB fuzz_targets CONFIGURE_DEPENDS fuzz/target.cpp fuzz/*_targets.cpp)
+add_library(fuzz_targets STATIC ${fuzz_targets})
+target_link_libraries(fuzz_targets PUBLIC test_support)
+target_link_libraries(fuzz_test PRIVATE fuzz_targets)
+# Only the preset `fuzz` can link this.
+add_executable(fuzzer EXCLUDE_FROM_ALL fuzz/libfuzzer.cpp)
+target_link_libraries(fuzzer PRIVATE fuzz_targets)
+target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
