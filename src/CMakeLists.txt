@@ -30,8 +30,9 @@ find_package(Threads REQUIRED)
 add_library(charsift_full STATIC)
 add_library(charsift::charsift ALIAS charsift_full)
 set_target_properties(charsift_full PROPERTIES OUTPUT_NAME charsift)
-charsift_modules(charsift_full unicode io transcode bom repair)
+charsift_modules(charsift_full unicode io transcode bom repair lint)
 target_link_libraries(charsift_full PUBLIC charsift::core PRIVATE ICU::uc ICU::i18n fmt::fmt Threads::Threads)
+include(lint/rules.cmake)
 
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -45,7 +46,8 @@ target_link_libraries(charsift PRIVATE charsift::charsift CLI11::CLI11 fmt::fmt 
                                        Threads::Threads)
 # The command only passes buffers on, and its libraries are slow to optimize.
 target_compile_options(charsift PRIVATE -O1)
-set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_DEFINITIONS "CHARSIFT_VERSION=\"${PROJECT_VERSION}\"")
+set_source_files_properties(cli/main.cpp cli/check.cpp PROPERTIES COMPILE_DEFINITIONS "CHARSIFT_VERSION=\"${PROJECT_VERSION}\"")
+include(net/net.cmake)
 
 if(CHARSIFT_PYTHON)
   include(python/python.cmake)

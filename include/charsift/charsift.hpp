@@ -2,6 +2,7 @@
 
 // Everything in `charsift::core`. The full library adds the headers that say so.
 
+#include "charsift/accept_charset.hpp"
 #include "charsift/content_type.hpp"
 #include "charsift/decoder.hpp"
 #include "charsift/document.hpp"

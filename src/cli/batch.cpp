@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cli/messages.hpp"
+#include "cli/whole_number.hpp"
 #include "io/parallel.hpp"
 
 namespace charsift::cli {
@@ -13,6 +14,17 @@ io::HardLinks hard_links(const Batch& batch) { return batch.force ? io::HardLink
 }  // namespace
 
 void Batch::add_inputs(Parser& command) { command.positionals("FILE", "Inputs; none or - is standard input", paths); }
+
+void Batch::add_urls(Parser& command) {
+  fetching.emplace();
+  Parser urls = command.group("Options for inputs that are http or https URLs");
+  urls.option("--timeout", "SECONDS", "The most time for one URL (30)", [this](const std::string& typed) {
+    fetching->seconds = parse_whole_number("--timeout", typed, 1, 86400);
+  });
+  urls.option("--max-size", "MIB", "The largest body, after decompression (256)", [this](const std::string& typed) {
+    fetching->bytes = static_cast<std::uint64_t>(parse_whole_number("--max-size", typed, 1, 1 << 20)) << 20;
+  });
+}
 
 void Batch::add_output(Parser& command) {
   command.option("-o,--output", "FILE", "Write here, wholly or not at all; it may be an input", output);
@@ -27,8 +39,21 @@ Job::Job(const Batch& batch, std::size_t index, OrderedOutput& ordered)
     : batch_(batch), index_(index), path_(batch.paths.empty() ? "-" : batch.paths[index]), ordered_(ordered) {}
 
 SniffOptions Job::source(SniffOptions options) const {
-  options.file_name = path_;
+  options.file_name = final_url_.empty() ? path_ : final_url_.substr(0, final_url_.find_first_of("?#"));
+  if (options.content_type.empty()) options.content_type = content_type_;
+  if (options.url.empty()) options.url = final_url_;
   return options;
+}
+
+void Job::open() {
+  if (!batch_.fetching || !net::is_url(path_)) {
+    input_.emplace(io::File::open(path_));
+    return;
+  }
+  net::Download download = net::fetch(path_, *batch_.fetching);
+  input_.emplace(std::move(download.body));
+  final_url_ = std::move(download.final_url);
+  content_type_ = std::move(download.content_type);
 }
 
 void Job::write(std::string_view bytes) {
@@ -52,7 +77,7 @@ Exit Job::run(const std::function<Exit(Job&)>& work, const Output& output) {
     if (struct stat status{}; batch_.in_place && stat(path_.c_str(), &status) == 0 && !S_ISREG(status.st_mode)) {
       throw io::Error(path_ + ": cannot replace: it is not a regular file");
     }
-    input_.emplace(io::File::open(path_));
+    open();
     if (!batch_.in_place && output.feeds(*input_)) {
       throw io::Error(input_->name() + ": it is also the output; write to it with -o, which is safe");
     }

@@ -12,6 +12,7 @@
 #include "cli/ordered_output.hpp"
 #include "cli/parser.hpp"
 #include "io/atomic_file.hpp"
+#include "net/fetch.hpp"
 
 namespace charsift::cli {
 
@@ -21,8 +22,11 @@ struct Batch {
   std::string output;
   bool in_place = false;
   bool force = false;
+  std::optional<net::FetchLimits> fetching;  ///< Set if inputs may be URLs.
 
   void add_inputs(Parser& command);
+  /// Lets inputs be URLs, and adds the options for their limits.
+  void add_urls(Parser& command);
   /// `-o` and `--force`.
   void add_output(Parser& command);
   void add_in_place(Parser& command);
@@ -35,7 +39,9 @@ class Job {
   /// As it was given; "-" for standard input.
   [[nodiscard]] const std::string& path() const noexcept { return path_; }
   [[nodiscard]] io::File& input() noexcept { return *input_; }
-  /// `options` with this input's name.
+  /// Its place in `Batch::paths`.
+  [[nodiscard]] std::size_t index() const noexcept { return index_; }
+  /// `options` with this input's name and, unless they have their own, a response's header and address.
   [[nodiscard]] SniffOptions source(SniffOptions options) const;
   /// Whether this job's result is the start of a file or stream.
   [[nodiscard]] bool starts_output() const noexcept { return index_ == 0 || batch_.in_place; }
@@ -53,6 +59,7 @@ class Job {
  private:
   friend Exit run_batch(const Batch&, const std::function<Exit(Job&)>&);
   Job(const Batch& batch, std::size_t index, OrderedOutput& ordered);
+  void open();
   Exit run(const std::function<Exit(Job&)>& work, const Output& output);
 
   const Batch& batch_;
@@ -61,6 +68,7 @@ class Job {
   OrderedOutput& ordered_;
   OrderedOutput::Pending pending_;
   std::optional<io::File> input_;
+  std::string final_url_, content_type_;  // Of a response.
   std::optional<io::AtomicFile> replacement_;
   bool skipped_ = false;
 };

@@ -35,6 +35,7 @@ void add_decode(Parser& root) {
                             arguments->options.malformed, {{"replace", Malformed::replace}, {"fail", Malformed::fail}});
   add_form_option(command, "--normalize", "Normalize the text", arguments->options.normalize);
   command.flag("--explain", arguments->reporting.explain, "Show on standard error how the encoding was decided");
+  arguments->batch.add_urls(command);
   add_source_options(command, arguments->options.source);
   command.on_run([arguments] { return run(*arguments); });
 }

@@ -90,6 +90,7 @@ void add_detect(Parser& root) {
   command.flag("-b,--brief", arguments->brief, "Print only the name, or \"binary\"");
   add_json_options(command, arguments->json);
   command.flag("--explain", arguments->explain, "Show the evidence");
+  arguments->batch.add_urls(command);
   add_source_options(command, arguments->source);
   command.on_run([arguments] { return run(*arguments); });
 }

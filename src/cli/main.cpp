@@ -26,6 +26,8 @@ void define_commands(Parser& root) {
   add_bom(root);
   add_normalize(root);
   add_fix(root);
+  add_check(root);
+  add_serve(root);
 }
 
 // The library passes over a target that it cannot run; someone who asks for one at a prompt should know.

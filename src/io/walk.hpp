@@ -8,9 +8,12 @@
 
 namespace charsift::io {
 
+enum class GitIgnored : bool { list, skip };
+
 /// `paths` in order, with each folder replaced by the regular files below it, sorted by name. Inside a folder, symbolic
 /// links and version-control folders are passed over. A folder that cannot be read goes to `on_error`.
 [[nodiscard]] std::vector<std::string> list_files(const std::vector<std::string>& paths,
-                                                  const std::function<void(const Error&)>& on_error);
+                                                  const std::function<void(const Error&)>& on_error,
+                                                  GitIgnored git_ignored = GitIgnored::list);
 
 }  // namespace charsift::io

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "lint/page.hpp"
+#include "transcode/any_codec.hpp"
+
+namespace charsift::lint {
+
+/// Finds the bytes that places in a page's text came from. Tracking that while decoding would slow every page; instead
+/// the bytes are decoded again, as far as is asked. The offsets asked for must not fall.
+class ByteLocator {
+ public:
+  explicit ByteLocator(const Page& page) : page_(&page), decoder_(page.encoding, OnError::fail) {}
+
+  [[nodiscard]] std::uint64_t byte_offset(std::size_t text_offset);
+
+ private:
+  const Page* page_;
+  transcoding::AnyDecoder decoder_;
+  std::size_t read_ = 0, written_ = 0;
+  std::uint64_t boundary_ = 0;  // Where the bytes of the text up to `written_` end.
+};
+
+/// Gives findings their place. They must come in the order of the text.
+class Locator {
+ public:
+  explicit Locator(const Page& page) : page_(page), bytes_(page), counted_(page.mark().size()) {}
+
+  /// Sets the range, line, column and excerpt. A `where` that points nowhere stands for the header.
+  void locate(std::string_view where, Finding& finding);
+
+ private:
+  void count_up_to(std::size_t text_offset);
+
+  const Page& page_;
+  ByteLocator bytes_;
+  std::size_t counted_;
+  std::uint64_t line_ = 1, column_ = 1;
+};
+
+}  // namespace charsift::lint

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "lint/byte_evidence.hpp"
+#include "lint/rule.hpp"
+#include "lint/wording.hpp"
+#include "repair/find.hpp"
+
+namespace charsift::lint {
+
+inline void check_mojibake(const Page& page, Report& report) {
+  // Text that is only read in the wrong encoding is not damaged.
+  if (page.signature || real_encoding(page)) return;
+  for (const auto& [edit, story, lossy] : repair::find_mojibake(page.text)) {
+    const std::string_view where = page.text.substr(edit.range.begin, edit.range.size());
+    report.add({where, fmt::format("{} looks like {}", quoted(where), story),
+                lossy ? "restore the text from an older copy, since bytes were lost"
+                      : fmt::format("write {}, as charsift fix does", quoted(edit.replacement))});
+  }
+}
+
+inline constexpr Rule mojibake{
+    .name = "mojibake",
+    .severity = Severity::warning,
+    .summary = "Text that was once read in the wrong encoding, and saved so",
+    .why =
+        "The bytes are valid, so no declaration can put it right. `charsift fix` repairs it; as that rests on a "
+        "judgement of the text, `--fix` does not.",
+    .bad = {"<p>CafÃ© crÃ¨me"},
+    .good = {"<p>Café crème"},
+    .check = check_mojibake,
+};
+
+}  // namespace charsift::lint

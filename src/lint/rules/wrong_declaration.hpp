@@ -1,0 +1,36 @@
+#pragma once
+
+#include "lint/byte_evidence.hpp"
+#include "lint/rule.hpp"
+#include "lint/wording.hpp"
+
+namespace charsift::lint {
+
+inline void check_wrong_declaration(const Page& page, Report& report) {
+  const Declaration* declaration = page.deciding();
+  const bool by_default = page.decision.source == Source::fallback && page.encoding == Encoding::utf_8;
+  if (declaration == nullptr && !by_default && page.decision.source != Source::user) return;
+  const auto real = real_encoding(page);
+  if (!real) return;
+  const std::string claim =
+      declaration != nullptr ? says(*declaration) : fmt::format("the file is read as {}", name(page.encoding));
+  const std::string_view where = first_misread(page);
+  report.add(
+      {where.empty() ? page.start() : where,
+       fmt::format("{}, but the bytes {} {}", claim, real == Encoding::utf_8 ? "are" : "look like", name(*real)),
+       real == Encoding::utf_8 ? "declare \"utf-8\"" : fmt::format("{} --from {}", convert_advice, name(*real))});
+}
+
+inline constexpr Rule wrong_declaration{
+    .name = "wrong-declaration",
+    .severity = Severity::error,
+    .summary = "Bytes that are in another encoding than the one declared",
+    .why =
+        "Browsers believe the declaration, and show garbled text. XML, CSS and JSON that declare nothing are taken to "
+        "be UTF-8.",
+    .bad = {"<meta charset=windows-1252><p>Café crème"},
+    .good = {"<meta charset=utf-8><p>Café crème"},
+    .check = check_wrong_declaration,
+};
+
+}  // namespace charsift::lint

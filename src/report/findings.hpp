@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "charsift/check.hpp"
+
+// The reports of `charsift check`.
+namespace charsift::report {
+
+struct FileFindings {
+  std::string path;
+  std::vector<Finding> findings;
+  bool checked = false;  ///< It could be read, and is text.
+};
+
+struct FindingsReport {
+  std::vector<FileFindings> files;
+  bool complete = true;  ///< No input failed to be read.
+
+  [[nodiscard]] std::size_t count(Severity severity) const;
+  [[nodiscard]] std::size_t count_checked() const;
+  /// "2 errors, 1 warning in 3 of 120 files".
+  [[nodiscard]] std::string summary() const;
+};
+
+/// `text` with invisible characters as `<U+FEFF>`, tabs as spaces, and bytes that are not UTF-8 as `\xNN`.
+[[nodiscard]] std::string visible(std::string_view text);
+
+[[nodiscard]] std::string findings_as_text(const FindingsReport& report, bool colour);
+[[nodiscard]] std::string findings_as_json_lines(const FindingsReport& report);
+[[nodiscard]] std::string findings_as_sarif(const FindingsReport& report, std::string_view version);
+[[nodiscard]] std::string findings_as_html(const FindingsReport& report);
+
+}  // namespace charsift::report

@@ -1,0 +1,89 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "charsift/decoder.hpp"
+#include "core/quote.hpp"
+#include "core/utf8.hpp"
+#include "report/findings.hpp"
+#include "unicode/width.hpp"
+
+namespace charsift::report {
+namespace {
+
+std::size_t width_of(std::string_view text) {
+  std::size_t width = 0;
+  while (!text.empty()) width += unicode::column_width(take_code_point(text));
+  return width;
+}
+
+std::string finding_as_text(const std::string& path, const Finding& finding, bool colour) {
+  constexpr std::string_view severity_styles[] = {"1;36", "1;33", "1;31"};
+  const std::string_view style = severity_styles[static_cast<std::size_t>(finding.severity)];
+  const auto styled = [&](std::string_view code, const std::string& text) {
+    return colour ? fmt::format("\x1B[{}m{}\x1B[0m", code, text) : text;
+  };
+  std::string text =
+      fmt::format("{} {} {} [{}]\n", styled("1", fmt::format("{}:{}:{}:", path, finding.line, finding.column)),
+                  styled(style, std::string(name(finding.severity)) + ':'), visible(finding.message), finding.rule);
+  const std::string before = visible(finding.excerpt.before), fault = visible(finding.excerpt.fault);
+  if (const std::string line = before + fault + visible(finding.excerpt.after); !line.empty()) {
+    const std::string caret = '^' + std::string(std::max<std::size_t>(width_of(fault), 1) - 1, '~');
+    text += fmt::format("  {}\n  {}{}\n", line, std::string(width_of(before), ' '), styled(style, caret));
+  }
+  return text + fmt::format("  fix: {}{}\n", visible(finding.advice), finding.replacement ? " (--fix does this)" : "");
+}
+
+}  // namespace
+
+std::size_t FindingsReport::count(Severity severity) const {
+  std::size_t sum = 0;
+  for (const FileFindings& file : files) sum += std::ranges::count(file.findings, severity, &Finding::severity);
+  return sum;
+}
+
+std::size_t FindingsReport::count_checked() const { return std::ranges::count(files, true, &FileFindings::checked); }
+
+std::string FindingsReport::summary() const {
+  std::string counts;
+  for (const Severity severity : {Severity::error, Severity::warning, Severity::info}) {
+    const std::size_t number = count(severity);
+    if (number == 0) continue;
+    counts += fmt::format("{}{} {}{}", counts.empty() ? "" : ", ", number, name(severity),
+                          number == 1 || severity == Severity::info ? "" : "s");
+  }
+  const std::string checked = fmt::format("{} file{}", count_checked(), count_checked() == 1 ? "" : "s");
+  if (counts.empty()) return "nothing found in " + checked;
+  const auto faulty = std::ranges::count_if(files, [](const FileFindings& file) { return !file.findings.empty(); });
+  return fmt::format("{} in {} of {}", counts, faulty, checked);
+}
+
+std::string visible(std::string_view text) {
+  std::string shown;
+  while (!text.empty()) {
+    std::string_view valid = valid_utf8_prefix(text);
+    text.remove_prefix(valid.size());
+    while (!valid.empty()) {
+      const char32_t character = take_code_point(valid);
+      if (character == '\t' || !unicode::is_invisible(character)) {
+        append_utf8(shown, character == '\t' ? ' ' : character);
+      } else {
+        shown += fmt::format("<U+{:04X}>", static_cast<std::uint32_t>(character));
+      }
+    }
+    if (text.empty()) break;
+    shown += "\\x" + hex_bytes(text.substr(0, 1));
+    text.remove_prefix(1);
+  }
+  return shown;
+}
+
+std::string findings_as_text(const FindingsReport& report, bool colour) {
+  std::string text;
+  for (const FileFindings& file : report.files) {
+    for (const Finding& finding : file.findings) text += finding_as_text(visible(file.path), finding, colour);
+  }
+  return text;
+}
+
+}  // namespace charsift::report
