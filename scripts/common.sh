@@ -6,12 +6,14 @@ build_packages=(
   g++ cmake ninja-build
   libhwy-dev libicu-dev libcli11-dev libfmt-dev nlohmann-json3-dev libkainjow-mustache-dev
   pkgconf libcurl4-openssl-dev libcpp-httplib-dev
+  zlib1g-dev libdeflate-dev libzstd-dev liblz4-dev libbrotli-dev
 )
 test_packages=(
   libgtest-dev librapidcheck-dev python3 python3-pytest python3-dev python3-venv pybind11-dev
   unicode-data bzip2 python3-html5lib libsimde-dev
   chromium chromium-driver python3-selenium
   git openssl python3-jsonschema python3-rfc3987 python3-yaml
+  python3-brotli python3-lz4 python3-zstandard python3-psutil
 )
 
 # Debian's Python is the one that sees the packages which apt installs.

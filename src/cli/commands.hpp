@@ -17,5 +17,6 @@ void add_normalize(Parser& root);
 void add_fix(Parser& root);
 void add_check(Parser& root);
 void add_serve(Parser& root);
+void add_warc(Parser& root);
 
 }  // namespace charsift::cli

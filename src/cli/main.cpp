@@ -28,6 +28,7 @@ void define_commands(Parser& root) {
   add_fix(root);
   add_check(root);
   add_serve(root);
+  add_warc(root);
 }
 
 // The library passes over a target that it cannot run; someone who asks for one at a prompt should know.

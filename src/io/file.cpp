@@ -46,9 +46,13 @@ File::~File() {
 
 std::string_view File::read() {
   if (!buffer_) buffer_ = std::make_unique_for_overwrite<char[]>(read_size);
+  return {buffer_.get(), read_into({buffer_.get(), read_size})};
+}
+
+std::size_t File::read_into(std::span<char> room) {
   while (true) {
-    const ssize_t size = ::read(descriptor_, buffer_.get(), read_size);
-    if (size >= 0) return {buffer_.get(), static_cast<std::size_t>(size)};
+    const ssize_t size = ::read(descriptor_, room.data(), room.size());
+    if (size >= 0) return static_cast<std::size_t>(size);
     if (errno != EINTR) throw Error(name_, "read");
   }
 }

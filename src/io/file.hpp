@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include <memory>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -32,6 +33,8 @@ class File {
 
   /// The next bytes, valid until the next call; empty at the end. From a pipe, it returns what has arrived.
   std::string_view read();
+  /// The same into the caller's memory; returns how many bytes came.
+  std::size_t read_into(std::span<char> room);
   std::string read_all();
   void rewind();
   /// Frees the memory that `read` uses.

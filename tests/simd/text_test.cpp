@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "simd/text_json.hpp"
 #include "simd/text_normal.hpp"
 #include "simd/text_percent.hpp"
 #include "simd/text_references.hpp"
@@ -67,6 +68,18 @@ TEST(TextKernels, Percent) {
     const PercentTable table(letters_and_space(), any_between(0, 1) == 0 ? '+' : ' ');
     compare_with_twin(text, [&](auto in, auto out) { return percent_encode_run(in, out, table); });
     compare_with_twin(text, [&](auto in, auto out) { return percent_decode_run(in, out, table.space); });
+  });
+}
+
+TEST(TextKernels, JsonEscape) {
+  std::string every_byte;
+  for (int byte = 0; byte < 256; ++byte)
+    every_byte += "some words around it " + std::string(1, static_cast<char>(byte));
+  test::compare_with_twin(every_byte, 2 * every_byte.size(), json_escape_run);
+  EXPECT_EQ(test::compare_with_twin("\"é\\\n\x1B\v", 64, json_escape_run).second, R"(\"é\\\n\u001b\u000b)");
+  for_each_seed(300, [&] {
+    compare_with_twin(any_text({"\"", "\n", "\\", "\t\r\b\f", "some words", "Ê"}, {"\x01", "\x19", "\v", "\x7F"}),
+                      json_escape_run);
   });
 }
 

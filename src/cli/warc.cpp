@@ -1,0 +1,172 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <memory>
+
+#include "cli/commands.hpp"
+#include "cli/document_job.hpp"
+#include "cli/messages.hpp"
+#include "cli/output.hpp"
+#include "cli/source_options.hpp"
+#include "cli/warc_summary.hpp"
+#include "core/ascii.hpp"
+#include "io/walk.hpp"
+#include "warc/fields.hpp"
+#include "warc/reader.hpp"
+
+namespace charsift::cli {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::uint64_t most_problems_shown = 20;
+
+struct Arguments {
+  std::vector<std::string> paths;
+  std::string output, summary;
+  warc::Options options{.json_lines = true};
+};
+
+/// One line on a terminal, redrawn a few times a second.
+class ProgressLine {
+ public:
+  /// `total` is 0 if it is not known.
+  ProgressLine(bool wanted, std::uint64_t total) : wanted_(wanted && isatty(STDERR_FILENO) == 1), total_(total) {}
+
+  void show(std::uint64_t bytes, std::uint64_t rows) {
+    if (!wanted_ || Clock::now() < due_) return;
+    due_ = Clock::now() + std::chrono::milliseconds(200);
+    const std::string share = total_ > 0 ? fmt::format("{}%, ", std::min(bytes, total_) * 100 / total_) : "";
+    std::fputs(fmt::format("\r{}{} MB read, {}\x1B[K", share, bytes / 1'000'000, counted(rows, "row")).c_str(), stderr);
+    shown_ = true;
+  }
+
+  void erase() {
+    if (std::exchange(shown_, false)) std::fputs("\r\x1B[K", stderr);
+  }
+
+ private:
+  bool wanted_, shown_ = false;
+  std::uint64_t total_;
+  Clock::time_point due_;
+};
+
+std::size_t parse_threads(const std::string& typed) {
+  const auto count = warc::read_number(typed);
+  if (!count || *count > warc::Options::most_threads) throw UsageError("--threads needs a number from 0 to 256");
+  return *count;
+}
+
+std::size_t parse_size(const std::string& typed) {
+  const std::string lower = lowercase(typed);
+  std::string_view unit = lower;
+  const auto count = warc::read_number(take_until(unit, "km"));
+  const int shift = take_prefix(unit, "k") ? 10 : take_prefix(unit, "m") ? 20 : 0;
+  if (!count || *count == 0 || *count > warc::Options::largest_max_size >> shift ||
+      !(unit.empty() || unit == "b" || unit == "ib")) {
+    throw UsageError("--max-size needs a size of at most 256M, such as 1000000, 512K or 64M");
+  }
+  return *count << shift;
+}
+
+/// The size of all inputs, or 0 if one is not a file. No output may replace one of them.
+std::uint64_t examine_inputs(const std::vector<std::string>& paths, const Arguments& arguments) {
+  std::uint64_t total = 0;
+  bool is_known = true;
+  for (const std::string& path : paths) {
+    struct stat input{}, output{};
+    is_known &= (path == "-" ? fstat(STDIN_FILENO, &input) : stat(path.c_str(), &input)) == 0 && S_ISREG(input.st_mode);
+    total += input.st_size;
+    for (const std::string& written : {arguments.output, arguments.summary}) {
+      if (stat(written.c_str(), &output) == 0 && io::is_same_file(input, output)) {
+        throw UsageError(written + ": it is also an input, and the archive would be lost; write to another file");
+      }
+    }
+  }
+  return is_known ? total : 0;
+}
+
+warc::Input input_for(const std::string& path, const Output& output) {
+  const auto open = [path, &output]() -> warc::ByteSource {
+    const auto file = std::make_shared<io::File>(io::File::open(path));
+    if (output.feeds(*file)) throw io::Error(file->name() + ": it is also the output");
+    return [file](std::span<char> room) { return file->read_into(room); };
+  };
+  return {path, open};
+}
+
+Exit run(const Arguments& arguments) {
+  Exit exit = Exit::done;
+  const auto complain = [&exit](Exit status, std::string_view message) {
+    exit = std::max(exit, status);
+    say(message);
+  };
+  const auto paths = io::list_files(arguments.paths.empty() ? std::vector<std::string>{"-"} : arguments.paths,
+                                    [&](const io::Error& error) { complain(Exit::trouble, error.what()); });
+  const std::uint64_t total = examine_inputs(paths, arguments);
+  Output output(arguments.output);
+  std::optional<Output> summary_output;
+  if (!arguments.summary.empty()) summary_output.emplace(arguments.summary);
+  ProgressLine progress(!output.is_terminal(), total);
+
+  std::vector<warc::Input> inputs;
+  inputs.reserve(paths.size());
+  for (const std::string& path : paths) inputs.push_back(input_for(path, output));
+  warc::Reader reader(std::move(inputs), arguments.options);
+  warc::Summary summary;
+  std::vector<std::uint64_t> problems(paths.size());
+  while (const warc::Batch* batch = reader.next()) {
+    output.write(batch->bytes.view());
+    summary += batch->summary;
+    if (!batch->problems.empty() || !batch->failure.empty()) progress.erase();
+    const std::string name = paths[batch->file] == "-" ? "standard input" : paths[batch->file];
+    for (const auto& [offset, message] : batch->problems) {
+      const std::uint64_t number = ++problems[batch->file];
+      if (number <= most_problems_shown)
+        complain(Exit::bad_data, fmt::format("{}: offset {}: {}", name, offset, message));
+      if (number == most_problems_shown + 1) say(name + ": further problems are only counted");
+    }
+    if (!batch->failure.empty()) complain(Exit::trouble, batch->failure);
+    progress.show(reader.bytes_read(), summary.rows);
+  }
+  progress.erase();
+
+  // One bad file must not cost the rows of all the others.
+  if (exit == Exit::done || summary.rows > 0 || !output.is_atomic()) {
+    output.commit();
+  } else {
+    say(arguments.output + ": not written");
+  }
+  std::fputs(describe(summary).c_str(), stderr);
+  if (summary_output) {
+    summary_output->write(summary_json(summary));
+    summary_output->commit();
+  }
+  return exit;
+}
+
+}  // namespace
+
+void add_warc(Parser& root) {
+  const auto arguments = std::make_shared<Arguments>();
+  warc::Options& options = arguments->options;
+  Parser command = root.command("warc", "Decode the pages of web archives (WARC, ARC) to JSON Lines",
+                                "  charsift warc crawl.warc.gz | jq -r .encoding\n"
+                                "  charsift warc --fix --summary summary.json -o pages.jsonl crawl/");
+  command.positionals("FILE", "Archives or folders of them; none or - is standard input", arguments->paths);
+  command.option("-o,--output", "FILE", "Write here; the file appears once all is read", arguments->output);
+  command.option("--summary", "FILE", "Also write the summary here, as JSON", arguments->summary);
+  command.option("--threads", "N", "How many to use (0: one for each core, up to 16)",
+                 [&options](const std::string& typed) { options.threads = parse_threads(typed); });
+  command.option("--max-size", "SIZE", "Cut each body at this size, and mark its row as truncated (16M)",
+                 [&options](const std::string& typed) { options.max_size = parse_size(typed); });
+  command.flag("--fix", options.text.fix, "Repair encoding damage in the text, as the command fix does");
+  add_form_option(command, "--normalize", "Normalize the text", options.text.form);
+  add_source_options(command, options.text.source);
+  command.on_run([arguments] { return run(*arguments); });
+}
+
+}  // namespace charsift::cli

@@ -1,0 +1,59 @@
+#include "warc/text.hpp"
+
+#include "charsift/decoder.hpp"
+#include "charsift/repair.hpp"
+#include "unicode/foreign_codec.hpp"
+
+namespace charsift::warc {
+namespace {
+
+std::uint64_t decode_into(Stage&& decoder, std::string_view bytes, io::Buffer& out) {
+  for (Status status = Status::output_full; status != Status::input_empty;) {
+    const Progress progress = decoder.run(bytes, out.room(3 * bytes.size() + 1024), true);
+    bytes.remove_prefix(progress.read);
+    out.commit(progress.written);
+    status = progress.status;
+  }
+  return decoder.faults().count;
+}
+
+}  // namespace
+
+Text TextDecoder::decode(std::string_view bytes, std::string_view content_type, std::string_view url) {
+  source_.content_type = content_type.empty() ? options_.source.content_type : content_type;
+  source_.url = url.empty() ? options_.source.url : url;
+  Text text{.decision = sniff(bytes, source_)};
+  if (text.decision.binary) return text;
+  convert(bytes, text);
+
+  if (options_.fix) {
+    rewritten_ = fix(text.utf8).text;
+    text.repaired = rewritten_ != text.utf8;
+    text.utf8 = rewritten_;
+  }
+  if (options_.form && !is_normalized(text.utf8, *options_.form)) {
+    rewritten_ = normalize(text.utf8, *options_.form);
+    text.utf8 = rewritten_;
+  }
+  return text;
+}
+
+void TextDecoder::convert(std::string_view bytes, Text& text) {
+  const Encoding encoding = text.decision.encoding;
+  if (text.decision.source == Source::bom) bytes.remove_prefix(byte_order_mark(encoding).size());
+  text.utf8 = bytes;
+  if (text.decision.ascii) return;
+  if (encoding == Encoding::utf_8 && valid_utf8_prefix(bytes).size() == bytes.size()) return;
+  decoded_.clear();
+  text.replacements = is_built_in(encoding) ? decode_into(Decoder(encoding, {.bom = Bom::keep}), bytes, decoded_)
+                                            : decode_into(ForeignDecoder(encoding, OnError::replace), bytes, decoded_);
+  text.utf8 = decoded_.view();
+}
+
+void TextDecoder::shrink() noexcept {
+  constexpr std::size_t usual_size = 4 << 20;
+  decoded_.clear_and_limit(usual_size);
+  if (rewritten_.capacity() > usual_size) std::string().swap(rewritten_);
+}
+
+}  // namespace charsift::warc
