@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "detect/hints.hpp"
+#include "detect/letter_count.hpp"
 #include "detect/pieces.hpp"
 #include "detect/reading.hpp"
 #include "detect/tables.hpp"
@@ -21,7 +22,8 @@ constexpr int hopeless_gap = nats(18);  // A reading this far behind is no longe
 constexpr int full_loss = nats(16);     // What one piece costs a reading beyond this counts only in part.
 constexpr int fair_cost_per_byte = nats(3.5), nonsense_cost_per_byte = nats(7);
 constexpr std::uint8_t words_for_each_byte = 12;  // How often a byte is tried where single-byte readings differ.
-constexpr std::size_t letters_to_tell_language = 8, bytes_to_settle_language = 32;
+constexpr std::size_t bytes_to_settle_language = 32, most_bytes_for_language = 256;
+constexpr int clear_language_lead = nats(8);
 constexpr double temperature = 1.5;  // The model takes words as independent, which makes it too sure.
 
 /// A small set that may forget.
@@ -58,6 +60,7 @@ class Contest {
   [[nodiscard]] const Claim* claim_for(Encoding encoding) const noexcept;
   Reading& enter(std::size_t index);
   void restart() noexcept;
+  [[nodiscard]] bool language_is_clear() const noexcept;
   [[nodiscard]] std::size_t next_wanted(std::size_t from) const noexcept;
   void look_around(const Piece& piece) noexcept;
   void score(const Piece& piece) noexcept;
@@ -75,7 +78,8 @@ class Contest {
   std::size_t running_ = 0;
   bool only_disputed_ = false;                  // Whether only pieces with a byte from `tries_left_` are wanted.
   std::array<std::uint8_t, 256> tries_left_{};  // By byte.
-  std::size_t scored_bytes_ = 0, letters_ = 0;
+  std::size_t scored_bytes_ = 0;
+  LetterCount letters_;
 };
 
 const Claim* Contest::claim_for(Encoding encoding) const noexcept {
@@ -139,9 +143,18 @@ void Contest::run() {
     drop_losers();
     const std::size_t seen_so_far = scored_bytes_ + std::min(surroundings_.letters(), bytes_to_settle_language / 2);
     if (seen_so_far < bytes_to_settle_language) continue;
-    if (running_ == 1) break;
-    if (!only_disputed_ || running_ != was_running) find_disputed_bytes();
+    if (running_ == 1) {
+      if (only_disputed_ || scored_bytes_ >= most_bytes_for_language || language_is_clear()) break;
+    } else if (!only_disputed_ || running_ != was_running) {
+      find_disputed_bytes();
+    }
   }
+}
+
+bool Contest::language_is_clear() const noexcept {
+  const Costs costs = leader().by_language(outside_);
+  const int limit = costs.best() + clear_language_lead;
+  return std::ranges::count_if(costs.by_language, [limit](int cost) { return cost < limit; }) == 1;
 }
 
 std::size_t Contest::next_wanted(std::size_t from) const noexcept {
@@ -175,8 +188,7 @@ void Contest::score(const Piece& piece) noexcept {
     if (!reading.running) continue;
     const PieceText text = reading.read(window_, piece);
     if (scored_bytes_ == 0) reading.first_text = text.hash;
-    if (distinct == 0)
-      letters_ += static_cast<std::size_t>(std::ranges::count_if(text.view(), model::is_letter, model::kind_of));
+    if (distinct == 0) letters_.add(text.view());
     hashes[distinct] = text.hash;
     std::size_t same = 0;
     while (hashes[same] != text.hash) ++same;
@@ -245,12 +257,13 @@ void Contest::restart() noexcept {
   running_ = readings_.size();
   surroundings_ = Surroundings(window_.bytes);
   only_disputed_ = false;
-  scored_bytes_ = letters_ = 0;
+  scored_bytes_ = 0;
+  letters_ = {};
 }
 
 Candidate Contest::describe(const Reading& reading) const noexcept {
   const model::Language language = reading.by_language(outside_).best_language();
-  const bool shows_language = letters_ + surroundings_.letters() >= letters_to_tell_language;
+  const bool shows_language = letters_.shows_language(surroundings_.letters());
   return {.encoding = reading.name(language, options_),
           .language = shows_language ? model::language_tags[language] : "",
           .malformed = reading.malformed};

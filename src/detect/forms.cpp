@@ -3,10 +3,14 @@
 #include <algorithm>
 #include <bit>
 
+#include "charsift/decoder.hpp"
 #include "codec/handlers.hpp"
 #include "core/ascii.hpp"
+#include "core/utf8.hpp"
 #include "detect/hints.hpp"
 #include "detect/language_model.hpp"
+#include "detect/letter_count.hpp"
+#include "detect/survey.hpp"
 
 namespace charsift::detection {
 namespace {
@@ -19,16 +23,23 @@ constexpr std::size_t scored = 64;  // Characters of UTF-16 or UTF-32.
 /// As bits: the controls that terminals, printers and record formats have no use for.
 constexpr std::uint32_t odd_controls = 0x03FF'007F;
 
-/// Roughly, without knowing the encoding.
+/// As UTF-8, or roughly as some legacy encoding. NULs may part its fields, as in the output of `find -print0`.
 std::int64_t narrow_cost(std::string_view bytes) noexcept {
+  const bool is_utf8 = measure_fit(bytes, Encoding::utf_8).errors == 0;
+  if (is_utf8) bytes = valid_utf8_prefix(bytes);
   std::array<char32_t, 4 * scored> text{};
-  std::int64_t cost = 0;
-  for (std::size_t i = 0; i < bytes.size(); ++i) {
-    const bool is_high = !is_ascii(byte_at(bytes, i));
-    text[i] = is_high ? ' ' : byte_at(bytes, i);
-    cost += is_high || bytes[i] == '\t' ? model::nats(5) : 0;  // 09 is half of each Devanagari letter.
+  std::size_t size = 0, field_size = 0;
+  std::int64_t cost = bytes.find('\0') != bytes.npos ? model::nats(4) : 0;
+  while (!bytes.empty()) {
+    const char32_t character = is_utf8 ? take_code_point(bytes) : byte_at(bytes, 0);
+    if (!is_utf8) bytes.remove_prefix(1);
+    const bool is_unknown = !is_utf8 && !is_ascii(character);
+    text[size++] = is_unknown || character == 0 ? ' ' : character;
+    if (is_unknown || character == '\t') cost += model::nats(5);  // 09 is half of each Devanagari letter.
+    if (character == 0) cost += !is_utf8 ? model::nats(16) : field_size < 2 ? model::nats(6) : 0;
+    field_size = character == 0 ? 0 : field_size + 1;
   }
-  return cost + model::text_costs({text.data(), bytes.size()}, ' ', model::unknown_neighbour).best();
+  return cost + model::text_costs({text.data(), size}, ' ', model::unknown_neighbour).best();
 }
 
 std::optional<WideReading> try_wide(std::string_view bytes, Encoding encoding) {
@@ -49,16 +60,19 @@ std::optional<WideReading> try_wide(std::string_view bytes, Encoding encoding) {
       ++characters;
     }
   });
-  if (characters < (plain > 0 ? 1U : 2U) || invalid > (characters + 8) / 16) return std::nullopt;
-  const model::TextCosts costs =
-      model::text_costs({text.data(), std::min(characters, scored)}, ' ', model::unknown_neighbour);
+  if (characters < 2 || invalid > (characters + 8) / 16) return std::nullopt;
+  const std::u32string_view head(text.data(), std::min(characters, scored));
+  const model::TextCosts costs = model::text_costs(head, ' ', model::unknown_neighbour);
   const double cost_per_byte = static_cast<double>(costs.best()) / static_cast<double>(model::nats(1) * scored_bytes);
   // Other bytes read as rare ideographs. So does a script that the model lacks, but that has spaces between its words.
   if (cost_per_byte > (plain * 10 >= characters ? 7 : 5.25)) return std::nullopt;
-  const bool is_plainly_wide = plain * 2 >= characters;
+  const bool is_plainly_wide = plain * 8 >= characters * 7;
   if (!is_plainly_wide && costs.best() + model::nats(8) > narrow_cost(bytes.substr(0, scored_bytes)))
     return std::nullopt;
-  return WideReading{encoding, cost_per_byte, characters < 8 ? "" : model::language_tags[costs.best_language()]};
+  LetterCount letters;
+  letters.add(head);
+  return WideReading{encoding, cost_per_byte,
+                     letters.shows_language() ? model::language_tags[costs.best_language()] : ""};
 }
 
 }  // namespace
@@ -73,6 +87,8 @@ bool has_controls(std::string_view bytes) noexcept {
 }
 
 std::optional<WideReading> read_as_wide(std::string_view bytes, const DetectOptions& options) {
+  // Two or three characters and half of another are no sign of anything.
+  if (bytes.size() < 8 && bytes.size() % 2 != 0) return std::nullopt;
   const std::size_t padding_start = bytes.find_last_not_of('\0') + 4;
   bytes = bytes.substr(0, std::min(padding_start, head_size / 4));
   std::optional<WideReading> best;
@@ -107,15 +123,14 @@ bool is_binary(std::string_view bytes) noexcept {
 }
 
 bool is_iso_2022_jp(std::string_view bytes) noexcept {
-  if (trim_end(bytes, "\0"sv).find('\0') != bytes.npos) return false;
   std::size_t switches = 0;
   for (std::size_t at = bytes.find('\x1B'); at != bytes.npos; at = bytes.find('\x1B', at + 1)) {
     // The way back to ASCII does not count: terminals use it too.
     const std::string_view escape = bytes.substr(at + 1, 2);
     switches += escape == "$B" || escape == "$@" || escape == "(I" || escape == "(J" ? 1 : 0;
   }
-  return switches > 0 &&
-         switches > static_cast<std::size_t>(std::ranges::count_if(bytes, [](char c) { return c & 0x80; }));
+  const auto is_stray = [](char byte) { return byte == 0 || (byte & 0x80) != 0; };
+  return switches > 0 && switches > static_cast<std::size_t>(std::ranges::count_if(trim_end(bytes, "\0"sv), is_stray));
 }
 
 }  // namespace charsift::detection

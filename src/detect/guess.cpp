@@ -67,7 +67,7 @@ Detection rank(Window window, const DetectOptions& options, Claims claims) {
     if (is_unopposed && valid_utf8_prefix(rest).size() == rest.size()) return utf8(window, options, false);
     const Fit fit = measure_fit(rest, Encoding::utf_8);
     if (is_unopposed && fit.characters > 0 && fit.errors == 0) return utf8(window, options, false);
-    if (fit.characters >= 8 + 4 * fit.errors) return utf8(window, options, fit.errors > 0);
+    if (fit.is_convincing()) return utf8(window, options, fit.errors > 0);
     // A last byte that is the only one above 7F is no sign of UTF-8.
     if (2 * fit.characters + (utf8_is_claimed ? 1 : 0) >= fit.errors && (utf8_is_claimed || rest.size() > 1))
       utf8_fit = fit;

@@ -29,6 +29,9 @@ struct Fit {
   std::size_t characters = 0;  ///< Beyond ASCII.
   std::size_t errors = 0;
   bool has_four_bytes = false;
+
+  /// For UTF-8: no other encoding forms so many characters by chance, so the errors are damage.
+  [[nodiscard]] bool is_convincing() const noexcept { return characters >= 8 + 4 * errors; }
 };
 
 /// For UTF-8 and the East Asian encodings. Stops early once errors are many.

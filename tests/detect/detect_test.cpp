@@ -82,6 +82,29 @@ TEST(Detect, ReadsUtf16InScriptsThatTheModelLacks) {
   }
 }
 
+TEST(Detect, NamesNoLanguageForScriptsThatTheModelLacks) {
+  for (const Encoding encoding : {utf_8, utf_16le}) {
+    EXPECT_EQ(detect(saved("Home. आज मौसम बहुत अच्छा है", encoding)).candidates.at(0).language, "");
+  }
+}
+
+TEST(Detect, ReadsOnUntilTheLanguageIsClear) {
+  EXPECT_EQ(detect("Закон про мову на практике: що змінилося для її носіїв цього року").candidates.at(0).language,
+            "uk");
+}
+
+TEST(Detect, TellsFieldsThatEndInNulFromUtf16) {
+  for (const std::string& bytes : {"a\0"s, "a\0b"s, "a\0b\0c"s, "a\0bc"s, "the\0a\0"s, "a\0é"s, "café\0x\0y\0\0"s,
+                                   "./x.c\0y\0"s, repeated("a\0bb\0"s, 30)}) {
+    EXPECT_FALSE(answer(bytes).starts_with("UTF-16")) << testing::PrintToString(bytes);
+  }
+  for (const std::string_view text : {"ab", "né", "1,2\r\n", "Да", "東京\r\n", "hi 😀😀"}) {
+    for (const Encoding encoding : {utf_16le, utf_16be})
+      EXPECT_EQ(answer(saved(text, encoding)), name(encoding)) << text;
+  }
+  EXPECT_EQ(answer(saved("cut off", utf_16le).substr(0, 13)), "UTF-16LE");
+}
+
 TEST(Detect, AnswersDosPagesOnlyIfAsked) {
   constexpr std::string_view bytes =
       "Sch\x94ne Gr\x81\xE1"
@@ -163,6 +186,10 @@ TEST(Detect, SurvivesAStrayByteInMultiByteText) {
   const Candidate best = detect(half + "\xFF " + half).candidates.at(0);
   EXPECT_EQ(best.encoding, shift_jis);
   EXPECT_TRUE(best.malformed);
+}
+
+TEST(Detect, SurvivesAStrayNulInIso2022Jp) {
+  EXPECT_EQ(answer(saved("山田太郎\0,東京都\n"s, iso_2022_jp)), "ISO-2022-JP");
 }
 
 TEST(Detect, NamesGb18030OnlyForFourByteSequences) {
