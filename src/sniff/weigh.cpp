@@ -81,15 +81,31 @@ void adopt(Decision& decision, Detection detection) {
   describe(decision, std::move(detection.candidates));
 }
 
-/// Returns whether the bytes are text that the decision can be about.
-bool accept_as_text(Decision& decision, const Detection& detection) {
+void warn_of_utf32(Decision& decision, Encoding encoding) {
+  decision.warnings.push_back(
+      fmt::format("the bytes look like {0}, which HTML forbids; name it with --from {0}", name(encoding)));
+}
+
+/// Whoever decodes binary data anyway, as with names that end in NUL, must not get its UTF-8 garbled.
+bool holds_utf8(const Decision& decision, const Window& window, const SniffOptions& options) {
+  if (!detection::allowed_name(Encoding::utf_8, detect_options(decision, options))) return false;
+  const detection::Fit fit = detection::measure_fit(window.bytes, Encoding::utf_8);
+  if (fit.characters > 0 || fit.errors > 0) return fit.errors == 0 || fit.is_convincing();
+  // What is not ASCII is still to come. If it is not UTF-8, the decoder will say so; windows-1252 never would.
+  return !window.ends_document && is_undeclared(decision) && !options.fallback;
+}
+
+/// Returns whether `detection` has a candidate that the decision can be about.
+bool accept_as_text(Decision& decision, Detection& detection, const Window& window, const SniffOptions& options) {
   decision.binary = detection.binary;
-  if (!detection.binary && decision.type == DocumentType::html && is_utf32(detection.candidates.front().encoding)) {
-    decision.warnings.push_back(fmt::format("the bytes look like {0}, which HTML forbids; name it with --from {0}",
-                                            name(detection.candidates.front().encoding)));
-    return false;
+  if (detection.binary) {
+    if (!holds_utf8(decision, window, options)) return false;
+    detection.candidates.push_back({.encoding = Encoding::utf_8, .confidence = 1});
   }
-  return !detection.binary;
+  const Encoding best = detection.candidates.front().encoding;
+  if (decision.type != DocumentType::html || !is_utf32(best)) return true;
+  warn_of_utf32(decision, best);
+  return false;
 }
 
 void guess_undeclared(Decision& decision, const Window& window, const SniffOptions& options) {
@@ -100,12 +116,7 @@ void guess_undeclared(Decision& decision, const Window& window, const SniffOptio
   Detection detection = guess(window, detecting);
   const bool is_utf8 = !detection.binary && detection.candidates.front().encoding == Encoding::utf_8;
   if (!claims.empty() && !is_utf8) detection = guess(window, detecting, claims);
-  if (!accept_as_text(decision, detection)) {
-    // Whoever decodes it anyway, as with names that end in NUL, should not get valid UTF-8 garbled.
-    const detection::Fit fit = detection::measure_fit(window.bytes, Encoding::utf_8);
-    if (fit.characters > 0 && fit.errors == 0) adopt(decision, {{{.encoding = Encoding::utf_8, .confidence = 1}}});
-    return;
-  }
+  if (!accept_as_text(decision, detection, window, options)) return;
 
   adopt(decision, std::move(detection));
   if (decision.confidence >= doubtful_guess) return;
@@ -153,7 +164,7 @@ void check_declared(Decision& decision, Window window, const SniffOptions& optio
     window.bytes.remove_prefix(byte_order_mark(decision.encoding).size());
   Detection detection = guess(window, detect_options(decision, options), gather_claims(decision, options));
   if (is_wide(decision.encoding) && may_be_wide(decision, window, detection)) return;
-  if (!accept_as_text(decision, detection)) return;
+  if (!accept_as_text(decision, detection, window, options)) return;
   const Candidate& best = detection.candidates.front();
   if (!contradicts(detection, decision, window)) {
     if (decoder_of(best.encoding) != decoder_of(decision.encoding)) return;
@@ -192,6 +203,9 @@ void weigh(Decision& decision, const Window& window, const SniffOptions& options
     guess_undeclared(decision, window, options);
   } else if (extends_ascii(decision.encoding) || (is_wide(decision.encoding) && can_be_overruled(decision))) {
     check_declared(decision, window, options);
+  } else if (decision.source == Source::bom && decision.encoding == Encoding::utf_16le &&
+             decision.type == DocumentType::html && window.bytes.starts_with(byte_order_mark(Encoding::utf_32le))) {
+    warn_of_utf32(decision, Encoding::utf_32le);
   } else if (is_wide(decision.encoding)) {
     decision.language = detection::language_of(decode(window.bytes.substr(0, 512), decision.encoding).text, {});
   }

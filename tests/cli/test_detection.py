@@ -161,10 +161,31 @@ def test_sheets_as_spreadsheets_save_them(run, rows):
         assert run("decode", stdin=text.encode(codec)).stdout.decode() == text, codec
 
 
-def test_utf8_with_nuls_is_binary_but_not_garbled(run):
-    names = "café.txt\0naïve.txt\0a\0b\0".encode()
-    assert run("detect", "--brief", stdin=names).stdout == b"binary\n"
-    assert run("decode", stdin=names).stdout == names
+NAMES = "café.txt\0naïve.txt\0a\0b\0".encode()
+
+
+@pytest.mark.parametrize(
+    "data",
+    [NAMES, b"\1\2\3" + NAMES, b"name.txt\0" * 150_000 + NAMES, NAMES * 9 + b"\xff\0"],
+    ids=["nuls", "controls", "beyond the window", "damaged"],
+)
+def test_binary_data_keeps_its_utf8(run, data):
+    assert run("detect", "--brief", stdin=data).stdout == b"binary\n"
+    for command in (["decode"], ["convert", "--errors", "replace"]):
+        assert run(*command, stdin=data).stdout.decode() == data.decode(errors="replace")
+
+
+def test_binary_data_with_utf8_contradicts_a_declaration(run):
+    header = served("latin1", "text/plain")
+    assert "look like UTF-8" in run("decode", *header, stdin=NAMES).messages
+    assert run("decode", "--trust", "bytes", *header, stdin=NAMES).stdout == NAMES
+
+
+@pytest.mark.parametrize("codec", ["utf-32-le", "utf-32-be"])
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+def test_a_page_in_utf32_is_not_misread_in_silence(run, codec, mark):
+    data = f"{mark}<p>{FRENCH}".encode(codec)
+    assert "--from UTF-32" in run("decode", "--type", "html", stdin=data).messages
 
 
 def test_a_page_is_never_taken_for_dos(run):

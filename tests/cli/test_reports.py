@@ -11,6 +11,7 @@ import pytest
         "bom",
         "convert",
         "decode",
+        "detect",
         "escape",
         "fix",
         "normalize",
