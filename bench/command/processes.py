@@ -103,6 +103,15 @@ class Bench:
         yield Figure(f"{our_time:.3f} s, iconv {iconv_time:.3f} s", iconv_time / our_time, "x", "at least", 4)
         yield Figure("peak memory", ours.peak_megabytes(), " MB", "under", 16)
 
+    def late_evidence(self, piped: bool) -> Iterator[Figure]:
+        text = "a plain line of a report\n" * 2_000_000 + "Вчера вечером мы долго гуляли по набережной."
+        path = self.work / "late.txt"
+        path.write_bytes(text.encode("cp1251"))
+        command = Command([self.charsift, "decode"], [path]) if piped else Command([self.charsift, "decode", path])
+        if command.run(digest=True) != hashlib.sha256(text.encode()).hexdigest():
+            raise RuntimeError("the text after the ASCII is misread")
+        yield Figure("peak memory", command.peak_megabytes(), " MB", "under", 16)
+
     def start_up(self) -> Iterator[Figure]:
         path = self.work / "small.html"
         path.write_bytes("<meta charset=shift_jis><p>火星".encode("cp932"))
@@ -132,6 +141,7 @@ class Bench:
     def rows(self) -> Iterator[tuple[str, Callable[[], Iterator[Figure]]]]:
         for piped, way in ((False, "file"), (True, "pipe")):
             yield f"200 MB: decode windows-1251 by its meta, {way}", partial(self.decode_by_meta, piped)
+            yield f"50 MB of ASCII, then Russian, {way}", partial(self.late_evidence, piped)
             for language, legacy, name in (("ru", "cp1251", "windows-1251"), ("ja", "ms932", "Shift_JIS")):
                 for encodes, direction in ((False, "from"), (True, "to")):
                     measure = partial(self.convert, language, legacy, encodes, piped)

@@ -1,12 +1,13 @@
 """Scores and times the detectors on both test sets, and prints a Markdown table for each. `run` prepares for it."""
 
-import argparse
 import csv
+import os
 import re
 import runpy
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -27,7 +28,8 @@ DETECTORS: dict[str, list[str | Path]] = {
     "chardet": [*PYTHON_DRIVER, "chardet"],
     "charset-normalizer": [*PYTHON_DRIVER, "charset_normalizer"],
 }
-SETS = {"Public corpus": SHARED / "corpus" / "detect", "Second set": WORK / "second"}
+PUBLIC, SECOND = SHARED / "corpus" / "detect", WORK / "second"
+SIZES = {"0": "files", "64": "64 B", "16": "16 B"}  # As the scorer takes them, and as they are shown.
 
 
 @dataclass
@@ -70,30 +72,51 @@ def print_calibration(folder: Path) -> None:
         print(f"| {low} to {min(high, 1)} | {len(rights):,} | {fmean(confidences):.3f} | {fmean(rights):.3f} |")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("only", nargs="*", metavar="DETECTOR", help=f"some of {', '.join(DETECTORS)}")
-    only = parser.parse_args().only
-    for title, folder in SETS.items():
-        print(
-            f"\n{title}\n\n| Detector | File % | 64 B % | 16 B % | MB/s | 64 B snippets/s |\n|---|--:|--:|--:|--:|--:|"
-        )
-        rates = {}
-        for name, command in DETECTORS.items():
-            if only and name not in only:
-                continue
-            whole, long, short = (score(folder, command, "--snippet", size) for size in ("0", "64", "16"))
-            rates[name] = whole.bytes_per_second, long.files_per_second
-            accuracy = " | ".join(f"{each.percent:.1f}" for each in (whole, long, short))
-            print(f"| {name} | {accuracy} | {rates[name][0] / 1e6:,.1f} | {rates[name][1]:,.0f} |", flush=True)
-        if {"charsift", "chardetng"} <= rates.keys():
-            files, snippets = (ours / peer for ours, peer in zip(rates["charsift"], rates["chardetng"], strict=True))
-            print(f"\ncharsift's speed over chardetng's: {files:.1f}x on files, {snippets:.2f}x on 64-byte snippets.")
+def print_table(title: str, folder: Path, names: list[str]) -> dict[str, list[Score]]:
+    """Returns each detector's scores, in the order of `SIZES`."""
+    print(f"\n{title}\n\n| Detector | File % | 64 B % | 16 B % | MB/s | 64 B snippets/s |\n|---|--:|--:|--:|--:|--:|")
+    table = {}
+    for name in names:
+        whole, long, _ = table[name] = [score(folder, DETECTORS[name], "--snippet", size) for size in SIZES]
+        accuracy = " | ".join(f"{each.percent:.1f}" for each in table[name])
+        rates = f"{whole.bytes_per_second / 1e6:,.1f} | {long.files_per_second:,.0f}"
+        print(f"| {name} | {accuracy} | {rates} |", flush=True)
+    return table
 
-    ours, peer = (score(SETS["Second set"], DETECTORS[name], "--source", "page") for name in ("charsift", "chardetng"))
-    print(f"On the second set's HTML pages alone: {ours.bytes_per_second / peer.bytes_per_second:.1f}x.")
-    print_calibration(SETS["Second set"])
+
+def targets(public: dict[str, list[Score]], second: dict[str, list[Score]]) -> Iterator[tuple[str, float, float]]:
+    """Each as its name, the figure, and the least that it should be."""
+    for place, (size, floor) in enumerate(zip(SIZES.values(), (98.5, 97.5, 96.5), strict=True)):
+        yield f"Public corpus, {size}: percent right", public["charsift"][place].percent, floor
+        if peers := [scores[place].percent for name, scores in second.items() if name != "charsift"]:
+            yield f"Second set, {size}: lead in points", second["charsift"][place].percent - max(peers), 0.01
+    if "chardetng" not in public:
+        return
+    pages = [score(SECOND, DETECTORS[name], "--source", "page") for name in ("charsift", "chardetng")]
+    for title, (ours, peer) in (
+        ("Public corpus, files", (public["charsift"][0], public["chardetng"][0])),
+        ("Second set, HTML pages", pages),
+    ):
+        yield f"{title}: times chardetng's speed", ours.bytes_per_second / peer.bytes_per_second, 30
+    for title, table in (("Public corpus", public), ("Second set", second)):
+        ratio = table["charsift"][1].files_per_second / table["chardetng"][1].files_per_second
+        yield f"{title}, 64 B: times chardetng's speed", ratio, 1
+
+
+def main() -> int:
+    """BENCH_ONLY chooses the peers."""
+    only = re.compile(os.environ.get("BENCH_ONLY", ""), re.IGNORECASE)
+    names = [name for name in DETECTORS if name == "charsift" or only.search(name)]
+    public, second = print_table("Public corpus", PUBLIC, names), print_table("Second set", SECOND, names)
+    print_calibration(SECOND)
+    print()
+    misses = 0
+    for name, value, target in targets(public, second):
+        misses += value < target
+        print(f"{name:<52}{value:>7.2f}  at least {target:<6}{'MISSED' if value < target else ''}")
+    print(f"{misses} missed.")
+    return 1 if misses else 0
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())
