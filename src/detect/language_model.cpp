@@ -1,5 +1,6 @@
 #include "detect/language_model.hpp"
 
+#include <span>
 #include <utility>
 
 #include "core/ascii.hpp"
@@ -25,14 +26,17 @@ constexpr std::uint64_t hash(std::uint64_t gram) noexcept {
 
 constexpr std::size_t first_place(std::uint64_t gram) noexcept { return (hash(gram) >> 32) * slot_count >> 32; }
 
-/// Asks for all of a text's n-grams at once, so that the waits for memory overlap.
-void prefetch(std::u32string_view text) noexcept {
-  const auto fetch = [](std::uint64_t history) {
-    __builtin_prefetch(&charsift_model.slots[first_place(history & 0xFFFF'FFFF)]);
-    __builtin_prefetch(&charsift_model.slots[first_place(history & 0xFFFF'FFFF'FFFF)]);
-  };
+/// Asks for the bigram and the trigram that end `history`.
+void fetch(std::uint64_t history) noexcept {
+  __builtin_prefetch(&charsift_model.slots[first_place(history & 0xFFFF'FFFF)]);
+  __builtin_prefetch(&charsift_model.slots[first_place(history & 0xFFFF'FFFF'FFFF)]);
+  asm volatile("");  // g++ takes a function that only prefetches for one without effect, and drops the calls.
+}
+
+/// Asks for all of a word's n-grams at once, so that the waits for memory overlap.
+void prefetch(std::u32string_view word) noexcept {
   std::uint64_t history = edge;
-  for (const char32_t code_point : text) {
+  for (const char32_t code_point : word) {
     const Character& letter = character(code_point & 0xFFFF);
     history = history << 16 | ((code_point + letter.to_small.value()) & 0xFFFF);
     fetch(letter.kind == Kind::ideograph ? history & 0xFFFF : history);
@@ -41,38 +45,57 @@ void prefetch(std::u32string_view text) noexcept {
   fetch(history << 16 | edge);
 }
 
-/// Adds the weights of an n-gram. Returns whether any language has it.
-bool add_gram(std::uint64_t gram, Costs& costs) noexcept {
-  const std::uint32_t fingerprint = std::max(static_cast<std::uint32_t>(hash(gram)) >> payload_bits, 1U);
-  std::size_t place = first_place(gram);
-  std::uint32_t slot = 0;
-  while ((slot = charsift_model.slots[place].value()) >> payload_bits != fingerprint) {
-    if (slot == 0) return false;
-    if (++place == slot_count) place = 0;
+/// N-grams are looked up first and added later, so that the waits for their weights overlap too.
+template <std::size_t capacity>
+class Grams {
+ public:
+  /// Returns whether any language has it.
+  bool find(std::uint64_t gram) noexcept {
+    const std::uint32_t fingerprint = std::max(static_cast<std::uint32_t>(hash(gram)) >> payload_bits, 1U);
+    std::size_t place = first_place(gram);
+    std::uint32_t slot = 0;
+    while ((slot = charsift_model.slots[place].value()) >> payload_bits != fingerprint) {
+      if (slot == 0) return false;
+      if (++place == slot_count) place = 0;
+    }
+    const std::uint32_t payload = payloads_[size_++] = slot & ((1U << payload_bits) - 1);
+    if (payload >= first_list) {
+      __builtin_prefetch(&charsift_model.lists[payload - first_list]);
+    } else if (payload >= first_row) {
+      __builtin_prefetch(&charsift_model.rows[payload - first_row].front());
+      __builtin_prefetch(&charsift_model.rows[payload - first_row].back());
+    }
+    return true;
   }
 
-  const auto add = [&costs](std::size_t language, std::int8_t weight) {
-    costs.by_language[language] = static_cast<std::int16_t>(costs.by_language[language] + weight);
-  };
-  const std::uint32_t payload = slot & ((1U << payload_bits) - 1);
-  if (payload < first_row) {
-    add(payload >> 8, static_cast<std::int8_t>(payload));
-  } else if (payload < first_list) {
-    costs.add(Row(charsift_model.rows[payload - first_row]));
-  } else {
-    for (const ListEntry* entry = &charsift_model.lists[payload - first_list];; ++entry) {
-      add(entry->language & (last_in_list - 1), entry->weight);
-      if (entry->language >= last_in_list) break;
+  /// The bigram and the trigram that end `history`. The model has no trigram without its last two characters.
+  void find_context(std::uint64_t history) noexcept {
+    const std::uint64_t bigram = history & 0xFFFF'FFFF, trigram = history & 0xFFFF'FFFF'FFFF;
+    if (bigram > 0xFFFF && find(bigram) && trigram != bigram) find(trigram);
+  }
+
+  void add_to(Costs& costs) const noexcept {
+    const auto add = [&costs](std::size_t language, std::int8_t weight) {
+      costs.by_language[language] = static_cast<std::int16_t>(costs.by_language[language] + weight);
+    };
+    for (const std::uint32_t payload : std::span(payloads_.data(), size_)) {
+      if (payload < first_row) {
+        add(payload >> 8, static_cast<std::int8_t>(payload));
+      } else if (payload < first_list) {
+        costs.add(Row(charsift_model.rows[payload - first_row]));
+      } else {
+        for (const ListEntry* entry = &charsift_model.lists[payload - first_list];; ++entry) {
+          add(entry->language & (last_in_list - 1), entry->weight);
+          if (entry->language >= last_in_list) break;
+        }
+      }
     }
   }
-  return true;
-}
 
-/// Adds the bigram and the trigram that end `history`. The model has no trigram without its last two characters.
-void add_context(std::uint64_t history, Costs& costs) noexcept {
-  const std::uint64_t bigram = history & 0xFFFF'FFFF, trigram = history & 0xFFFF'FFFF'FFFF;
-  if (bigram > 0xFFFF && add_gram(bigram, costs) && trigram != bigram) add_gram(trigram, costs);
-}
+ private:
+  std::array<std::uint32_t, capacity> payloads_;
+  std::size_t size_ = 0;
+};
 
 void add_row(std::size_t number, Costs& costs) noexcept {
   costs.add(Row(charsift_model.rows[number]));  // The copy tells the compiler that the two cannot overlap.
@@ -107,11 +130,11 @@ std::uint64_t folded(char32_t code_point) noexcept {
 Costs word_costs(std::u32string_view word, bool may_start_earlier, bool may_go_on) noexcept {
   constexpr int cut_cost = nats(2);
   prefetch(word);
-  // Kept apart, because n-grams write single lanes, and a vector read just after that would stall.
-  Costs grams = Costs::of(charsift_model.rows[word_start_row]), costs = Costs::of(charsift_model.rows[word_end_row]);
+  Costs costs = Costs::of(charsift_model.rows[word_end_row]);
+  Grams<2> start, end, end_if_cut;
+  Grams<3 * longest_piece> middle;
   const std::uint64_t opening = edge << 16 | folded(word[0]);
-  if (add_gram(opening, grams) && word.size() > 1) add_gram(opening << 16 | folded(word[1]), grams);
-  if (may_start_earlier) grams.limit_to(cut_cost);
+  if (start.find(opening) && word.size() > 1) start.find(opening << 16 | folded(word[1]));
 
   CaseCost case_cost;
   int shared = 0;
@@ -125,23 +148,33 @@ Costs word_costs(std::u32string_view word, bool may_start_earlier, bool may_go_o
     // Of a script that no language has, we know only that its letters lie close together.
     if (letter.script == Script::untrained && (history >> 16 & 0xFF80) == (history & 0xFF80)) shared -= nats(6);
     add_row(letter.row.value(), costs);
-    if (letter.kind == Kind::ideograph) add_gram(history & 0xFFFF, grams);
-    add_context(history, grams);
+    if (letter.kind == Kind::ideograph) middle.find(history & 0xFFFF);
+    middle.find_context(history);
   }
 
   if (word.size() == 1) history = opening;
+  end.find_context(history << 16 | edge);
+  if (may_go_on) {
+    end_if_cut.find((history & 0xFFFF) << 16 | cut);
+    end_if_cut.find((history & 0xFFFF'FFFF) << 16 | cut);
+  }
+
+  // Kept apart from `costs`, because n-grams write single lanes, and a vector read just after that would stall.
+  Costs grams = Costs::of(charsift_model.rows[word_start_row]);
+  start.add_to(grams);
+  if (may_start_earlier) grams.limit_to(cut_cost);
+  middle.add_to(grams);
   if (may_go_on) {
     Costs at_cut = grams;
-    add_gram((history & 0xFFFF) << 16 | cut, at_cut);
-    add_gram((history & 0xFFFF'FFFF) << 16 | cut, at_cut);
-    add_context(history << 16 | edge, grams);
-    const Row& end = charsift_model.rows[word_end_row];
+    end_if_cut.add_to(at_cut);
+    end.add_to(grams);
+    const Row& end_row = charsift_model.rows[word_end_row];
     for (std::size_t i = 0; i < lanes; ++i) {
-      const auto if_cut = static_cast<std::int16_t>(at_cut.by_language[i] + cut_cost - end[i]);
+      const auto if_cut = static_cast<std::int16_t>(at_cut.by_language[i] + cut_cost - end_row[i]);
       grams.by_language[i] = std::min(grams.by_language[i], if_cut);
     }
   } else {
-    add_context(history << 16 | edge, grams);
+    end.add_to(grams);
   }
   costs.add_to_all(shared);
   costs.add(grams);
@@ -236,6 +269,17 @@ class Pieces {
 };
 
 }  // namespace
+
+void prefetch_plain_words(std::string_view bytes) noexcept {
+  std::uint64_t history = edge;
+  for (const char byte : bytes) {
+    if (is_alpha(byte)) {
+      fetch(history = history << 16 | static_cast<std::uint8_t>(byte | 0x20));
+    } else if (history != edge) {
+      fetch(std::exchange(history, edge) << 16 | edge);
+    }
+  }
+}
 
 Kind kind_of(char32_t code_point) noexcept { return character(representative(code_point)).kind; }
 

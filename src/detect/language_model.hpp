@@ -50,6 +50,7 @@ struct Costs {
   template <typename Weight>
   [[nodiscard]] static Costs of(const std::array<Weight, lanes>& weights) noexcept {
     Costs costs;
+    // NOLINTNEXTLINE(bugprone-signed-char-misuse): weights are signed numbers, not characters.
     for (std::size_t i = 0; i < lanes; ++i) costs.by_language[i] = weights[i];
     return costs;
   }
@@ -81,6 +82,9 @@ inline constexpr std::size_t longest_piece = 48;
 
 /// For at most `longest_piece` characters.
 [[nodiscard]] Costs piece_costs(std::u32string_view text, char32_t before, char32_t after) noexcept;
+
+/// Asks for the n-grams of the ASCII words in `bytes`, so that they have arrived when those are scored.
+void prefetch_plain_words(std::string_view bytes) noexcept;
 
 [[nodiscard]] Kind kind_of(char32_t code_point) noexcept;
 constexpr bool is_letter(Kind kind) noexcept { return kind <= Kind::ideograph; }

@@ -45,6 +45,7 @@ void Surroundings::add_around(const Piece& piece) noexcept {
   std::size_t start = piece.start, end = piece.end;
   while (start > done_ && piece.start - start < reach && is_prose(bytes_[start - 1])) --start;
   while (end < bytes_.size() && end - piece.end < reach && is_prose(bytes_[end])) ++end;
+  model::prefetch_plain_words(bytes_.substr(start, end - start));
   add_words(start, piece.start);
   add_words(piece.end, end);
   done_ = end;
