@@ -30,9 +30,8 @@ auto page_cases(const Corpus& corpus, Declared where, bool check, bool as_utf8) 
       };
       Contender bare = ours(encoding, Direction::decode);
       bare.name = "bare decoder";
-      cases.push_back({fmt::format("{} {}", document.name, name(encoding)),
-                       {saved_page(document.text, encoding)},
-                       {{"charsift", whole_job}, bare}});
+      const Input page{saved_page(document.text, encoding)};
+      cases.push_back({fmt::format("{} {}", document.name, name(encoding)), page, {{"charsift", whole_job}, bare}});
     }
     return cases;
   };

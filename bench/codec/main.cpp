@@ -38,10 +38,10 @@ Corpus read_corpus(const std::filesystem::path& folder) {
 
 void print(const Outcome& outcome) {
   const Row& row = *outcome.row;
-  fmt::print("{:<44}{:<5}{:7.2f}{:7.2f}  {:<17}{:6.2f}x{:>7}{:7.2f}x{:7.2f}x  {}\n", row.name, row.kind,
+  fmt::print("{:<44}{:<5}{:7.2f}{:7.2f}  {:<17}{:6.2f}x{:>7}{:7.2f}x{:7.2f}x{:8.1f}  {}\n", row.name, row.kind,
              outcome.first_pass.ours, outcome.first_pass.peer, outcome.fastest_peer, outcome.first_pass.ratio(),
              row.target ? fmt::format("{:.3g}x", *row.target) : "-", outcome.worst_ratio, outcome.looped.ratio(),
-             outcome.missed() ? "MISSED" : "");
+             outcome.copy, outcome.missed() ? "MISSED" : "");
   std::fflush(stdout);
 }
 
@@ -57,8 +57,8 @@ int run(const std::filesystem::path& corpus_folder, const std::filesystem::path&
   const std::regex wanted(only != nullptr ? only : "", std::regex::icase);
   fmt::print("GB/s of input on a first pass, one thread, {}; the peer is the fastest on each file.\n",
              simd::name(simd::active_target()));
-  fmt::print("{:<49}{:>7}{:>7}  {:<17}{:>7}{:>7}{:>8}{:>8}\n", "", "ours", "peer", "mostly", "ratio", "target", "worst",
-             "looped");
+  fmt::print("{:<49}{:>7}{:>7}  {:<17}{:>7}{:>7}{:>8}{:>8}{:>8}\n", "", "ours", "peer", "mostly", "ratio", "target",
+             "worst", "looped", "memcpy");
   std::vector<Outcome> outcomes;
   for (const Row& row : rows) {
     if (!std::regex_search(row.name + " " + row.kind, wanted)) continue;

@@ -83,6 +83,7 @@ std::size_t compare_outputs(const Case& job, std::span<char> out) {
 // In GB/s, by contender.
 struct Speeds {
   std::vector<double> first_pass, looped;
+  double copy = 0;
 };
 
 Speeds measure(const Case& job) {
@@ -92,11 +93,14 @@ Speeds measure(const Case& job) {
 
   const std::size_t count = job.contenders.size();
   Speeds best{std::vector<double>(count), std::vector<double>(count)};
+  const auto keep_best = [&](double& record, auto action) {
+    record = std::max(record, static_cast<double>(job.input.bytes.size()) / (time_of(action) - overhead));
+  };
   const auto run = [&](std::size_t who, double& record) {
-    const double time = time_of([&] { job.contenders[who].run(job.input, out, false); }) - overhead;
-    record = std::max(record, static_cast<double>(job.input.bytes.size()) / time);
+    keep_best(record, [&] { job.contenders[who].run(job.input, out, false); });
   };
   for (int round = 0; round < rounds; ++round) {
+    for (int loop = 0; loop < 3; ++loop) keep_best(best.copy, [&] { std::ranges::copy(job.input.bytes, out.data()); });
     const double fastest_peer = *std::max_element(best.first_pass.begin() + 1, best.first_pass.end());
     for (std::size_t who = 0; who < count; ++who) {
       // Time is better spent on the close contenders than on peers that are far behind.
@@ -118,7 +122,7 @@ Speeds measure(const Case& job) {
 Outcome measure(const Row& row, bool print_cases) {
   const std::vector<Case> cases = row.cases();
   if (cases.empty()) throw std::runtime_error("the corpus has no file for " + row.name);
-  Outcome outcome{&row, {1, 1}, {1, 1}, never, {}};
+  Outcome outcome{&row, {1, 1}, {1, 1}, 1, never, {}};
   std::map<std::string, int> wins;
   const double share = 1 / static_cast<double>(cases.size());
   for (const Case& job : cases) {
@@ -128,6 +132,7 @@ Outcome measure(const Row& row, bool print_cases) {
     outcome.first_pass.peer *= std::pow(*fastest, share);
     outcome.looped.ours *= std::pow(speeds.looped[0], share);
     outcome.looped.peer *= std::pow(*std::max_element(speeds.looped.begin() + 1, speeds.looped.end()), share);
+    outcome.copy *= std::pow(speeds.copy, share);
     outcome.worst_ratio = std::min(outcome.worst_ratio, speeds.first_pass[0] / *fastest);
     ++wins[job.contenders[fastest - speeds.first_pass.begin()].name];
     if (!print_cases) continue;
@@ -135,7 +140,7 @@ Outcome measure(const Row& row, bool print_cases) {
     for (std::size_t who = 0; who < job.contenders.size(); ++who) {
       fmt::print("  {} {:.2f} ({:.2f})", job.contenders[who].name, speeds.first_pass[who], speeds.looped[who]);
     }
-    fmt::print("\n");
+    fmt::print("  memcpy {:.2f}\n", speeds.copy);
   }
   outcome.fastest_peer = std::ranges::max_element(wins, {}, [](const auto& entry) { return entry.second; })->first;
   return outcome;

@@ -54,6 +54,7 @@ struct Figures {
 struct Outcome {
   const Row* row;
   Figures first_pass, looped;
+  double copy;  ///< The speed of `memcpy` on the same input, which bounds every job that writes its output.
   double worst_ratio;
   std::string fastest_peer;  ///< In most cases.
 
