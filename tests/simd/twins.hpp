@@ -27,12 +27,14 @@ class Using {
   Target before_ = active_target();
 };
 
-/// All but `scalar`. With AVX2 that includes `avx512`, which this program emulates.
+/// All but `scalar`. A program that emulates `avx512` tests only that, and needs only AVX2 for it.
 inline std::vector<Target> vector_targets() {
-  const Target best = available_targets().back();
-  if (best == Target::scalar) return {};
-  if (best == Target::neon) return {best};
-  return {Target::avx2, Target::avx512};
+  std::vector<Target> targets = available_targets();
+  std::erase(targets, Target::scalar);
+#ifdef CHARSIFT_AVX512
+  if (!targets.empty()) return {Target::avx512};
+#endif
+  return targets;
 }
 
 inline std::mt19937 random_source;

@@ -1,5 +1,5 @@
 // Compiles the AVX-512 kernel against SIMDe's portable intrinsics. This copy takes the place of the library's in this
-// program, so that its tests run the `avx512` target on any machine with AVX2. Other programs use the real one.
+// program, so that the conversion tests run the `avx512` target on any machine with AVX2. simd_test uses the real one.
 
 #include "simd/dispatch.hpp"
 
@@ -11,7 +11,6 @@
 #include <simde/x86/avx512.h>
 
 #include "charsift/decoder.hpp"
-#include "simd/twins.hpp"
 
 namespace {
 
@@ -34,6 +33,7 @@ __m512i compress_bytes(std::uint64_t mask, __m512i bytes) {
 #define _mm512_maskz_compress_epi8 compress_bytes
 #define CHARSIFT_AVX512
 #include "simd/avx512.cpp"
+#include "simd/convert_test.cpp"
 
 namespace charsift::simd::test {
 
