@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -59,12 +60,23 @@ int run(const std::filesystem::path& corpus_folder, const std::filesystem::path&
              simd::name(simd::active_target()));
   fmt::print("{:<49}{:>7}{:>7}  {:<17}{:>7}{:>7}{:>8}{:>8}{:>8}\n", "", "ours", "peer", "mostly", "ratio", "target",
              "worst", "looped", "memcpy");
-  std::vector<Outcome> outcomes;
+  std::fflush(stdout);
+  std::vector<Trial> trials;
   for (const Row& row : rows) {
-    if (!std::regex_search(row.name + " " + row.kind, wanted)) continue;
-    print(outcomes.emplace_back(measure(row, std::getenv("BENCH_FILES") != nullptr)));
+    if (std::regex_search(row.name + " " + row.kind, wanted)) trials.emplace_back(row);
   }
-  if (outcomes.size() == rows.size()) write_chart(outcomes, chart);
+  // A shared machine is slow for seconds on end, so the timings of each file are spread over the whole run.
+  constexpr int sweeps = 10;
+  for (int sweep = 1; sweep <= sweeps; ++sweep) {
+    if (isatty(STDERR_FILENO) != 0) fmt::print(stderr, "Sweep {} of {}\r", sweep, sweeps);
+    for (Trial& trial : trials) trial.sweep();
+  }
+  std::vector<Outcome> outcomes;
+  for (const Trial& trial : trials) print(outcomes.emplace_back(trial.outcome(std::getenv("BENCH_FILES") != nullptr)));
+  const auto is_charted = [](const Outcome& outcome) { return outcome.row->charted; };
+  if (std::ranges::count_if(outcomes, is_charted) == std::ranges::count_if(rows, &Row::charted)) {
+    write_chart(outcomes, chart);
+  }
   const auto misses = std::ranges::count_if(outcomes, &Outcome::missed);
   fmt::print("{} rows, {} missed.\n", outcomes.size(), misses);
   return misses > 0 ? 1 : 0;

@@ -16,7 +16,7 @@
 namespace charsift::bench {
 namespace {
 
-constexpr int rounds = 24, rounds_for_all = 4, loops = 10;
+constexpr int rounds_per_sweep = 2, sweeps_for_all = 2, loops = 8;
 constexpr double never = std::numeric_limits<double>::infinity();
 
 double thread_nanoseconds() {
@@ -80,53 +80,64 @@ std::size_t compare_outputs(const Case& job, std::span<char> out) {
   return ours.size();
 }
 
-// In GB/s, by contender.
-struct Speeds {
-  std::vector<double> first_pass, looped;
-  double copy = 0;
-};
+// For a large block glibc uses `rep movsb`, which on some processors is slower than its loop for small ones.
+void copy_in_pieces(std::string_view bytes, char* out, std::size_t piece) {
+  for (std::size_t at = 0; at < bytes.size(); at += piece) bytes.copy(out + at, piece, at);
+}
 
-Speeds measure(const Case& job) {
+void time_case(const Case& job, bool all_peers, Trial::Speeds& best) {
   static const double overhead = clock_cost();
-  std::vector<char> out(4 * job.input.bytes.size() + 4096);
-  const std::size_t written = compare_outputs(job, out);
+  static std::vector<char> room;
+  const std::size_t size = 4 * job.input.bytes.size() + 4096, count = job.contenders.size();
+  room.resize(std::max(room.size(), size));
+  const std::span<char> out(room.data(), size);
+  if (best.first_pass.empty()) {
+    best = {std::vector<double>(count), std::vector<double>(count), 0, compare_outputs(job, out)};
+  }
 
-  const std::size_t count = job.contenders.size();
-  Speeds best{std::vector<double>(count), std::vector<double>(count)};
   const auto keep_best = [&](double& record, auto action) {
     record = std::max(record, static_cast<double>(job.input.bytes.size()) / (time_of(action) - overhead));
   };
   const auto run = [&](std::size_t who, double& record) {
     keep_best(record, [&] { job.contenders[who].run(job.input, out, false); });
   };
-  for (int round = 0; round < rounds; ++round) {
-    for (int loop = 0; loop < 3; ++loop) keep_best(best.copy, [&] { std::ranges::copy(job.input.bytes, out.data()); });
-    const double fastest_peer = *std::max_element(best.first_pass.begin() + 1, best.first_pass.end());
+  for (const std::size_t piece : {size, size, std::size_t{2048}, std::size_t{2048}}) {
+    keep_best(best.copy, [&] { copy_in_pieces(job.input.bytes, out.data(), piece); });
+  }
+  const double fastest_peer = *std::max_element(best.first_pass.begin() + 1, best.first_pass.end());
+  for (int round = 0; round < rounds_per_sweep; ++round) {
     for (std::size_t who = 0; who < count; ++who) {
       // Time is better spent on the close contenders than on peers that are far behind.
-      if (round >= rounds_for_all && who > 0 && best.first_pass[who] < 0.6 * fastest_peer) continue;
+      if (!all_peers && who > 0 && best.first_pass[who] < 0.5 * fastest_peer) continue;
       // The first of these runs also brings the code and tables into the cache.
-      for (int loop = round % 4 == 0 ? loops : 1; loop > 0; --loop) run(who, best.looped[who]);
+      for (int loop = round == 0 ? loops : 1; loop > 0; --loop) run(who, best.looped[who]);
       retrain_branch_predictor();
-      bring_into_cache(std::span(out).first(job.writes ? written : 0));
+      bring_into_cache(out.first(job.writes ? best.written : 0));
       bring_into_cache(job.input.bytes);
       thread_nanoseconds();  // So that the clock's own branches are known again.
       run(who, best.first_pass[who]);
     }
   }
-  return best;
 }
 
 }  // namespace
 
-Outcome measure(const Row& row, bool print_cases) {
-  const std::vector<Case> cases = row.cases();
-  if (cases.empty()) throw std::runtime_error("the corpus has no file for " + row.name);
-  Outcome outcome{&row, {1, 1}, {1, 1}, 1, never, {}};
+Trial::Trial(const Row& row) : row_(&row), cases_(row.cases()), speeds_(cases_.size()) {
+  if (cases_.empty()) throw std::runtime_error("the corpus has no file for " + row.name);
+}
+
+void Trial::sweep() {
+  for (std::size_t i = 0; i < cases_.size(); ++i) time_case(cases_[i], sweeps_ < sweeps_for_all, speeds_[i]);
+  ++sweeps_;
+}
+
+Outcome Trial::outcome(bool print_cases) const {
+  Outcome outcome{row_, {1, 1}, {1, 1}, 1, never, {}};
   std::map<std::string, int> wins;
-  const double share = 1 / static_cast<double>(cases.size());
-  for (const Case& job : cases) {
-    const Speeds speeds = measure(job);
+  const double share = 1 / static_cast<double>(cases_.size());
+  for (std::size_t i = 0; i < cases_.size(); ++i) {
+    const Case& job = cases_[i];
+    const Speeds& speeds = speeds_[i];
     const auto fastest = std::max_element(speeds.first_pass.begin() + 1, speeds.first_pass.end());
     outcome.first_pass.ours *= std::pow(speeds.first_pass[0], share);
     outcome.first_pass.peer *= std::pow(*fastest, share);

@@ -63,8 +63,28 @@ struct Outcome {
   }
 };
 
-/// Throws `std::runtime_error` if the outputs differ.
-Outcome measure(const Row& row, bool print_cases);
+/// The best timings of a row so far.
+class Trial {
+ public:
+  /// Of one case, in GB/s, by contender.
+  struct Speeds {
+    std::vector<double> first_pass, looped;
+    double copy = 0;
+    std::size_t written = 0;
+  };
+
+  explicit Trial(const Row& row);
+
+  /// Times each case a few more times. Throws `std::runtime_error` if the outputs differ.
+  void sweep();
+  [[nodiscard]] Outcome outcome(bool print_cases) const;
+
+ private:
+  const Row* row_;
+  std::vector<Case> cases_;
+  std::vector<Speeds> speeds_;
+  int sweeps_ = 0;
+};
 
 void write_chart(const std::vector<Outcome>& outcomes, const std::filesystem::path& path);
 
