@@ -29,13 +29,17 @@ struct SingleByteTable {
   /// One byte of output for each of the bytes 80 to FF; 0 for a hole.
   struct Plane {
     alignas(64) std::array<std::uint8_t, 128> bytes;
-    /// What each row of 16 adds to the row before it. `low` and `last` count from the input byte itself.
+    /// What each row of 16 adds to the row before it. `low`, `last` and `packed` count from the input byte itself.
     std::array<std::uint8_t, 128> changes;
+    /// The later rows change nothing, as is common where an alphabet is in Unicode's order.
+    std::size_t changing_rows;
   };
   Plane low, high;            ///< The code point.
   Plane first, middle, last;  ///< Its UTF-8, with `first` 0 if that has two bytes.
-  /// The later rows change nothing, as is common where an alphabet is in Unicode's order.
-  std::size_t changing_rows;
+  /// Most two-byte forms in one plane: two bits choose among `leads`, and six are the trail's. 0 for all the others.
+  Plane packed;
+  std::array<std::uint8_t, 16> leads;
+  bool mostly_packed;
   /// Whether the bytes A0 to FF are U+00A0 to U+00FF, as in windows-1252, which kernels have a shorter way for.
   bool extends_latin1;
   /// By byte: its UTF-8, and in the last place the length of that, which is 0 for a hole.

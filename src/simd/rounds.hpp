@@ -82,6 +82,11 @@ HWY_NOINLINE void convert_mixed(scalar::FromSingleByte source, Sink sink, Round<
       return HWY_LIKELY(decode_latin1(in + i * width, out)) || decode_vector(table, sink, in + i * width, out);
     });
   }
+  if (std::is_same_v<Sink, scalar::ToUtf8> && table.mostly_packed) {
+    return round.write_each(round.mixed, [&](std::size_t /*n*/, std::size_t i, char*& out) HWY_ATTR {
+      return HWY_LIKELY(decode_packed(table, in + i * width, out)) || decode_vector(table, sink, in + i * width, out);
+    });
+  }
   round.write_each(round.mixed, [&](std::size_t /*n*/, std::size_t i, char*& out)
                                     HWY_ATTR { return decode_vector(table, sink, in + i * width, out); });
 }
