@@ -1,6 +1,8 @@
 #include "markup/scanner.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
 #include <initializer_list>
 #include <utility>
 
@@ -26,7 +28,47 @@ bool leaves_foreign_content(std::string_view name) {
                     "small", "span",  "strong",     "strike", "sub",  "sup",    "table", "tt", "u",    "ul",   "var"});
 }
 
-constexpr bool ends_name(char c) { return is_space(c) || c == '/' || c == '>'; }
+// A set of bytes below `?`, which has all that delimit a tag's parts.
+class Delimiters {
+ public:
+  consteval explicit Delimiters(std::string_view besides_space) {
+    for (const char c : ascii_whitespace) bits_ |= std::uint64_t{1} << c;
+    for (const char c : besides_space) bits_ |= std::uint64_t{1} << c;
+  }
+
+  constexpr bool operator()(unsigned char c) const { return c < '?' && (bits_ >> c & 1) != 0; }
+
+  // Passes over letters eight at a time, so that the length of a name costs no branch.
+  [[nodiscard]] std::size_t find_in(std::string_view bytes, std::size_t at = 0) const {
+    constexpr std::uint64_t ones = 0x0101010101010101;
+    for (std::uint64_t word = 0; std::endian::native == std::endian::little && at + sizeof word < bytes.size();) {
+      std::memcpy(&word, bytes.data() + at, sizeof word);
+      at += std::countr_zero((word - ones * '?') & ~word & ones << 7) / 8;
+      if ((*this)(bytes[at])) return at;
+      ++at;
+    }
+    while (at < bytes.size() && !(*this)(bytes[at])) ++at;
+    return at;
+  }
+
+ private:
+  std::uint64_t bits_ = 0;
+};
+
+constexpr Delimiters ends_name("/>"), ends_attribute_name("/>="), ends_unquoted_value(">");
+
+// Tells most other tags, by their first two letters, from those that matter outside foreign content.
+bool may_steer(std::string_view name) {
+  constexpr auto bit_of = [](const char* letters) { return std::uint64_t{1} << ((letters[0] * 7 + letters[1]) & 63); };
+  constexpr std::uint64_t steering = [bit_of] {
+    std::uint64_t bits = 0;
+    for (const char* known :
+         {"svg", "math", "script", "style", "title", "textarea", "xmp", "iframe", "noembed", "noframes", "plaintext"})
+      bits |= bit_of(known);
+    return bits;
+  }();
+  return (steering & bit_of(name.data())) != 0 && name.size() >= 3;
+}
 
 template <typename Predicate>
 std::size_t length_until(std::string_view bytes, Predicate stops, std::size_t from = 0) {
@@ -67,7 +109,29 @@ class Scanner::Ahead {
   bool last_;
 };
 
-std::optional<Piece> Scanner::next(std::string_view& in, bool last) {
+// Takes the steps that most pieces need, with no look ahead and no call.
+[[gnu::flatten]] std::optional<Piece> Scanner::next(std::string_view& in, bool last) {
+  if (in.size() < 3 || !carry_.empty() || server_code_ != ServerCode::none) return next_with_care(in, last);
+  const State before = state_;
+  Cut found;
+  if (before >= State::tag_name) {
+    found = cut_tag(in);
+  } else if (before == State::data) {
+    Ahead ahead(in, last);
+    found = cut_text_or_tag_open(ahead);
+  }
+  const bool begins = fresh_;
+  if (found.size == 0) {
+    fresh_ = begins || state_ != before;
+    return next_with_care(in, last);
+  }
+  fresh_ = state_ != before;
+  const std::string_view bytes(in.data(), found.size);
+  in.remove_prefix(found.size);
+  return Piece{found.part, bytes, std::exchange(offset_, offset_ + found.size), begins};
+}
+
+[[gnu::noinline]] std::optional<Piece> Scanner::next_with_care(std::string_view& in, bool last) {
   std::string_view bytes = in;
   if (!carry_.empty()) {
     std::size_t borrowed = std::min(in.size(), lookahead);
@@ -116,18 +180,20 @@ Scanner::Cut Scanner::cut_around_code(std::string_view bytes, bool last) {
   }
   const std::size_t size = code_->take(bytes);
   if (code_->done()) code_.reset();
-  return {Part::server_code, size};
+  return {size, Part::server_code};
 }
 
 Scanner::Cut Scanner::cut(std::string_view bytes, bool last) {
   Ahead ahead(bytes, last);
   switch (state_) {
-    case State::data:
-      return cut_data(ahead);
+    case State::data: {
+      const Cut found = cut_text_or_tag_open(ahead);
+      return found.size > 0 ? found : cut_markup_start(ahead);
+    }
     case State::element_text:
       return cut_element_text(ahead);
     case State::plaintext:
-      return {Part::raw_text, bytes.size()};
+      return {bytes.size(), Part::raw_text};
     case State::comment:
       return cut_comment(ahead);
     case State::delimited:
@@ -141,7 +207,7 @@ Scanner::Cut Scanner::cut(std::string_view bytes, bool last) {
 
 Scanner::Cut Scanner::enter(State state, Part part, std::size_t size) {
   state_ = state;
-  return {part, size};
+  return {size, part};
 }
 
 Scanner::Cut Scanner::enter_delimited(Part part, std::size_t size, std::string_view terminator) {
@@ -150,8 +216,8 @@ Scanner::Cut Scanner::enter_delimited(Part part, std::size_t size, std::string_v
   return enter(State::delimited, part, size);
 }
 
-Scanner::Cut Scanner::cut_data(Ahead& ahead) {
-  if (ahead.bytes[0] != '<') return {Part::text, length_until(ahead.bytes, '<')};
+Scanner::Cut Scanner::cut_text_or_tag_open(Ahead& ahead) {
+  if (ahead.bytes[0] != '<') return {length_until(ahead.bytes, '<'), Part::text};
   if (ahead.has(2)) {
     const bool closes = ahead.bytes[1] == '/';
     const std::size_t size = closes ? 2 : 1;
@@ -159,17 +225,17 @@ Scanner::Cut Scanner::cut_data(Ahead& ahead) {
     if (is_alpha(first) || (dialect_ == Dialect::xml && (first == '_' || first == ':' || (first & 0x80) != 0))) {
       end_tag_ = closes;
       self_closing_ = false;
-      tag_name_.clear();
+      tag_name_size_ = 0;
       return enter(State::tag_name, Part::tag_open, size);
     }
   }
-  return cut_markup_start(ahead);
+  return {};
 }
 
 Scanner::Cut Scanner::cut_markup_start(Ahead& ahead) {
   const bool html = dialect_ == Dialect::html;
-  if (html && ahead.is("<!-->")) return {Part::comment, 5};
-  if (html && ahead.is("<!--->")) return {Part::comment, 6};
+  if (html && ahead.is("<!-->")) return {5, Part::comment};
+  if (html && ahead.is("<!--->")) return {6, Part::comment};
   if (ahead.is("<!--")) return enter(State::comment, Part::comment, 4);
   if ((!html || foreign_depth_ > 0) && ahead.is("<![CDATA[")) return enter_delimited(Part::cdata, 9, "]]>");
   if (ahead.is("<?")) return enter_delimited(Part::instruction, 2, html ? ">" : "?>");
@@ -179,38 +245,38 @@ Scanner::Cut Scanner::cut_markup_start(Ahead& ahead) {
     quote_ = 0;
     return enter(State::xml_declaration, Part::declaration, 2);
   }
-  return ahead.unsure ? Cut{.waits = true} : Cut{Part::text, 1};
+  return ahead.unsure ? Cut{.waits = true} : Cut{1, Part::text};
 }
 
 // Inside an element that only its own end tag ends.
 Scanner::Cut Scanner::cut_element_text(Ahead& ahead) {
   const bool script = content_ == Part::script;
   const bool escaped = script_escape_ != ScriptEscape::none;
-  if (ahead.is_tag("</", tag_name_)) {
+  if (ahead.is_tag("</", tag_name())) {
     if (script_escape_ != ScriptEscape::twice) return enter(State::data);
     script_escape_ = ScriptEscape::single;
   } else if (script && !escaped && ahead.is("<!--")) {
     script_escape_ = ScriptEscape::single;
-    return {content_, 2};  // The dashes can also begin "-->".
+    return {2, content_};  // The dashes can also begin "-->".
   } else if (escaped && ahead.is_tag("<", "script")) {
     script_escape_ = ScriptEscape::twice;
   } else if (escaped && ahead.is("-->")) {
     script_escape_ = ScriptEscape::none;
   }
   if (ahead.unsure) return {.waits = true};
-  if (!escaped) return {content_, length_until(ahead.bytes, '<', 1)};
-  return {content_, length_until(ahead.bytes, [](char c) { return c == '<' || c == '-'; }, 1)};
+  if (!escaped) return {length_until(ahead.bytes, '<', 1), content_};
+  return {length_until(ahead.bytes, [](char c) { return c == '<' || c == '-'; }, 1), content_};
 }
 
 Scanner::Cut Scanner::cut_comment(Ahead& ahead) {
   if (ahead.is("-->")) return enter(State::data, Part::comment, 3);
   if (dialect_ == Dialect::html && ahead.is("--!>")) return enter(State::data, Part::comment, 4);
-  return ahead.unsure ? Cut{.waits = true} : Cut{Part::comment, length_until(ahead.bytes, '-', 1)};
+  return ahead.unsure ? Cut{.waits = true} : Cut{length_until(ahead.bytes, '-', 1), Part::comment};
 }
 
 Scanner::Cut Scanner::cut_delimited(Ahead& ahead) {
   if (ahead.is(terminator_)) return enter(State::data, content_, terminator_.size());
-  return ahead.unsure ? Cut{.waits = true} : Cut{content_, length_until(ahead.bytes, terminator_[0], 1)};
+  return ahead.unsure ? Cut{.waits = true} : Cut{length_until(ahead.bytes, terminator_[0], 1), content_};
 }
 
 // Ends at '>' or at the '[' of an internal subset, whose own declarations and comments are then scanned as usual.
@@ -225,52 +291,68 @@ Scanner::Cut Scanner::cut_xml_declaration(std::string_view bytes) {
       return enter(State::data, Part::declaration, i + 1);
     }
   }
-  return {Part::declaration, bytes.size()};
+  return {bytes.size(), Part::declaration};
 }
 
 // https://html.spec.whatwg.org/#tag-name-state and the attribute states after it, which well-formed XML also fits.
+// A name or value whose end is in sight goes on to the next state at once, which saves a step.
 Scanner::Cut Scanner::cut_tag(std::string_view bytes) {
   const char c = bytes[0];
-  switch (state_) {
-    case State::tag_name: {
-      const std::size_t size = length_until(bytes, ends_name);
-      if (size == 0) return enter(State::between_attributes);
-      for (const char letter : bytes.substr(0, std::min(size, lookahead - tag_name_.size())))
-        tag_name_ += to_lower(letter);
-      return {Part::tag_name, size};
-    }
-    case State::between_attributes:
-      if (c == '>') {
-        state_ = State::data;
-        if (dialect_ == Dialect::html) finish_html_tag();
-        return {Part::tag_close, 1};
-      }
-      self_closing_ = c == '/';
-      return ends_name(c) ? Cut{Part::tag_filler, 1} : enter(State::attribute_name);
-    case State::attribute_name: {
-      // A leading '=' belongs to the name.
-      const std::size_t size = length_until(bytes, [](char b) { return ends_name(b) || b == '='; }, fresh_ ? 1 : 0);
-      return size == 0 ? enter(State::after_attribute_name) : Cut{Part::attribute_name, size};
-    }
-    case State::after_attribute_name:
-      if (is_space(c)) return {Part::tag_filler, 1};
-      return c == '=' ? enter(State::before_value, Part::tag_filler, 1) : enter(State::between_attributes);
-    case State::before_value:
-      if (is_space(c)) return {Part::tag_filler, 1};
-      quote_ = c == '"' || c == '\'' ? c : '\0';
-      return enter(State::value, Part::tag_filler, quote_ != 0 ? 1 : 0);
-    default: {
-      const std::size_t size = quote_ != 0 ? length_until(bytes, quote_)
-                                           : length_until(bytes, [](char b) { return is_space(b) || b == '>'; });
-      if (size > 0) return {Part::attribute_value, size};
-      return enter(State::between_attributes, Part::tag_filler, quote_ != 0 ? 1 : 0);
-    }
+  const auto run_of = [&](Part part, std::size_t size, State then) {
+    return size < bytes.size() ? enter(then, part, size) : Cut{size, part};
+  };
+  if (state_ == State::tag_name) {
+    const std::size_t size = ends_name.find_in(bytes);
+    add_to_tag_name(bytes, size);
+    return run_of(Part::tag_name, size, State::between_attributes);
   }
+  if (state_ == State::between_attributes) {
+    if (c == '>') {
+      state_ = State::data;
+      if (dialect_ == Dialect::html && (foreign_depth_ > 0 || may_steer(tag_name()))) finish_html_tag();
+      return {1, Part::tag_close};
+    }
+    self_closing_ = c == '/';
+    if (!ends_name(c)) return enter(State::attribute_name);
+    if (bytes.size() == 1 || ends_name(bytes[1])) return {1, Part::tag_filler};
+    self_closing_ = false;
+    return enter(State::attribute_name, Part::tag_filler, 1);
+  }
+  if (state_ == State::attribute_name) {
+    // A leading '=' belongs to the name.
+    return run_of(Part::attribute_name, ends_attribute_name.find_in(bytes, fresh_ ? 1 : 0),
+                  State::after_attribute_name);
+  }
+  if (state_ == State::after_attribute_name) {
+    if (c == '=') return enter(State::before_value, Part::tag_filler, 1);
+    return is_space(c) ? Cut{1, Part::tag_filler} : enter(State::between_attributes);
+  }
+  if (state_ == State::before_value) {
+    if (is_space(c)) return {1, Part::tag_filler};
+    quote_ = c == '"' || c == '\'' ? c : '\0';
+    return enter(State::value, Part::tag_filler, quote_ != 0 ? 1 : 0);
+  }
+  if (quote_ == 0) return run_of(Part::attribute_value, ends_unquoted_value.find_in(bytes), State::between_attributes);
+  if (c == quote_) return enter(State::between_attributes, Part::tag_filler, 1);
+  return {length_until(bytes, quote_), Part::attribute_value};
+}
+
+// Adds the first `size` of `bytes`. A copy of fixed size needs no loop.
+void Scanner::add_to_tag_name(std::string_view bytes, std::size_t size) {
+  std::array<char, lookahead> letters{};
+  if (bytes.size() >= lookahead) {
+    std::memcpy(letters.data(), bytes.data(), lookahead);
+  } else {
+    bytes.copy(letters.data(), lookahead);
+  }
+  for (char& letter : letters) letter = to_lower(letter);
+  std::ranges::copy(letters, tag_name_.begin() + tag_name_size_);
+  tag_name_size_ = std::min(tag_name_size_ + size, lookahead);
 }
 
 // The little of tree construction that steers the tokenizer.
-void Scanner::finish_html_tag() {
-  const std::string_view name = tag_name_;
+[[gnu::noinline]] void Scanner::finish_html_tag() {
+  const std::string_view name = tag_name();
   const bool foreign_root = name == "svg" || name == "math";
   const bool holds_html = foreign_depth_ > 0 && is_one_of(name, {"foreignobject", "desc", "title", "mtext"});
   if (end_tag_) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -65,15 +66,16 @@ class Scanner {
 
   /// `size` 0 with `waits` asks for more input; without, the state has changed and the step is to be repeated.
   struct Cut {
-    Part part = Part::text;
     std::size_t size = 0;
+    Part part = Part::text;
     bool waits = false;
   };
   class Ahead;
 
+  std::optional<Piece> next_with_care(std::string_view& in, bool last);
   Cut cut_around_code(std::string_view bytes, bool last);
   Cut cut(std::string_view bytes, bool last);
-  Cut cut_data(Ahead& ahead);
+  Cut cut_text_or_tag_open(Ahead& ahead);
   Cut cut_markup_start(Ahead& ahead);
   Cut cut_element_text(Ahead& ahead);
   Cut cut_comment(Ahead& ahead);
@@ -82,6 +84,8 @@ class Scanner {
   Cut cut_tag(std::string_view bytes);
   Cut enter(State state, Part part = Part::text, std::size_t size = 0);
   Cut enter_delimited(Part part, std::size_t size, std::string_view terminator);
+  void add_to_tag_name(std::string_view bytes, std::size_t size);
+  [[nodiscard]] std::string_view tag_name() const noexcept { return {tag_name_.data(), tag_name_size_}; }
   void finish_html_tag();
   [[nodiscard]] bool in_foreign_content() const noexcept { return foreign_depth_ > 0 && !in_integration_point_; }
 
@@ -93,7 +97,8 @@ class Scanner {
   Part content_ = Part::text;    // Of `element_text` and `delimited`.
   std::string_view terminator_;  // Of `delimited`.
   ScriptEscape script_escape_ = ScriptEscape::none;
-  std::string tag_name_;  // Its start, in lower case.
+  std::array<char, 32> tag_name_{};  // Its start, in lower case, and room to add to that blindly.
+  std::size_t tag_name_size_ = 0;
   bool end_tag_ = false, self_closing_ = false;
   bool fresh_ = true;  // No piece has been given in this state yet.
   char quote_ = 0;

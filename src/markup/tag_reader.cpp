@@ -5,6 +5,13 @@
 #include "core/ascii.hpp"
 
 namespace charsift::markup {
+namespace {
+
+void append_lowercase(std::string& name, std::string_view more) {
+  for (const char letter : more) name.push_back(to_lower(letter));
+}
+
+}  // namespace
 
 const Attribute* Tag::find(std::string_view attribute_name) const noexcept {
   const auto found = std::ranges::find(attributes, attribute_name, &Attribute::name);
@@ -24,11 +31,11 @@ const Tag* TagReader::add(const Piece& piece) {
   if (tag_.range.size() > longest_) {
     tag_.attributes.clear();
   } else if (piece.part == Part::tag_name) {
-    tag_.name += lowercase(piece.bytes);
-  } else if (wanted_.empty() || tag_.name == wanted_) {
+    append_lowercase(tag_.name, piece.bytes);
+  } else if (piece.part != Part::tag_filler && (wanted_.empty() || tag_.name == wanted_)) {
     if (piece.part == Part::attribute_name) {
       if (piece.begins) tag_.attributes.emplace_back();
-      tag_.attributes.back().name += lowercase(piece.bytes);
+      append_lowercase(tag_.attributes.back().name, piece.bytes);
       tag_.attributes.back().value_offset = tag_.range.end;
     } else if (piece.part == Part::attribute_value || piece.in_value) {
       if (piece.begins) tag_.attributes.back().value_offset = piece.offset;

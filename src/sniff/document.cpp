@@ -59,6 +59,14 @@ Progress DocumentDecoder::run(std::string_view in, std::span<char> out, bool las
       sniffer.feed(rest, last);
       continue;
     }
+    if (const std::size_t taken = in.size() - rest.size();
+        sniffer.inquiry().finished() && !sniffer.ready_is_ascii() && ready.size() <= taken) {
+      // What is held is still in `in`, so one run of the decoder takes it together with the rest.
+      state_->decoder();
+      rest = in.substr(taken - ready.size());
+      sniffer.consume(ready.size());
+      break;
+    }
     Progress step{};
     if (sniffer.ready_is_ascii()) {
       const std::size_t size = ready.copy(out.subspan(written).data(), out.size() - written);

@@ -27,6 +27,8 @@ bool is_listed(std::string_view word, std::string_view list) {
   return false;
 }
 
+}  // namespace
+
 // https://mimesniff.spec.whatwg.org/#mime-type-groups
 std::optional<DocumentType> type_for_mime(const MimeType& mime) {
   const std::string_view subtype = mime.subtype;
@@ -41,8 +43,6 @@ std::optional<DocumentType> type_for_mime(const MimeType& mime) {
   if (mime.type == "text") return text;
   return std::nullopt;
 }
-
-}  // namespace
 
 std::optional<DocumentType> stated_type(const SniffOptions& options) {
   if (options.type || options.content_type.empty()) return options.type;

@@ -3,9 +3,12 @@
 #include <optional>
 #include <string_view>
 
+#include "charsift/content_type.hpp"
 #include "charsift/sniff.hpp"
 
 namespace charsift::sniffing {
+
+[[nodiscard]] std::optional<DocumentType> type_for_mime(const MimeType& mime);
 
 /// The type that `options` gives outright or in its header.
 [[nodiscard]] std::optional<DocumentType> stated_type(const SniffOptions& options);

@@ -61,7 +61,7 @@ std::optional<Evidence> from_pragma(const markup::Tag& meta, std::string_view co
 }
 
 void add_prescanned_metas(std::string_view head, std::vector<Evidence>& found) {
-  for (const markup::Tag& meta : markup::prescan_metas(head)) {
+  markup::prescan_metas(head, [&found](const markup::Tag& meta) {
     std::optional<Evidence> evidence;
     if (const auto* charset = meta.find("charset")) {
       evidence = from_label(Source::meta, charset->value, charset->value_offset);
@@ -69,8 +69,8 @@ void add_prescanned_metas(std::string_view head, std::vector<Evidence>& found) {
       evidence = from_pragma(meta, content->value);
     }
     if (evidence) found.push_back(std::move(*evidence));
-    if (evidence && found.back().encoding) return;
-  }
+    return evidence && found.back().encoding;
+  });
 }
 
 void add_xml_declaration(std::string_view head, Decision& decision) {
@@ -92,10 +92,9 @@ void add_declarations(std::string_view head, Decision& decision) {
   }
 }
 
-void add_header(std::string_view content_type, Decision& decision) {
-  if (trim(content_type).empty()) return;
-  const auto mime = parse_content_type(content_type);
+void add_header(std::string_view content_type, const std::optional<MimeType>& mime, Decision& decision) {
   if (!mime) {
+    if (trim(content_type).empty()) return;
     decision.warnings.push_back("the Content-Type " + quote_bytes(content_type.substr(0, 64)) +
                                 " is ignored: it is not of the form text/html; charset=utf-8");
   } else if (const auto label = mime->parameter("charset")) {
@@ -126,7 +125,8 @@ DocumentType type_by_content(std::string_view head, std::optional<Encoding> know
 }  // namespace
 
 Decision read_head(std::string_view head, const SniffOptions& options) {
-  const auto stated = stated_type(options);
+  const auto mime = options.content_type.empty() ? std::nullopt : parse_content_type(options.content_type);
+  const auto stated = options.type || !mime ? options.type : type_for_mime(*mime);
   const auto given = stated ? stated : type_for_file_name(options.file_name);
   const bool allow_utf32 =
       options.from && is_wide(*options.from) ? is_utf32(*options.from) : given != DocumentType::html;
@@ -135,6 +135,7 @@ Decision read_head(std::string_view head, const SniffOptions& options) {
   const auto patterned = encoding_from_xml_pattern(head, given);
 
   Decision decision;
+  decision.evidence.reserve(2);  // A header and a declaration.
   decision.type = given ? *given : type_by_content(head, marked ? marked : options.from ? options.from : patterned);
   if (marked) {
     // A browser reads served JSON as UTF-8 whatever it starts with; a file is simply as its editor saved it.
@@ -143,7 +144,7 @@ Decision read_head(std::string_view head, const SniffOptions& options) {
     decision.evidence.push_back(counts ? evidence : ignored(evidence, "JSON is always UTF-8"));
   }
   if (options.from) decision.evidence.push_back(from_encoding(Source::user, *options.from));
-  add_header(options.content_type, decision);
+  add_header(options.content_type, mime, decision);
   if (patterned) {
     decision.evidence.push_back(from_encoding(Source::xml_declaration, *patterned, 0));
     decision.evidence.back().note = "recognised from the bytes that spell it";

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "markup/prescan.hpp"
 #include "markup/tag_reader.hpp"
 #include "support/property.hpp"
 
@@ -93,6 +94,20 @@ TEST(Scanner, DependsOnNoSplit) {
     RC_ASSERT(whole.size() == document.size());
     RC_ASSERT(label(dialect, document, any_between(1, 20), code) == whole);
   }));
+}
+
+TEST(Prescan, SeesNoMetaInAQuotedValue) {
+  const auto metas_in = [](const std::string& start) {
+    int count = 0;
+    markup::prescan_metas(start + "<meta a>", [&count](const markup::Tag&) { return ++count, false; });
+    return count;
+  };
+  for (const char* start : {"<a b=\">", "<a b= '>", "<a b\"c=\">", "<a b=\"'\" c='\">", "<a b='x' c=\"y'>"}) {
+    EXPECT_EQ(metas_in(start), 0) << start;
+  }
+  for (const char* start : {"<a>", "<a b=\"x\">", "<a b=\"x=\">", "<a b='>' c=d'>", "<a=\">"}) {
+    EXPECT_EQ(metas_in(start), 1) << start;
+  }
 }
 
 TEST(TagReader, KeepsServerCodeInValues) {
