@@ -37,6 +37,28 @@ constexpr Label sorted_labels[] = {
 #include "tables/labels.inc"
 };
 
+constexpr std::size_t slot_count = 1024;
+
+constexpr std::size_t slot_of(std::string_view label) noexcept {
+  std::size_t hash = 0;
+  for (const char c : label) hash = hash * 97 + static_cast<std::uint8_t>(c | 0x20);
+  return hash % slot_count;
+}
+
+// One more than each label's index, in its slot or the first free one after it. A binary search guesses wrong so often
+// that it would show in the time for a whole page.
+constexpr auto label_slots = [] {
+  static_assert(std::size(sorted_labels) < 256);
+  std::array<std::uint8_t, slot_count> slots{};
+  std::uint8_t number = 0;
+  for (const Label& label : sorted_labels) {
+    std::size_t slot = slot_of(label.text);
+    while (slots[slot] != 0) slot = (slot + 1) % slot_count;
+    slots[slot] = ++number;
+  }
+  return slots;
+}();
+
 }  // namespace
 
 std::span<const Encoding> all_encodings() noexcept {
@@ -82,13 +104,13 @@ Encoding read_as(Encoding encoding) noexcept {
 
 // https://encoding.spec.whatwg.org/#concept-encoding-get
 std::optional<Encoding> encoding_for_label(std::string_view label) noexcept {
-  label = trim(label);
-  const auto before = [](std::string_view left, std::string_view right) {
-    return std::ranges::lexicographical_compare(left, right, {}, to_lower, to_lower);
-  };
-  const Label* found = std::ranges::lower_bound(sorted_labels, label, before, &Label::text);
-  if (found == std::end(sorted_labels) || !equals_any_case(found->text, label)) return std::nullopt;
-  return found->encoding;
+  while (!label.empty() && is_space(label.front())) label.remove_prefix(1);
+  while (!label.empty() && is_space(label.back())) label.remove_suffix(1);
+  for (std::size_t slot = slot_of(label); label_slots[slot] != 0; slot = (slot + 1) % slot_count) {
+    const Label& known = sorted_labels[label_slots[slot] - 1];
+    if (equals_any_case(known.text, label)) return known.encoding;
+  }
+  return std::nullopt;
 }
 
 }  // namespace charsift

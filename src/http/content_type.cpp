@@ -1,6 +1,7 @@
 #include "charsift/content_type.hpp"
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "core/ascii.hpp"
@@ -10,11 +11,22 @@ namespace {
 
 constexpr std::string_view http_space = "\t\n\r ";
 
+// As `take_until`, which makes a call for every byte; this is on the path of every page.
+template <char... stops>
+std::string_view take_before(std::string_view& text) {
+  const std::string_view taken(text.begin(), std::ranges::find_if(text, [](char c) { return ((c == stops) || ...); }));
+  text.remove_prefix(taken.size());
+  return taken;
+}
+
 bool is_token(std::string_view text) {
-  constexpr std::string_view punctuation = "!#$%&'*+-.^_`|~";
-  return !text.empty() && std::ranges::all_of(text, [&](char c) {
-    return is_alnum(c) || punctuation.find(c) != std::string_view::npos;
-  });
+  static constexpr auto allowed = [] {
+    std::array<bool, 256> all{};
+    for (char c = '0'; c <= 'z'; ++c) all[c] = is_alnum(c);
+    for (const char c : std::string_view("!#$%&'*+-.^_`|~")) all[c] = true;
+    return all;
+  }();
+  return !text.empty() && std::ranges::all_of(text, [](unsigned char c) { return allowed[c]; });
 }
 
 bool is_quotable(std::string_view text) {
@@ -25,7 +37,7 @@ bool is_quotable(std::string_view text) {
 std::string take_quoted(std::string_view& text) {
   std::string value;
   while (true) {
-    value += take_until(text, "\"\\");
+    value += take_before<'"', '\\'>(text);
     if (!take_prefix(text, "\\")) break;
     if (text.empty()) return value + '\\';
     value += text.front();
@@ -38,7 +50,7 @@ std::string take_quoted(std::string_view& text) {
 // Removes and returns the text before the first comma that is outside quotes.
 std::string_view take_list_item(std::string_view& header) {
   const std::string_view all = header;
-  for (take_until(header, "\","); take_prefix(header, "\""); take_until(header, "\",")) take_quoted(header);
+  for (take_before<'"', ','>(header); take_prefix(header, "\""); take_before<'"', ','>(header)) take_quoted(header);
   return all.substr(0, all.size() - header.size());
 }
 
@@ -73,25 +85,26 @@ std::string MimeType::serialize() const {
 // https://mimesniff.spec.whatwg.org/#parse-a-mime-type
 std::optional<MimeType> parse_mime_type(std::string_view value) {
   std::string_view rest = trim(value, http_space);
-  MimeType mime{.type = lowercase(take_until(rest, "/"))};
+  MimeType mime{.type = lowercase(take_before<'/'>(rest))};
   take_prefix(rest, "/");
-  mime.subtype = lowercase(trim_end(take_until(rest, ";"), http_space));
+  mime.subtype = lowercase(trim_end(take_before<';'>(rest), http_space));
   if (!is_token(mime.type) || !is_token(mime.subtype)) return std::nullopt;
 
-  std::set<std::string> seen;
+  std::set<std::string> later_names;  // Most types have at most one parameter, and then this allocates nothing.
   while (take_prefix(rest, ";")) {
     rest = trim_start(rest, http_space);
-    std::string name = lowercase(take_until(rest, ";="));
+    std::string name = lowercase(take_before<';', '='>(rest));
     if (!take_prefix(rest, "=")) continue;
     std::string text;
     if (take_prefix(rest, "\"")) {
       text = take_quoted(rest);
-      take_until(rest, ";");
+      take_before<';'>(rest);
     } else {
-      text = trim_end(take_until(rest, ";"), http_space);
+      text = trim_end(take_before<';'>(rest), http_space);
       if (text.empty()) continue;
     }
-    if (is_token(name) && is_quotable(text) && seen.insert(name).second) {
+    if (!is_token(name) || !is_quotable(text)) continue;
+    if (mime.parameters.empty() || (name != mime.parameters[0].first && later_names.insert(name).second)) {
       mime.parameters.emplace_back(std::move(name), std::move(text));
     }
   }
