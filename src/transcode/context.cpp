@@ -56,7 +56,7 @@ void ContextTracker::read(std::string_view text) {
 }
 
 void ContextTracker::wrote(std::string_view text) {
-  const std::size_t backslashes = text.size() - trim_end(text, "\\").size();
+  const std::size_t backslashes = text.size() - (text.find_last_not_of('\\') + 1);
   after_backslash_ = (backslashes % 2 == 1) != (backslashes == text.size() && after_backslash_);
   tail_ += text.substr(text.size() - std::min(text.size(), tail_size));
   tail_.erase(0, tail_.size() - std::min(tail_.size(), tail_size));

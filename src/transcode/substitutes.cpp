@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/utf8.hpp"
+#include "escape/reference.hpp"
 #include "unicode/transliterate.hpp"
 
 namespace charsift::transcoding {
@@ -44,7 +45,10 @@ bool has_reference(char32_t character, bool xml) {
 std::string spell(char32_t character, Syntax context, bool after_backslash) {
   const auto number = static_cast<std::uint32_t>(character);
   const std::string_view backslash = after_backslash ? "" : "\\";
-  if (context == Syntax::references) return fmt::format("&#{};", number);
+  if (context == Syntax::references) {
+    char spelt[escaping::max_numeric_size];
+    return {spelt, escaping::write_numeric(character, false, spelt)};
+  }
   if (context == Syntax::cdata) return fmt::format("]]>&#{};<![CDATA[", number);
   if (context == Syntax::css) return fmt::format("{}{:X} ", backslash, number);
   if (character <= 0xFFFF) return fmt::format("{}u{:04x}", backslash, number);

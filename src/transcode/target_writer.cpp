@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/utf8.hpp"
+#include "simd/scan.hpp"
 #include "transcode/respell.hpp"
 #include "unicode/segments.hpp"
 
@@ -50,6 +51,7 @@ std::size_t sequence_size(std::string_view text) {
 TargetWriter::TargetWriter(const TranscodeOptions& options, DocumentType type, bool type_is_guessed,
                            Transcoder::Sink sink, Observer observer)
     : composes_(options.unmappable == Unmappable::translit),
+      joins_substitutes_(!composes_ && is_built_in(options.to)),
       encoder_(options.to),
       holds_([this](char32_t character) { return encoder_.holds(character); }),
       substitutes_(options.unmappable, type, type_is_guessed, holds_),
@@ -79,15 +81,19 @@ bool TargetWriter::write_sequences(std::string_view text) {
   constexpr std::size_t flush_size = 65536;
   while (!text.empty()) {
     if (used_ >= flush_size) flush();
-    if (const char32_t known = take_known_lacking(text); known != 0) {
-      if (!substitute(known, offset_)) return false;
-      offset_ += utf8_size(known);
+    const bool joins = joins_substitutes_ && !substitutes_.tracker().after_backslash();
+    if (const std::size_t size = known_lacking_size(text, joins ? 1024 : 1); size > 0) {
+      if (!write_known_lacking(text.substr(0, size))) return false;
+      text.remove_prefix(size);
       continue;
     }
+    // Between such characters there is mostly a little ASCII, and the encoder need not run into the next of them.
+    const std::size_t ascii = known_lacking_.empty() ? 0 : simd::ascii_prefix(text.substr(0, 1024));
+    const bool stops_early = ascii > 0 && known_lacking_size(text.substr(ascii), 1) > 0;
     const AnyEncoder before = encoder_;
     const std::size_t used_before = used_;
     bool lacking = false;
-    const std::size_t read = encode(text, lacking);
+    const std::size_t read = encode(stops_early ? text.substr(0, ascii) : text, lacking);
     const std::size_t at = lacking ? previous_character(text, read) : read;
     const std::size_t start = lacking ? sequence_start(text, read) : read;
     if (lacking && (start < at || encoder_.shifts())) {
@@ -100,7 +106,10 @@ bool TargetWriter::write_sequences(std::string_view text) {
     substitutes_.tracker().read(text.substr(0, start));
     substitutes_.tracker().wrote(text.substr(0, start));
     offset_ += start;
-    if (!lacking) break;
+    if (!lacking) {
+      text.remove_prefix(read);
+      continue;
+    }
 
     const std::size_t end = start + sequence_size(text.substr(start));
     if (!write_odd_sequence(text.substr(start, end - start), at - start)) return false;
@@ -134,14 +143,32 @@ bool TargetWriter::write_odd_sequence(std::string_view sequence, std::size_t fir
   return true;
 }
 
-// Text in a script that the target lacks is all faults, so a character seen before takes a short cut. Returns 0 if not.
-char32_t TargetWriter::take_known_lacking(std::string_view& text) {
-  std::string_view rest = text;
-  const char32_t character = take_code_point(rest);
-  if (!known_lacking_.contains(character) || (!rest.empty() && !starts_sequence(rest))) return 0;
-  substitutes_.tracker().read(text.substr(0, utf8_size(character)));
-  text = rest;
-  return character;
+// Text in a script that the target lacks is all faults, so characters seen before take a short cut. This measures those
+// at the start of `text`, up to one that has marks. It leaves out ASCII, which could change the context.
+std::size_t TargetWriter::known_lacking_size(std::string_view text, std::size_t most_characters) const {
+  std::size_t size = 0, last_size = 0;
+  for (std::string_view rest = text; !rest.empty() && most_characters > 0; --most_characters) {
+    const char32_t character = take_code_point(rest);
+    if (is_ascii(character) || !known_lacking_.contains(character)) break;
+    size += last_size = utf8_size(character);
+  }
+  return size == 0 || size == text.size() || starts_sequence(text.substr(size)) ? size : size - last_size;
+}
+
+bool TargetWriter::write_known_lacking(std::string_view text) {
+  substitutes_.tracker().read(text);
+  joined_.clear();
+  bool ok = true;
+  while (ok && !text.empty()) {
+    const char32_t character = take_code_point(text);
+    const std::uint64_t offset = std::exchange(offset_, offset_ + utf8_size(character));
+    if (!joins_substitutes_) return substitute(character, offset);
+    const Substitute chosen = substitutes_.choose(character);
+    observer_(chosen, character, offset);
+    joined_ += chosen.text;
+    ok = chosen.outcome != Outcome::refused;
+  }
+  return put(joined_) && ok;
 }
 
 bool TargetWriter::substitute(char32_t character, std::uint64_t offset) {

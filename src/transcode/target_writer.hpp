@@ -30,7 +30,8 @@ class TargetWriter {
  private:
   bool write_sequences(std::string_view text);
   bool write_odd_sequence(std::string_view sequence, std::size_t first_lacking);
-  char32_t take_known_lacking(std::string_view& text);
+  [[nodiscard]] std::size_t known_lacking_size(std::string_view text, std::size_t most_characters) const;
+  bool write_known_lacking(std::string_view text);
   bool substitute(char32_t character, std::uint64_t offset);
   /// Returns how much of `text` was read: all of it, or up to the end of a character that the target lacks.
   std::size_t encode(std::string_view text, bool& lacking, bool last = false);
@@ -38,6 +39,7 @@ class TargetWriter {
   void flush();
 
   bool composes_;
+  bool joins_substitutes_;  // The target holds every substitute, and none depends on the one before.
   AnyEncoder encoder_;
   Substitutes::Holds holds_;
   Substitutes substitutes_;
@@ -45,6 +47,7 @@ class TargetWriter {
   Transcoder::Sink sink_;
   Observer observer_;
   std::string held_;          // The last combining sequence, which the next chunk may add to.
+  std::string joined_;        // The substitutes for a run of characters.
   std::uint64_t offset_ = 0;  // Of the first byte not yet encoded.
   std::vector<char> buffer_;
   std::size_t used_ = 0;

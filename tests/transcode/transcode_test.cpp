@@ -71,6 +71,13 @@ TEST(Transcoder, WritesAReferenceOnlyWhereOneIsRead) {
                                    });
 }
 
+TEST(Transcoder, TreatsARunOfKnownCharactersAsEachAlone) {
+  expect_in_ascii(Unmappable::html, {{Type::html, "я яя<!-- яя", "&#1103; &#1103;&#1103;<!-- {12:1}"},
+                                     {Type::script, "'я\\яяя'", R"('\u044f\u044f\u044f\u044f')"}});
+  // The target lacks U+2190, but a last one with a mark goes the long way, and keeps the mark.
+  expect_converts("← ←←\u0301 ←", from_utf8(Type::text, windows_1258, Unmappable::question), "? ??\xEC ?");
+}
+
 TEST(Transcoder, OffersPlainSubstitutes) {
   expect_in_ascii(Unmappable::json, {{Type::text, "\"é\"", R"("\u00e9")"}});
   expect_in_ascii(Unmappable::css, {{Type::text, "🚲", "\\1F6B2 "}});
