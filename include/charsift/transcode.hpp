@@ -41,6 +41,8 @@ struct TranscodeOptions {
   /// Makes the document's own declarations name `to`, and adds one where a whole document needs it.
   bool declare = false;
   std::optional<Form> normalize;
+  /// With `Unmappable::html` or `xml`, writes references in comments too, where nothing reads them, instead of failing.
+  bool escape_comments = false;
 };
 
 /// A place in the source document.

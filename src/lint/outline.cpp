@@ -1,9 +1,9 @@
 #include "lint/outline.hpp"
 
 #include <algorithm>
-#include <initializer_list>
 
 #include "charsift/escape.hpp"
+#include "lint/address.hpp"
 #include "markup/declarations.hpp"
 #include "markup/scanner.hpp"
 #include "simd/scan.hpp"
@@ -13,12 +13,18 @@ namespace {
 
 using markup::Part;
 
-bool is_any_of(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::any_of(words, [&](std::string_view one) { return equals_any_case(word, one); });
+// `words` are in lower case. As their sizes are constants, each test comes down to a few instructions.
+template <std::size_t... Sizes>
+bool is_any_of(std::string_view word, const char (&... words)[Sizes]) {
+  return ((word.size() == Sizes - 1 && std::equal(words, words + Sizes - 1, word.data(),
+                                                  [](char known, char c) { return known == to_lower(c); })) ||
+          ...);
 }
 
 bool may_leave_ascii(std::string_view text, char escape) {
-  return std::ranges::any_of(text, [&](char c) { return c == escape || (c & 0x80) != 0; });
+  unsigned bits = 0;
+  for (const char c : text) bits |= c == escape ? 0x80 : static_cast<std::uint8_t>(c);
+  return bits >= 0x80;
 }
 
 void add_name(std::vector<Name>& names, std::string selector, std::string_view where) {
@@ -131,7 +137,7 @@ class Outliner {
   [[nodiscard]] bool holds_url(std::string_view attribute) const {
     // In other kinds of XML, these names can mean anything.
     if (xml_ && !page_.is_whole && page_.root != "svg") return false;
-    return is_any_of(attribute, {"href", "src", "action", "poster", "formaction", "background", "xlink:href"});
+    return is_any_of(attribute, "href", "src", "action", "poster", "formaction", "background", "xlink:href");
   }
 
   [[nodiscard]] const Attribute* find(std::string_view name) const {
@@ -145,7 +151,7 @@ class Outliner {
     const bool closes = tag[1] == '/';
     in_xml_style_ = xml_ && !closes && name_ == "style" && !tag.ends_with("/>");
     if (closes) {
-      if (has_body_ && equals_any_case(name_, "body")) page_.is_whole = true;
+      if (has_body_ && is_any_of(name_, "body")) page_.is_whole = true;
       return;
     }
     if (page_.root.empty()) page_.root = name_;
@@ -155,20 +161,20 @@ class Outliner {
 
   void read_structure(std::string_view tag) {
     if (xml_ && page_.root != "html") return;
-    if (equals_any_case(name_, "meta")) {
+    if (is_any_of(name_, "meta")) {
       read_meta(tag);
-    } else if (equals_any_case(name_, "link")) {
+    } else if (is_any_of(name_, "link")) {
       const Attribute *relation = find("rel"), *href = find("href");
       if (relation != nullptr && href != nullptr &&
           lowercase(relation->value).find("stylesheet") != std::string::npos) {
         page_.style_sheets.push_back(href->value);
       }
-    } else if (equals_any_case(name_, "head")) {
+    } else if (is_any_of(name_, "head")) {
       page_.is_whole = true;
       if (page_.head_tag.empty()) page_.head_tag = tag;
-    } else if (equals_any_case(name_, "html")) {
+    } else if (is_any_of(name_, "html")) {
       page_.is_whole = true;
-    } else if (equals_any_case(name_, "body")) {
+    } else if (is_any_of(name_, "body")) {
       has_body_ = true;
     }
   }
@@ -190,11 +196,12 @@ class Outliner {
 
   void read_attribute(const Attribute& attribute) {
     const auto& [name, value] = attribute;
-    if (equals_any_case(name, "class") || equals_any_case(name, "id")) {
+    if (is_any_of(name, "class", "id")) {
       if (may_leave_ascii(value, '&')) read_names(name.size() == 2 ? '#' : '.', value);
     } else if (holds_url(name)) {
-      if (!has_placeholder(value)) page_.urls.push_back(value);
-    } else if (equals_any_case(name, "charset") && is_any_of(name_, {"a", "link"}) && (!xml_ || page_.is_whole)) {
+      if (is_suspect_url(value) && !has_placeholder(value) && is_address(trim(value)))
+        page_.suspect_urls.push_back(trim(value));
+    } else if (is_any_of(name, "charset") && is_any_of(name_, "a", "link") && (!xml_ || page_.is_whole)) {
       page_.charset_attributes.push_back(name);
     }
   }

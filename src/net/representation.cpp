@@ -67,7 +67,8 @@ std::optional<io::File> transcoded(io::File& file, const SniffOptions& source, c
                          .malformed = Malformed::replace,
                          .unmappable = substitutes_for(decision.type),
                          .bom = is_utf16(target) ? WriteBom::add : WriteBom::strip,
-                         .declare = declares},
+                         .declare = declares,
+                         .escape_comments = true},
                         [&](std::string_view bytes) { copy.write(bytes); });
   file.rewind();
   for (bool last = false; !last;) {

@@ -79,11 +79,12 @@ bool is_syntax(char32_t character, Syntax context, bool unquoted) {
 
 }  // namespace
 
-Substitutes::Substitutes(Unmappable policy, DocumentType type, bool type_is_guessed, Holds holds)
-    : policy_(policy),
+Substitutes::Substitutes(const TranscodeOptions& options, DocumentType type, bool type_is_guessed, Holds holds)
+    : policy_(options.unmappable),
       is_prose_(type == DocumentType::text),
+      escapes_comments_(options.escape_comments),
       holds_(std::move(holds)),
-      tracker_(tracker_for(policy, type, type_is_guessed)) {}
+      tracker_(tracker_for(policy_, type, type_is_guessed)) {}
 
 Substitute Substitutes::choose(char32_t character) {
   switch (policy_) {
@@ -103,7 +104,8 @@ Substitute Substitutes::choose(char32_t character) {
 Substitute Substitutes::escape(char32_t character) const {
   Syntax context = tracker_.context();
   if (!has_escapes(context)) {
-    if (!is_prose_) return {Outcome::refused, {}, tracker_.obstacle()};
+    if (!is_prose_ && (context != Syntax::comment || !escapes_comments_))
+      return {Outcome::refused, {}, tracker_.obstacle()};
     context = Syntax::references;
   }
   if ((context == Syntax::references || context == Syntax::cdata) && !has_reference(character, tracker_.is_xml())) {

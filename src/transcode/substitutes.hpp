@@ -26,7 +26,7 @@ class Substitutes {
   using Holds = std::function<bool(char32_t)>;
 
   /// `type_is_guessed` says that only the content suggested `type`.
-  Substitutes(Unmappable policy, DocumentType type, bool type_is_guessed, Holds holds);
+  Substitutes(const TranscodeOptions& options, DocumentType type, bool type_is_guessed, Holds holds);
 
   /// The character must be the last that `tracker` read.
   [[nodiscard]] Substitute choose(char32_t character);
@@ -38,6 +38,7 @@ class Substitutes {
 
   Unmappable policy_;
   bool is_prose_;  // Not markup, so what looks like a tag or comment is only text.
+  bool escapes_comments_;
   Holds holds_;
   ContextTracker tracker_;
   std::unordered_map<char32_t, std::optional<std::string>> approximations_;

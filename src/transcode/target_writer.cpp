@@ -54,7 +54,7 @@ TargetWriter::TargetWriter(const TranscodeOptions& options, DocumentType type, b
       joins_substitutes_(!composes_ && is_built_in(options.to)),
       encoder_(options.to),
       holds_([this](char32_t character) { return encoder_.holds(character); }),
-      substitutes_(options.unmappable, type, type_is_guessed, holds_),
+      substitutes_(options, type, type_is_guessed, holds_),
       sink_(std::move(sink)),
       observer_(std::move(observer)) {}
 

@@ -15,7 +15,7 @@ FILES = {
     "lies.html": f"<!doctype html><meta charset=iso-8859-1><p>{RUSSIAN}".encode("koi8-r"),
     "ja/index.htm": f"<p>{JAPANESE}<script src=a.js></script>".encode("shift_jis"),
     "ja/a.js": f"document.title = '{JAPANESE}'".encode("euc_jp"),
-    "parts.html": "<meta charset=utf-8><style>p{content:'я'}</style><script>'я'</script><p>é я".encode(),
+    "parts.html": "<meta charset=utf-8><!-- я --><style>p{content:'я'}</style><script>'я'</script><p>é я".encode(),
     "feed.xml": '<?xml version="1.0" encoding="utf-8"?><a>é я</a>'.encode(),
     "a b.txt": RUSSIAN.encode("utf-16"),
     "data.json": '["Café crème"]'.encode("cp1252"),
@@ -104,6 +104,7 @@ def test_what_the_target_lacks_is_escaped_for_its_place(get):
     assert RUSSIAN in html.unescape(get("/", "us-ascii").body.decode("ascii"))
     body = get("/parts.html", "iso-8859-1").body.decode("latin-1").lower()
     assert "content:'\\44f '" in body and "'\\u044f'" in body and body.endswith("é &#1103;")
+    assert "<!-- &#1103; -->" in body
 
 
 @pytest.mark.parametrize(

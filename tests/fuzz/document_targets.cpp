@@ -1,9 +1,12 @@
+#include "charsift/accept_charset.hpp"
+#include "charsift/check.hpp"
 #include "charsift/content_type.hpp"
 #include "charsift/detect.hpp"
 #include "charsift/document.hpp"
 #include "charsift/encoder.hpp"
 #include "charsift/transcode.hpp"
 #include "fuzz/target.hpp"
+#include "lint/rule.hpp"
 #include "markup/prescan.hpp"
 #include "markup/scanner.hpp"
 #include "markup/tag_reader.hpp"
@@ -125,6 +128,28 @@ void transcoding(FuzzInput input) {
   require(going || stream.report().failure->place.offset == whole.report.failure->place.offset);
 }
 
+void checking(FuzzInput input) {
+  CheckOptions options{.source = any_source(input)};
+  if (input.flag()) options.source.file_name = "a.php";
+  for (const Finding& finding : check(input.document(), options).findings) {
+    require(finding.range.begin <= finding.range.end && finding.range.end <= input.document().size());
+    const auto& [before, fault, after] = finding.excerpt;
+    for (const std::string& text : {finding.message, finding.advice, before, fault, after}) require(is_utf8(text));
+  }
+  require(apply_safe_fixes(apply_safe_fixes(input.document(), options).bytes, options).count == 0);
+}
+
+std::vector<std::string> faulty_documents() {
+  std::vector<std::string> seeds = documents();
+  for (const lint::Rule& rule : lint::all_rules()) seeds.push_back(rule.bad.bytes());
+  return seeds;
+}
+
+void accept_charset(FuzzInput input) {
+  for (const auto& [name, quality] : parse_accept_charset(input.document())) require(quality >= 0 && quality <= 1000);
+  require(negotiate_charset(input.document(), all_encodings()).size() <= all_encodings().size());
+}
+
 }  // namespace
 
 std::vector<FuzzTarget> document_targets() {
@@ -132,6 +157,8 @@ std::vector<FuzzTarget> document_targets() {
       {"sniffing", sniffing, documents()},
       {"detection", detection, documents()},
       {"content_type", content_type, {"text/html; charset=\"g\\bk\";a=b, */*, text/html", "TEXT/x;charset=utf8;;x"}},
+      {"accept_charset", accept_charset, {"ISO-8859-5, utf-16 ; Q=0.805,, *;q=0"}},
+      {"checking", checking, faulty_documents()},
       {"markup", markup_scanners, documents()},
       {"transcoding", transcoding, documents()}};
 }

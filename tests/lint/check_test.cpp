@@ -98,6 +98,8 @@ TEST(Check, NamesExactlyTheRulesThatApply) {
       {"a.html", "&#x1F;&#127;", "control-reference"},
       {"a.html", "&#xD7A0;&#13;&#10;", ""},
       {"a.html", "<a href='r5rs.html#%_sec_6'>", ""},
+      {"a.html", "<A HREF='a%4'>", "broken-url-escape"},
+      {"a.html", "<a href='%4g%41'>", "broken-url-escape"},
       {"a.html", "<a href='?a&sect'>", "reference-in-url"},
       {"a.xml", "<a>a & b</a>", "malformed-xml-reference"},
       {"a.css", "\n@charset \"koi8-r\";", "ineffective-css-charset"},

@@ -1,22 +1,20 @@
 #pragma once
 
 #include "core/hex.hpp"
-#include "lint/address.hpp"
 #include "lint/rule.hpp"
 
 namespace charsift::lint {
 
 inline void check_broken_url_escape(const Page& page, Report& report) {
-  for (const std::string_view value : page.urls) {
+  for (const std::string_view value : page.suspect_urls) {
     // A fragment is never sent, and is also compared as it is written.
     const std::string_view url = value.substr(0, value.find('#'));
     for (std::size_t at = url.find('%'); at != std::string_view::npos; at = url.find('%', at + 1)) {
       if (starts_with_escape(url.substr(at))) continue;
-      if (is_address(trim(url))) {
-        report.add({url.substr(at, 1), "a % in an address starts no escape",
-                    url.substr(at).starts_with("%u") ? "escape the character's UTF-8 bytes: charsift url encode"
-                                                     : "write %25 for the % itself"});
-      }
+
+      report.add({url.substr(at, 1), "a % in an address starts no escape",
+                  url.substr(at).starts_with("%u") ? "escape the character's UTF-8 bytes: charsift url encode"
+                                                   : "write %25 for the % itself"});
       break;
     }
   }

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <algorithm>
-
 #include "lint/address.hpp"
 #include "lint/rule.hpp"
 #include "lint/wording.hpp"
@@ -9,18 +7,12 @@
 namespace charsift::lint {
 
 inline void check_unsafe_url_character(const Page& page, Report& report) {
-  constexpr auto is_suspect = [](char c) {
-    return static_cast<std::uint8_t>(c) <= ' ' || c == '"' || c == '<' || c == '>' || c == '\\' || c == '^' ||
-           c == '`' || c == '|' || c == '\x7F';
-  };
-  for (const std::string_view value : page.urls) {
-    const std::string_view url = trim(value);
-    if (std::ranges::none_of(url, is_suspect) || !is_address(url)) continue;
+  for (const std::string_view url : page.suspect_urls) {
     const std::size_t query = url.find_first_of("?#"), fragment = url.find('#');
     const std::size_t path = url.find("//") < url.find_first_of(".?#") ? url.find('/', url.find("//") + 2) : 0;
     for (std::size_t at = 0; at < url.size(); ++at) {
       const char c = url[at];
-      if (!is_suspect(c) || (at > query && (c == '^' || c == '|'))) continue;
+      if (!is_unsafe_in_url(c) || (at > query && (c == '^' || c == '|'))) continue;
       const std::string escape = '%' + hex_bytes(url.substr(at, 1));
       Fault fault{url.substr(at, 1),
                   fmt::format("an address holds {}", c == ' '              ? "a space"
