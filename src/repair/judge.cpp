@@ -1,19 +1,57 @@
 #include "repair/judge.hpp"
 
 #include <algorithm>
+#include <climits>
+#include <cstdlib>
+#define K(n, d)                                                  \
+  ([] {                                                          \
+    static double v = getenv("K" #n) ? atof(getenv("K" #n)) : d; \
+    return v;                                                    \
+  }())
 
 #include "core/utf8.hpp"
 #include "repair/cost.hpp"
+#include "repair/respell.hpp"
 
 namespace charsift::repair {
 namespace {
 
-/// A gain that no correct text reaches by accident.
-constexpr int overwhelming = nats(40);
+/// The most that other passages count in the choice between two misreadings, which may differ in one letter only.
+constexpr int strongest_habit = nats(10);
 
 /// What a byte above 7F costs if it means nothing. A legacy reading must do better than that, and not only better than
 /// the garbled text: any bytes can be read in most of those encodings.
 constexpr int noise_cost = nats(6.5);
+
+bool is_cyrillic_capital(char32_t c) noexcept { return in_range(c, U'Ѐ', U'Я'); }
+
+/// Whether it seldom makes a word on its own.
+bool is_seldom_alone(char32_t c) noexcept {
+  return c == U'¸' || c == U'¨' || in_range(c, 0x100, 0x2FF) || in_range(c, 0x460, 0x7FF);
+}
+
+/// How much of a text a reading accounts for.
+struct Cover {
+  std::ptrdiff_t undone = 0, all;  // Characters beyond ASCII.
+  bool has_latin_word = false;
+
+  Cover(std::u32string_view text, const Reading& reading) noexcept : all(count(text)) {
+    for (const Piece& piece : reading.pieces) {
+      undone += count(text.substr(piece.begin, piece.end - piece.begin));
+      has_latin_word |= piece.character < 0x180 && piece.begin > 0 && is_ascii_letter(text[piece.begin - 1]);
+    }
+  }
+  static std::ptrdiff_t count(std::u32string_view text) noexcept {
+    return std::ranges::count_if(text, [](char32_t c) { return !is_ascii(c); });
+  }
+};
+
+/// Whether one letter is all there is to undo, beside a dash. That dash and its space can be UTF-8 read as Mac Roman as
+/// well, so that the line alone does not tell which misreading it met.
+bool is_contested(std::u32string_view text, const Reading& reading) noexcept {
+  return reading.pieces.size() == 1 && reading.pieces[0].character < 0x100 &&
+         text.substr(0, reading.pieces[0].begin).find(U" – ") != text.npos;
+}
 
 }  // namespace
 
@@ -29,7 +67,7 @@ void Judge::read(std::u32string_view text, bool cut, const Misreading& misreadin
   }
 }
 
-int Judge::gain(std::u32string_view text, const Word& word, const Misreading& misreading) {
+Judge::Gain Judge::gain(std::u32string_view text, const Word& word, const Misreading& misreading) {
   repaired_.clear();
   int rarest = 0, all_rarities = 0;
   std::size_t at = word.begin;
@@ -47,13 +85,34 @@ int Judge::gain(std::u32string_view text, const Word& word, const Misreading& mi
 
   const char32_t before = word.begin > 0 ? text[word.begin - 1] : ' ';
   const char32_t after = word.end < text.size() ? text[word.end] : ' ';
-  const std::u32string_view original = text.substr(word.begin, word.end - word.begin);
-  int as_it_is = word_cost(original, before, after);
-  if (misreading.family == Family::legacy) {
-    as_it_is = std::min(as_it_is, static_cast<int>(original.size()) * noise_cost + nats(8));
+  // Controls would become punctuation anyway, so that is no merit of this repair.
+  original_ = text.substr(word.begin, word.end - word.begin);
+  std::ranges::transform(original_, original_.begin(), without_control);
+  if (original_ != latest_.word || before != latest_.before || after != latest_.after) {
+    latest_.word = original_;
+    latest_.before = before;
+    latest_.after = after;
+    latest_.cost = word_cost(original_, before, after);
   }
-  return as_it_is - word_cost(repaired_, before, after, misreading.languages) - word.doubt -
-         (is_latin ? all_rarities : rarest);
+  const int repaired =
+      word_cost(repaired_, before, after, misreading.languages) + word.doubt + (is_latin ? all_rarities : rarest);
+  Gain gain{latest_.cost - repaired, latest_.cost - repaired};
+  const auto limit = [&gain](int most) { gain.proof = std::min(gain.proof, most); };
+  const auto size = static_cast<int>(original_.size());
+  if (word.needs_company) limit(1);
+  if (misreading.family == Family::legacy) {
+    limit(size * noise_cost + nats(K(0, 6)) - repaired);
+    if (is_list_of_letters(original_)) limit(nats(2));
+    if (std::ranges::all_of(original_, is_cyrillic_capital)) limit(size * nats(K(1, 4)) + nats(K(2, 7)) - repaired);
+  } else if (word.end_piece == word.first_piece + 1 && !is_latin) {
+    // Two symbols side by side, as in a formula or a face, are one sequence often enough.
+    const Piece& piece = reading_.pieces[word.first_piece];
+    if (&misreading != &misreadings[0] ? misreading.family == Family::utf8_as_single_byte || piece.character < 0x800
+                                       : is_seldom_alone(piece.character)) {
+      limit(nats(misreading.threshold * 0.4));
+    }
+  }
+  return gain;
 }
 
 void Judge::weigh_words(std::u32string_view text, const Misreading& misreading) {
@@ -71,7 +130,7 @@ int Judge::choose_words(int switching) {
     choice.correct_after_garbled = garbled - switching > correct;
     const int to_correct = std::max(correct, garbled - switching);
     choice.garbled_after_garbled = must_switch ? choice.correct_after_garbled : garbled >= correct - switching;
-    garbled = gains_[i] + (must_switch ? to_correct - switching : std::max(garbled, correct - switching));
+    garbled = gains_[i].proof + (must_switch ? to_correct - switching : std::max(garbled, correct - switching));
     correct = to_correct;
   }
   if (reading_.ends_correct) garbled -= switching;
@@ -87,15 +146,13 @@ int Judge::choose_words(int switching) {
 
 std::optional<Verdict> Judge::decide(std::u32string_view text, bool cut, Suspects suspects, const Leaning& leaning) {
   std::optional<Verdict> verdict;
-  int best = 0;
+  int best = INT_MIN;
+  bool is_utf8 = false;
   for (std::size_t index = 0; index < misreading_count; ++index) {
     if ((suspects >> index & 1) == 0) continue;
     const Misreading& misreading = misreadings[index];
     // Bytes are hardly ever UTF-8 by accident.
-    if (misreading.family == Family::legacy && verdict && misreadings[verdict->misreading].family != Family::legacy &&
-        best > overwhelming / 4) {
-      break;
-    }
+    if (misreading.family == Family::legacy && is_utf8) break;
     read(text, cut, misreading);
     if (reading_.words.empty()) continue;
     weigh_words(text, misreading);
@@ -107,8 +164,14 @@ std::optional<Verdict> Judge::decide(std::u32string_view text, bool cut, Suspect
       total = choose_words(nats(misreading.switching));
       if (total <= nats(misreading.threshold)) continue;
     }
-    if (total - threshold <= best) continue;
-    best = total - threshold;
+    if (total <= threshold) continue;
+    if (index == 0 && (leaning.assumed & 1) == 0 && is_contested(text, reading_)) continue;
+
+    int merit = total - nats(misreading.threshold) + std::min(leaning.discount[index], strongest_habit);
+    for (std::size_t i = 0; i < gains_.size(); ++i)
+      merit += choices_[i].garbled ? gains_[i].plain - gains_[i].proof : 0;
+    if (merit <= best) continue;
+    best = merit;
     verdict = {index, total > nats(misreading.threshold)};
     chosen_.clear();
     for (std::size_t i = 0; i < gains_.size(); ++i) {
@@ -116,6 +179,10 @@ std::optional<Verdict> Judge::decide(std::u32string_view text, bool cut, Suspect
       const auto pieces = reading_.pieces.begin();
       chosen_.insert(chosen_.end(), pieces + reading_.words[i].first_piece, pieces + reading_.words[i].end_piece);
     }
+    if (misreading.family == Family::legacy) continue;
+    const Cover cover(text, reading_);
+    is_utf8 = (cover.undone > 4 || cover.has_latin_word) && cover.undone * 10 >= cover.all * 9;
+    if (is_utf8 && cover.undone == cover.all && total > nats(20)) break;
   }
   return verdict;
 }
@@ -126,7 +193,7 @@ bool Judge::is_suspicious(std::u32string_view word, bool cut, Suspects suspects)
     const Misreading& misreading = misreadings[index];
     read(word, cut, misreading);
     for (const Word& part : reading_.words) {
-      if (gain(word, part, misreading) > nats(misreading.threshold / 2)) return true;
+      if (gain(word, part, misreading).proof > nats(misreading.threshold / 2)) return true;
     }
   }
   return false;

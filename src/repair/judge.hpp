@@ -28,19 +28,29 @@ class Judge {
   bool is_suspicious(std::u32string_view word, bool cut, Suspects suspects);
 
  private:
+  /// How much better a word reads once it is repaired.
+  struct Gain {
+    int proof;  ///< Over the best case for its being correct. This decides whether to repair.
+    int plain;  ///< Over the word as it is. This decides how.
+  };
   void read(std::u32string_view text, bool cut, const Misreading& misreading);
   void weigh_words(std::u32string_view text, const Misreading& misreading);
-  int gain(std::u32string_view text, const Word& word, const Misreading& misreading);
+  Gain gain(std::u32string_view text, const Word& word, const Misreading& misreading);
   int choose_words(int switching);
 
   Reading reading_;
-  std::vector<int> gains_;  // For each word of `reading_`.
+  std::vector<Gain> gains_;  // For each word of `reading_`.
   struct Choice {
     bool garbled, garbled_after_garbled, correct_after_garbled;
   };
   std::vector<Choice> choices_;
   std::vector<Piece> chosen_;
-  std::u32string repaired_;
+  std::u32string original_, repaired_;
+  struct {
+    std::u32string word;
+    char32_t before = 0, after = 0;
+    int cost = 0;
+  } latest_;  // Several misreadings ask about the same word.
 };
 
 }  // namespace charsift::repair

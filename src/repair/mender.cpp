@@ -24,6 +24,11 @@ std::size_t start_of_character(std::string_view bytes, std::size_t at) noexcept 
 
 bool is_line_end(char byte) noexcept { return byte == '\n' || byte == '\r'; }
 
+std::size_t line_size(std::string_view bytes) noexcept {
+  bytes = bytes.substr(0, bytes.find('\n'));
+  return std::min(bytes.find('\r'), bytes.size());
+}
+
 /// Those that have more than ASCII.
 double count_passages(std::string_view bytes) noexcept {
   double count = 0;
@@ -102,7 +107,7 @@ void Mender::mend_passages(std::size_t limit) {
     }
     const std::size_t farthest = std::min(begin + longest_passage, window_.size());
     std::size_t end = trouble;
-    while (end < farthest && !is_line_end(window_[end])) ++end;
+    if (end < farthest) end += line_size(window_.substr(end, farthest - end));
     done = mend_passage(begin, end < farthest ? end + 1 : start_of_character(window_, end));
   }
 }
@@ -114,7 +119,7 @@ std::size_t Mender::next_trouble(std::size_t from, std::size_t limit) {
     return from +
            (std::ranges::find_if(rest, [](char byte) { return byte == '&' || (byte & 0x80) != 0; }) - rest.begin());
   }
-  if (options_.typography || options_.form || leanings_[0].assumed != 0 ||
+  if (options_.typography || options_.form || took_shortcut_ || leanings_[0].assumed != 0 ||
       (has_strays_ && strays_.is_mostly_legacy())) {
     return from + simd::ascii_prefix(rest);
   }
@@ -134,7 +139,11 @@ std::size_t Mender::mend_passage(std::size_t begin, std::size_t end) {
     mended_.binary_lines.push_back({begin, end});
     return end;
   }
-  if (!is_utf8 || (has_strays_ && strays_.is_mostly_legacy())) {
+  const bool may_be_legacy = !is_utf8 || (has_strays_ && strays_.is_mostly_legacy());
+  const std::size_t whole_words = cut ? bytes.rfind(' ') + 1 : bytes.size();
+  took_shortcut_ = !may_be_legacy && whole_words > bytes.size() / 2 && take_shortcut(begin, begin + whole_words);
+  if (took_shortcut_) return begin + whole_words;
+  if (may_be_legacy) {
     strays_.read(bytes, begin, passage_);
   } else {
     passage_.clear();
@@ -155,6 +164,33 @@ std::size_t Mender::mend_passage(std::size_t begin, std::size_t end) {
   return end;
 }
 
+bool Mender::take_shortcut(std::size_t begin, std::size_t end) {
+  if (options_.references || options_.typography || options_.form) return false;
+  if (!shortcut_.undo(window_.substr(begin, end - begin))) return false;
+  const std::string_view text = shortcut_.text();
+  const std::vector<std::size_t>& layers = shortcut_.layers();
+  // What lies beneath may need more work.
+  if (layers.size() < counted_depths && (leanings_[layers.size()].assumed & ~(1U << layers.back())) != 0) return false;
+  if (text.starts_with("\uFEFF") || suspicion_.find(text, 0) < text.size()) return false;
+
+  Story story;
+  for (std::size_t depth = 0; depth < layers.size(); ++depth) {
+    story = story.then(misread(layers[depth]));
+    count_verdict(depth, {layers[depth], true});
+  }
+  const std::size_t base = mended_.text.size();
+  mended_.text += text;
+  for (const Shortcut::Run& run : shortcut_.runs()) {
+    mended_.patches.push_back({begin + run.begin, begin + run.end, base + run.text_begin, base + run.text_end, story});
+  }
+  return true;
+}
+
+void Mender::count_verdict(std::size_t depth, Verdict verdict) {
+  if (depth < counted_depths) ++(verdict.sure ? here_[depth].sure : here_[depth].weak)[verdict.misreading];
+  if (depth + 1 < counted_depths) ++here_[depth + 1].passages;
+}
+
 void Mender::undo_misreadings(bool cut) {
   static const Leaning no_leaning;
   std::size_t depth = 0;
@@ -162,15 +198,17 @@ void Mender::undo_misreadings(bool cut) {
     const Leaning& leaning = depth < counted_depths ? leanings_[depth] : no_leaning;
     const Signs signs = all_signs(passage_.text());
     Suspects suspects = suspects_for(signs);
-    if (suspects != 0 && leaning.assumed == 0) {
+    if ((suspects & ~leaning.assumed) != 0) {
       utf8_.clear();
       append_text(utf8_, passage_.text());
       if (suspicion_.find(utf8_, 0) == utf8_.size()) suspects = 0;
     }
     if (const auto verdict = judge_.decide(passage_.text(), cut, suspects | leaning.assumed, leaning)) {
       passage_.apply(judge_.pieces(), misread(verdict->misreading));
-      if (depth < counted_depths) ++(verdict->sure ? here_[depth].sure : here_[depth].weak)[verdict->misreading];
-      if (++depth < counted_depths) ++here_[depth].passages;
+      count_verdict(depth++, *verdict);
+      if (verdict->sure) {
+        for (const Piece& piece : judge_.pieces()) shortcut_.learn(verdict->misreading, piece.character);
+      }
       continue;
     }
     const auto controls = (signs & sign::control) != 0 ? replace_controls(passage_.text()) : std::vector<Piece>{};

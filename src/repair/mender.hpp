@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "charsift/repair.hpp"
+#include "repair/shortcut.hpp"
 #include "repair/strays.hpp"
 #include "repair/suspicion.hpp"
 
@@ -49,6 +50,8 @@ class Mender {
   void mend_passages(std::size_t limit);
   std::size_t next_trouble(std::size_t from, std::size_t limit);
   std::size_t mend_passage(std::size_t begin, std::size_t end);
+  bool take_shortcut(std::size_t begin, std::size_t end);
+  void count_verdict(std::size_t depth, Verdict verdict);
   void undo_misreadings(bool cut);
   bool respell();
   void record(std::size_t count, std::size_t end);
@@ -58,12 +61,14 @@ class Mender {
   StrayReader strays_;
   Suspicion suspicion_;
   Judge judge_;
+  Shortcut shortcut_;
   Evidence earlier_{}, here_{};
   std::array<Leaning, counted_depths> leanings_{};
 
   std::string_view window_;
   bool last_ = false, starts_line_ = true, has_strays_ = false;
-  std::size_t valid_end_ = 0;  // Where the well-formed UTF-8 that is being scanned ends.
+  bool took_shortcut_ = false;  // If so, the next line is likely to take it too.
+  std::size_t valid_end_ = 0;   // Where the well-formed UTF-8 that is being scanned ends.
   Passage passage_;
   std::string utf8_;
   Mended mended_;

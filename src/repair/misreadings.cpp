@@ -1,5 +1,8 @@
 #include "repair/misreadings.hpp"
 
+#include <algorithm>
+
+#include "core/utf8.hpp"
 #include "tables/indexes.hpp"
 
 namespace charsift::repair {
@@ -38,6 +41,25 @@ ByteMap::ByteMap(Encoding encoding) : is_mac_(encoding == Encoding::macintosh) {
   } else if (encoding == Encoding::ibm437) {
     bytes_[U'\u03BC'] = 0xE6;
   }
+  for (char32_t c = 0; c <= limit; ++c) {
+    written_[c] = is_ascii(c) ? static_cast<std::uint8_t>(c) : c < limit && bytes_[c] != 0 ? bytes_[c] : 0xFF;
+  }
+}
+
+std::size_t ByteMap::write(std::string_view text, char* out) const noexcept {
+  // Garbled text mixes sizes at random, so this does not branch on them: each byte writes what is known so far.
+  static constexpr auto value_bits = std::to_array<std::uint8_t>(
+      {0x7F, 0x7F, 0x7F, 0x7F, 0x7F, 0x7F, 0x7F, 0x7F, 0x3F, 0x3F, 0x3F, 0x3F, 0x1F, 0x1F, 0x0F, 0x07});
+  std::size_t size = 0;
+  std::uint32_t character = 0;
+  for (const char raw : text) {
+    const auto byte = static_cast<std::uint8_t>(raw);
+    const std::uint32_t starts = is_utf8_trail(raw) ? 0 : 1;
+    character = (character << 6 & (starts - 1)) | (byte & value_bits[byte >> 4]);
+    size += starts;
+    out[size - 1] = static_cast<char>(written_[std::min<std::uint32_t>(character, limit)]);
+  }
+  return size;
 }
 
 std::uint8_t ByteMap::high_byte(char32_t character) const noexcept {

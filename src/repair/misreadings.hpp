@@ -48,11 +48,11 @@ inline constexpr std::string_view cyrillic_languages = "ru uk bg be sr mk";
 // clang-format off
 inline constexpr Misreading misreadings[] = {
     {Family::utf8_as_single_byte, Encoding::utf_8, Encoding::windows_1252, sign::western | sign::lead_and_space, 2, 3},
-    {Family::utf8_as_single_byte, Encoding::utf_8, Encoding::windows_1250, sign::central, 5, 5},
-    {Family::utf8_as_single_byte, Encoding::utf_8, Encoding::windows_1251, sign::cyrillic, 6, 5},
-    {Family::utf8_as_single_byte, Encoding::utf_8, Encoding::windows_1257, sign::baltic, 6, 5},
-    {Family::utf8_as_single_byte, Encoding::utf_8, Encoding::macintosh, sign::mac, 6, 5},
-    {Family::utf8_as_single_byte, Encoding::utf_8, Encoding::ibm437, sign::dos, 6, 5},
+    {Family::utf8_as_single_byte, Encoding::utf_8, Encoding::windows_1250, sign::central, 9, 6},
+    {Family::utf8_as_single_byte, Encoding::utf_8, Encoding::windows_1251, sign::cyrillic, 10, 6},
+    {Family::utf8_as_single_byte, Encoding::utf_8, Encoding::windows_1257, sign::baltic, 10, 6},
+    {Family::utf8_as_single_byte, Encoding::utf_8, Encoding::macintosh, sign::mac, 10, 6},
+    {Family::utf8_as_single_byte, Encoding::utf_8, Encoding::ibm437, sign::dos, 10, 6},
     {Family::utf8_as_double_byte, Encoding::utf_8, Encoding::gbk, sign::gbk_long | sign::gbk_short, 12, 8},
     {Family::utf8_as_double_byte, Encoding::utf_8, Encoding::shift_jis, sign::shift_jis_long | sign::shift_jis_short, 10, 8},
     {Family::legacy, Encoding::windows_1251, Encoding::windows_1252, sign::latin_pair, 12, 8, cyrillic_languages},
@@ -74,6 +74,9 @@ inline constexpr Misreading misreadings[] = {
 // clang-format on
 inline constexpr std::size_t misreading_count = std::size(misreadings);
 
+/// How many of them, at the start, are `utf8_as_single_byte`.
+inline constexpr std::size_t single_byte_count = 6;
+
 /// A bit for each index into `misreadings`.
 using Suspects = std::uint32_t;
 
@@ -86,6 +89,10 @@ class ByteMap {
  public:
   explicit ByteMap(Encoding encoding);
 
+  /// Writes well-formed `text` to `out`, which must be as large, and returns the size. A character that the encoding
+  /// lacks, or that lies beyond `limit`, becomes a byte that UTF-8 lacks.
+  std::size_t write(std::string_view text, char* out) const noexcept;
+
   /// 0 for ASCII, and for a character that the encoding lacks.
   [[nodiscard]] std::uint8_t operator[](char32_t character) const noexcept {
     return character < limit ? bytes_[character] : character < 0xF8FF ? 0 : high_byte(character);
@@ -97,6 +104,7 @@ class ByteMap {
   [[nodiscard]] std::uint8_t high_byte(char32_t character) const noexcept;
 
   std::array<std::uint8_t, limit> bytes_{};
+  std::array<std::uint8_t, limit + 1> written_{};
   bool is_mac_;
 };
 

@@ -15,6 +15,7 @@ struct Word {
   std::size_t begin = 0, end = 0;
   std::size_t first_piece = 0, end_piece = 0;
   int doubt = 0;               ///< The cost of what had to be assumed, such as a lost byte.
+  bool needs_company = false;  ///< It may be correct, so it is repaired only along with other words or passages.
   bool after_correct = false;  ///< Since the word before came text that this misreading cannot give.
 };
 

@@ -111,7 +111,6 @@ class Repairer::State {
         on_change_({{offset_ + patch.begin, offset_ + patch.end}, lines.at(patch.begin), before, after, story.text});
       }
     }
-    backlog_.bytes.append(window.substr(copied, mended.size - copied));
     for (const ByteRange& range : mended.lost) {
       note(report.lost, range.begin, Lines(window, line_));
       faults.add({offset_ + range.begin, offset_ + range.end});
@@ -120,7 +119,15 @@ class Repairer::State {
     serialized_.end_window(window, mended.size);
     line_ = lines.at(mended.size);
     offset_ += mended.size;
-    held_.erase(0, mended.size);
+    if (mended.patches.empty()) {
+      // Spares clean text a copy.
+      backlog_.bytes.swap(held_);
+      held_.assign(backlog_.bytes, mended.size);
+      backlog_.bytes.resize(mended.size);
+    } else {
+      backlog_.bytes.append(window.substr(copied, mended.size - copied));
+      held_.erase(0, mended.size);
+    }
   }
 
   void note(Places& places, std::size_t offset, Lines lines) const noexcept {
@@ -130,9 +137,11 @@ class Repairer::State {
   }
 
   RepairReport::Story& story_of(repair::Story story) {
-    const auto [entry, is_new] = story_numbers_.try_emplace(story, report.stories.size());
-    if (is_new) report.stories.push_back({story.tell()});
-    return report.stories[entry->second];
+    if (latest_story_ == story_numbers_.end() || latest_story_->first != story) {
+      latest_story_ = story_numbers_.try_emplace(story, report.stories.size()).first;
+      if (latest_story_->second == report.stories.size()) report.stories.push_back({story.tell()});
+    }
+    return report.stories[latest_story_->second];
   }
 
   repair::Mender mender_;
@@ -144,6 +153,7 @@ class Repairer::State {
   detail::Backlog backlog_;
   repair::SerializedStrings serialized_;
   std::map<repair::Story, std::size_t> story_numbers_;
+  std::map<repair::Story, std::size_t>::iterator latest_story_ = story_numbers_.end();
 };
 
 Repairer::Repairer(RepairOptions options, Listener on_change)

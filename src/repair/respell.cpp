@@ -26,11 +26,14 @@ std::string_view plain_form(char32_t c) noexcept {
 
 }  // namespace
 
+char32_t without_control(char32_t character) noexcept {
+  return in_range(character, 0x80, 0x9F) ? index::single_byte(Encoding::windows_1252)[character - 0x80] : character;
+}
+
 std::vector<Piece> replace_controls(std::u32string_view text) {
   std::vector<Piece> pieces;
   for (std::size_t at = 0; at < text.size(); ++at) {
-    if (!in_range(text[at], 0x80, 0x9F)) continue;
-    const char32_t meant = index::single_byte(Encoding::windows_1252)[text[at] - 0x80];
+    const char32_t meant = without_control(text[at]);
     if (meant != text[at]) add_piece(pieces, at, at + 1, meant);
   }
   return pieces;

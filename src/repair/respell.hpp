@@ -9,7 +9,9 @@
 // Changes that need no judgement. Each returns the pieces that make them.
 namespace charsift::repair {
 
-/// C1 controls become what windows-1252 has in their place.
+/// A C1 control becomes what windows-1252 has in its place.
+[[nodiscard]] char32_t without_control(char32_t character) noexcept;
+
 [[nodiscard]] std::vector<Piece> replace_controls(std::u32string_view text);
 [[nodiscard]] std::vector<Piece> expand_references(std::u32string_view text);
 [[nodiscard]] std::vector<Piece> fold_typography(std::u32string_view text);

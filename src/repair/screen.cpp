@@ -1,5 +1,8 @@
 #include "repair/screen.hpp"
 
+#include <algorithm>
+#include <array>
+#include <bit>
 #include <cstring>
 
 #include "core/utf8.hpp"
@@ -31,12 +34,18 @@ class SignTable {
 
   Halves operator[](char32_t character) const noexcept { return halves_[character > 0xFFFF ? 0xFFFF : character]; }
 
+  /// The misreadings in which it starts a sequence of more than two bytes.
+  [[nodiscard]] Signs long_leads(char32_t character) const noexcept {
+    return character < ByteMap::limit ? long_leads_[character] : 0;
+  }
+
  private:
   void add_single_byte(const Misreading& misreading) {
     const ByteMap& bytes = byte_map(misreading.read_as);
     const auto bit = static_cast<Signs>(misreading.signs & ~sign::lead_and_space);
     const auto add = [&](char32_t c) {
       if (sequence_size(bytes[c]) != 0) halves_[c].first |= bit;
+      if (sequence_size(bytes[c]) > 2 && c < ByteMap::limit) long_leads_[c] |= static_cast<std::uint8_t>(bit);
       if (is_trail(bytes[c]) || c == replacement_character) halves_[c].second |= bit;
     };
     for (char32_t c = 0x80; c < ByteMap::limit; ++c) add(c);
@@ -49,7 +58,7 @@ class SignTable {
       add_both(c, sign::latin_pair);
       halves_[c].first |= sign::shift_jis_lead;
     }
-    for (const char32_t c : std::u32string_view(U"‚ƒ†‡ˆ‰‹Œ•˜™›Ÿ")) halves_[c].first |= sign::shift_jis_lead;
+    for (const char32_t c : std::u32string_view(U"‚ƒ†‡ˆ‰‹Œ•˜™›")) halves_[c].first |= sign::shift_jis_lead;
     for (char32_t c = 0x40; c < 0x7F; ++c) halves_[c].second |= sign::shift_jis_lead;
     for (const char32_t c : std::u32string_view(U"ÂÃÅ")) halves_[c].first |= sign::lead_and_space;
     halves_[' '].second |= sign::lead_and_space;
@@ -89,6 +98,7 @@ class SignTable {
   }
 
   Halves halves_[0x10000]{};
+  std::uint8_t long_leads_[ByteMap::limit]{};
 };
 
 const SignTable& sign_table() {
@@ -98,43 +108,98 @@ const SignTable& sign_table() {
 
 Signs signs_between(Halves left, Halves right) noexcept { return (left.first | sign::control) & right.second; }
 
-bool starts_with_ascii_word(const char* bytes) noexcept {
-  std::uint64_t word = 0;
-  std::memcpy(&word, bytes, sizeof word);
-  return (word & 0x8080'8080'8080'8080) == 0;
+constexpr std::size_t block_size = 64;
+
+/// Whether the character that starts with `lead` and `trail` can complete a sign, or start one with what follows it.
+/// This only spares most letters of most scripts a look into the table. It has no branches, so that it is vectorized.
+constexpr bool may_matter(std::uint8_t before, std::uint8_t lead, std::uint8_t trail) noexcept {
+  const auto within = [](std::uint8_t byte, std::uint8_t low, std::uint8_t high) -> std::uint8_t {
+    return static_cast<std::uint8_t>(byte - low) <= high - low;
+  };
+  const std::uint8_t latin = within(lead, 0xC2, 0xCB), symbol = within(lead, 0xE2, 0xE2) | within(lead, 0xEF, 0xEF);
+  const std::uint8_t cyrillic =
+      (within(lead, 0xD0, 0xD0) & within(trail, 0x80, 0xAF)) | (within(lead, 0xD1, 0xD2) & within(trail, 0x90, 0x9F));
+  const std::uint8_t pi_or_omega =
+      (within(lead, 0xCF, 0xCF) & within(trail, 0x80, 0x80)) | (within(lead, 0xCE, 0xCE) & within(trail, 0xA9, 0xA9));
+  const std::uint8_t latin_first = ((within(lead, 0xC2, 0xC3) | within(lead, 0xCB, 0xCB)) & within(trail, 0x80, 0x9F)) |
+                                   (latin & within(trail, 0x92, 0x92));
+  const std::uint8_t is_inside = within(before, 0x80, 0xFF), starts = within(before, 0, 0x7F);
+  return (symbol | (is_inside & (latin | cyrillic | pi_or_omega)) |
+          (starts & (latin_first | within(lead, 0xE4, 0xE9)))) != 0;
+}
+
+/// A bit for each byte of the block at `at` that `may_matter`.
+std::uint64_t find_candidates(std::string_view text, std::size_t at) noexcept {
+  std::array<char, block_size + 2> padded;
+  const char* bytes = padded.data();
+  if (at > 0 && text.size() - at > block_size) {
+    bytes = &text[at - 1];
+  } else {
+    padded.fill(0);
+    padded[0] = at > 0 ? text[at - 1] : ' ';
+    text.copy(&padded[1], block_size + 1, at);
+  }
+  std::array<std::uint8_t, block_size> flags;
+  for (std::size_t i = 0; i < block_size; ++i) flags[i] = may_matter(bytes[i], bytes[i + 1], bytes[i + 2]) ? 1 : 0;
+  std::uint64_t candidates = 0;
+  for (std::size_t i = 0; i < block_size; i += 8) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, &flags[i], sizeof word);
+    // The product gathers the lowest bit of each byte.
+    candidates |=
+        (word * (std::endian::native == std::endian::little ? 0x0102'0408'1020'4080 : 0x8040'2010'0804'0201) >> 56)
+        << i;
+  }
+  return candidates;
+}
+
+Peeked peek_any(std::string_view text, std::size_t at) noexcept {
+  if (at == text.size()) return {'\n', 0};
+  return is_ascii(byte_at(text, at)) ? Peeked{byte_at(text, at), 1} : peek_character(text, at);
+}
+
+/// The first sign from `from` on of which the character at `at` is a half. A pair counts only if it goes on as its
+/// misreading would have it; correct text has many that do not, as in "ação" and "ні".
+Sighting sign_at(const SignTable& table, std::string_view text, std::size_t at, std::size_t from) noexcept {
+  constexpr Signs double_byte = sign::gbk_long | sign::shift_jis_long | sign::shift_jis_short;
+  constexpr Signs before_ascii = sign::lead_and_space | sign::shift_jis_lead;
+  const char32_t before = at > 0 ? peek_any(text, character_before(text, at)).character : ' ';
+  const auto [character, size] = peek_character(text, at);
+  const char32_t after = peek_any(text, at + size).character;
+  const Halves own = table[character], next = table[after];
+
+  auto signs = static_cast<Signs>(signs_between(table[before], own) & ~double_byte);
+  if (signs != 0 && at >= from) {
+    // Typographic punctuation is so common that it counts even without its last byte.
+    if (before != U'â') signs &= static_cast<Signs>(~(table.long_leads(before) | sign::latin_pair) | next.second);
+    const bool stays_gbk = is_ascii(after) || ((next.second & sign::gbk_short) | (next.first & sign::gbk_long)) != 0;
+    if (!stays_gbk) signs &= static_cast<Signs>(~sign::gbk_short);
+    if (signs != 0) return {at, signs};
+  }
+  // UTF-8 that was read as a double-byte encoding fills its word, so it shows at the start.
+  const Signs onward = is_ascii(after) ? before_ascii : is_ascii(before) ? double_byte : 0;
+  return {at + size, static_cast<Signs>(own.first & next.second & onward)};
 }
 
 }  // namespace
 
+std::size_t character_before(std::string_view text, std::size_t at) noexcept {
+  while (at > 0) {
+    --at;
+    if (!is_utf8_trail(text[at])) break;
+  }
+  return at;
+}
+
 Sighting find_sign(std::string_view text, std::size_t from) noexcept {
   const SignTable& table = sign_table();
-  Halves left = table[' '];
-  if (from > 0) {
-    std::size_t start = from - 1;
-    while (is_utf8_trail(text[start])) --start;
-    std::string_view before = text.substr(start);
-    left = table[take_code_point(before)];
-  }
-  for (std::size_t at = from; at < text.size();) {
-    const std::size_t start = at;
-    char32_t character = byte_at(text, at);
-    if (is_ascii(character)) {
-      ++at;
-      // All of ASCII is alike as a first half, and makes no sign with itself.
-      if (text.size() - at >= 8 && starts_with_ascii_word(&text[at])) at += simd::ascii_prefix(text.substr(at));
-    } else if (character < 0xE0) {
-      character = (character & 0x1F) << 6 | (byte_at(text, at + 1) & 0x3FU);
-      at += 2;
-    } else if (character < 0xF0) {
-      character = (character & 0x0F) << 12 | (byte_at(text, at + 1) & 0x3FU) << 6 | (byte_at(text, at + 2) & 0x3FU);
-      at += 3;
-    } else {
-      character = 0xFFFF;
-      at += 4;
+  for (std::size_t block = character_before(text, from); block < text.size(); block += block_size) {
+    // Markup has long stretches of ASCII.
+    if (is_ascii(byte_at(text, block))) block += simd::ascii_prefix(text.substr(block));
+    for (std::uint64_t candidates = find_candidates(text, block); candidates != 0; candidates &= candidates - 1) {
+      const Sighting sighting = sign_at(table, text, block + std::countr_zero(candidates), from);
+      if (sighting.signs != 0) return sighting;
     }
-    const Halves right = table[character];
-    if (const Signs signs = signs_between(left, right)) return {start, signs};
-    left = right;
   }
   return {text.size(), 0};
 }

@@ -16,6 +16,10 @@ struct Sighting {
 /// The first sign in well-formed `text` whose second character starts at `from` or later.
 [[nodiscard]] Sighting find_sign(std::string_view text, std::size_t from) noexcept;
 
+/// Where the character before `at` starts; 0 at the start.
+[[nodiscard]] std::size_t character_before(std::string_view text, std::size_t at) noexcept;
+
+/// Also those that `find_sign` passes over.
 [[nodiscard]] Signs all_signs(std::u32string_view text) noexcept;
 
 }  // namespace charsift::repair

@@ -16,6 +16,20 @@ constexpr std::size_t sequence_size(std::uint8_t lead) noexcept {
 
 constexpr bool is_trail(std::uint8_t byte) noexcept { return in_range(byte, 0x80, 0xBF); }
 
+struct Peeked {
+  char32_t character;  ///< U+FFFF for any beyond.
+  std::size_t size;
+};
+
+/// The character that starts at `at` in well-formed `text` and is not ASCII. Garbled text mixes sizes at random, so
+/// this does not branch on them.
+inline Peeked peek_character(std::string_view text, std::size_t at) noexcept {
+  const std::uint32_t lead = byte_at(text, at), is_long = (lead >> 5) & 1;
+  if (lead >= 0xF0) return {0xFFFF, 4};
+  const std::uint32_t start = (lead & 0x1F) << 6 | (byte_at(text, at + 1) & 0x3FU);
+  return {start << 6 * is_long | (byte_at(text, at + 1 + is_long) & 0x3FU), 2 + is_long};
+}
+
 struct Sequence {
   std::size_t size = 0;    ///< Of the lead and the trail bytes that follow it; 0 if there is no lead.
   char32_t character = 0;  ///< 0 unless the sequence is whole and well-formed, or a surrogate pair.

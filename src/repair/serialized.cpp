@@ -5,13 +5,10 @@
 namespace charsift::repair {
 namespace {
 
-/// For the text before a quote.
-bool opens(std::string_view before) noexcept {
-  before = trim_end(before, "\\");
-  if (!before.ends_with(':')) return false;
-  before.remove_suffix(1);
-  const std::string_view type = trim_end(before, "0123456789");
-  return type.size() < before.size() && type.ends_with("s:");
+/// For the text behind "s:".
+bool opens(std::string_view after) noexcept {
+  std::string_view rest = trim_start(after, "0123456789");
+  return rest.size() < after.size() && take_prefix(rest, ":") && trim_start(rest, "\\").starts_with('"');
 }
 
 /// For the text behind a quote. Styles and scripts inside the string have `";` too, but no value behind it.
@@ -24,21 +21,21 @@ bool closes(std::string_view after) noexcept {
 }  // namespace
 
 bool SerializedStrings::is_inside(std::string_view window, std::size_t offset) noexcept {
-  for (std::size_t at = offset; at-- > seen_;) {
-    if (window[at] != '"') continue;
-    const bool is_opening = opens(window.substr(0, at));
-    if (!is_opening && !closes(window.substr(at + 1))) continue;
-    inside_ = is_opening;
-    break;
+  while (seen_ < offset) {
+    const std::size_t at = seen_;
+    if (inside_) {
+      inside_ = window[at] != '"' || !closes(window.substr(at + 1));
+    } else {
+      inside_ = window[at] == ':' && at > 0 && window[at - 1] == 's' && opens(window.substr(at + 1));
+    }
+    seen_ = std::min(window.find(inside_ ? '"' : ':', at + 1), window.size());
   }
-  seen_ = offset;
   return inside_;
 }
 
 void SerializedStrings::end_window(std::string_view window, std::size_t size) noexcept {
-  // Most windows have no change, and are spared a closer look by having no such string.
-  if (inside_ || window.find(":\"", seen_) != window.npos || window.find(":\\", seen_) != window.npos)
-    is_inside(window, size);
+  // The next window could not see the "s" before a colon that starts it.
+  is_inside(window, std::min(size + 1, window.size()));
   seen_ = 0;
 }
 

@@ -1,5 +1,6 @@
 // UTF-8 that was read as a single-byte encoding: each byte of a sequence has become a character.
 
+#include <algorithm>
 #include <optional>
 
 #include "repair/cost.hpp"
@@ -61,6 +62,8 @@ class Undoer {
       }
       add_piece(reading_.pieces, at, at + undone->size, undone->character);
       word.doubt += undone->doubt;
+      word.needs_company = reading_.pieces.size() == word.first_piece + 1 && undone->size == 2 &&
+                           (text_[at + 1] == ' ' ? may_be_letter_and_space(at) : may_end_a_word(at));
       at += undone->size;
       if (undone->character == U'à' && text_[at - 1] == ' ' && space_is_shared(word, at)) {
         reading_.pieces.back().end = static_cast<std::uint32_t>(--at);
@@ -68,9 +71,15 @@ class Undoer {
       }
     }
     word.end = at;
+    if (!is_western_) {
+      const auto is_foreign_letter = [this](char32_t c) {
+        return !is_ascii(c) && is_foreign(c) && model::is_letter(model::kind_of(c));
+      };
+      if (is_foreign_letter(peek(at)) || (begin > 0 && is_foreign_letter(text_[begin - 1]))) ++stray_letters;
+    }
     // A word is garbled as a whole, but punctuation may have been added to it, and a sequence may be cut short.
     const std::size_t found = reading_.pieces.size() - word.first_piece;
-    if (found == 0 || stray_letters > (is_western_ ? found : found / 3)) {
+    if (found == 0 || stray_letters > std::max<std::size_t>(found / 3, is_western_ ? 1 : 0)) {
       reading_.reject(word);
     } else {
       reading_.keep(word);
@@ -105,7 +114,11 @@ class Undoer {
     }
     const Sequence sequence = read_sequence({bytes, size});
     if (sequence.character == 0 || sequence.size != size) return std::nullopt;
-    if (spaces + lost + questions == 0) return Undone{size, sequence.character, 0};
+    if (spaces + lost + questions == 0) {
+      // Science puts Greek letters inside Latin words, which the model does not expect.
+      const bool is_greek_symbol = is_western_ && in_range(sequence.character, U'α', U'ο') && text_[at + 1] != U'»';
+      return Undone{size, sequence.character, is_greek_symbol ? -nats(14) : 0};
+    }
 
     // A question mark or a space may well be what it seems.
     if (questions > 0) {
@@ -117,6 +130,21 @@ class Undoer {
     if (lost > 0) return Undone{size, replacement_character, spaces * nats(8)};
     const bool is_usual = is_western_ && (lead == 0xC2 || lead == 0xC3);
     return Undone{size, sequence.character, spaces * (is_usual ? nats(3) : nats(6))};
+  }
+
+  /// For two characters that are a sequence: they may be the last of some capitals and punctuation, as in "AMANHÃ…".
+  [[nodiscard]] bool may_end_a_word(std::size_t at) const noexcept {
+    const std::u32string_view closers = text_[at] == U'Ã' ? U"…”»\x85\x94" : U"…”“’‘»«›‹–—™®\u00A0";
+    if (text_[at] == U'Â' || closers.find(text_[at + 1]) == closers.npos || is_ascii_letter(peek(at + 2))) return false;
+    return at > 0 && (in_range(text_[at - 1], 'A', 'Z') || !is_ascii(text_[at - 1]));
+  }
+
+  /// For a lead before a space: it may end a word in capitals, or be a word, as "Å" is in Norwegian.
+  [[nodiscard]] bool may_be_letter_and_space(std::size_t at) const noexcept {
+    const char32_t before = at > 0 ? text_[at - 1] : ' ';
+    if (in_range(before, 'a', 'z')) return false;
+    if (text_[at] == U'Â') return before == ' ' || in_range(before, 'A', 'Z') || !in_range(peek(at + 2), '!', '@');
+    return text_[at] != U'Ã' || in_range(before, 'A', 'Z') || peek(at + 2) != ' ' || !in_range(peek(at + 3), 'a', 'z');
   }
 
   /// "à" ends in a no-break space, and often ends a word. Where that became a space, the next one may be gone too.
@@ -131,9 +159,10 @@ class Undoer {
       if (joined.size() > model::longest_piece) return false;
     }
     const std::size_t split = joined.size();
+    char32_t c = 0;
     while (joined.size() < model::longest_piece) {
       const auto undone = at < text_.size() ? undo(word.begin, at) : std::nullopt;
-      const char32_t c = undone ? undone->character : peek(at);
+      c = undone ? undone->character : peek(at);
       if (!model::is_letter(model::kind_of(c))) break;
       joined += c;
       at += undone ? undone->size : 1;
@@ -141,8 +170,9 @@ class Undoer {
     if (joined.size() == split) return false;
     const int together = word_cost(joined);
     joined.insert(split, 1, ' ');
-    // On its own it is a common word, and it starts few others.
-    return word_cost(joined) + (split == 1 ? -nats(3) : nats(3)) < together;
+    // One letter is seldom a word, but "l" may be the start of "l'été".
+    const bool is_lone_letter = joined.size() == split + 2 && c != '\'' && c != U'’';
+    return word_cost(joined) + (split > 1 || is_lone_letter ? nats(3) : 0) < together;
   }
 
   std::u32string_view text_;

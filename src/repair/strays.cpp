@@ -98,15 +98,18 @@ void StrayReader::survey(std::string_view window) {
       ++well_formed;
     } else if (!is_binary_line(line)) {
       bool has_legacy = false;
+      std::size_t utf8_bytes = 0;
       const std::size_t size_before = sample_.size();
-      while (!line.empty() && !(has_legacy && sample_.size() > sample_limit)) {
+      while (!line.empty()) {
         const std::string_view word = take_word(line);
         const bool is_legacy = !is_damaged_utf8(word);
         has_legacy |= is_legacy;
-        if (sample_.size() <= sample_limit && (is_legacy || is_all_ascii(word))) sample_ += word;
+        const bool is_plain = !is_legacy && is_all_ascii(word);
+        if (!is_legacy && !is_plain) utf8_bytes += word.size();
+        if (sample_.size() <= sample_limit && (is_legacy || is_plain)) sample_ += word;
       }
       if (!has_legacy) sample_.resize(size_before);
-      ++(has_legacy ? ill_formed : well_formed);
+      ++(has_legacy && utf8_bytes < 8 ? ill_formed : well_formed);
     }
   }
   mostly_legacy_ = ill_formed > 8 * well_formed + 8;

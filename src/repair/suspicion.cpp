@@ -10,26 +10,9 @@ namespace {
 
 /// How many bytes of a word are looked at, on each side of a sign.
 constexpr std::size_t reach = 36;
-constexpr std::size_t remembered = 1 << 13;
+constexpr std::size_t remembered = 1 << 15;
 
 bool is_in_word(char byte) noexcept { return static_cast<std::uint8_t>(byte) >= 0x40; }
-
-std::size_t character_before(std::string_view text, std::size_t at) noexcept {
-  while (at > 0) {
-    --at;
-    if (!is_utf8_trail(text[at])) break;
-  }
-  return at;
-}
-
-/// Two accented letters inside a word of plain ones, as in "ação", are no sign: another script would fill the word.
-bool is_inside_latin_word(std::string_view text, std::size_t second) noexcept {
-  const std::size_t first = character_before(text, second), end = second + 2;
-  if (second - first != 2 || byte_at(text, second) >= 0xE0) return false;
-  const char before = first > 0 ? text[first - 1] : ' ', after = end < text.size() ? text[end] : ' ';
-  return byte_at(text, first) > 0xC2 && byte_at(text, second) > 0xC2 && (before & 0x80) == 0 && (after & 0x80) == 0 &&
-         (is_alpha(before) || is_alpha(after));
-}
 
 }  // namespace
 
@@ -39,7 +22,8 @@ std::size_t Suspicion::find(std::string_view text, std::size_t from) {
     if (signs == 0 || (signs & sign::control) != 0) return at;
     from = at + 1;
     while (from < text.size() && is_utf8_trail(text[from])) ++from;
-    if (signs == sign::latin_pair && is_inside_latin_word(text, at)) continue;
+    // Repaired or not, what is left of a quotation mark is reported.
+    if (text.substr(0, from).ends_with("â€")) return at;
 
     std::size_t begin = at, end = from;
     while (begin > 0 && is_in_word(text[begin - 1]) && at - begin < reach) begin = character_before(text, begin);
@@ -54,7 +38,7 @@ std::size_t Suspicion::find(std::string_view text, std::size_t from) {
 
 bool Suspicion::is_suspicious(std::string_view word, bool cut, Signs signs) {
   // A short text is not worth the table.
-  if (++judged_ == 16) innocent_.resize(remembered);
+  if (++judged_ == 64) innocent_.resize(remembered);
   const std::uint64_t hash = std::hash<std::string_view>{}(word) + 2 * signs + (cut ? 1 : 0);
   if (!innocent_.empty() && innocent_[hash % remembered] == hash) return false;
   word_.clear();
