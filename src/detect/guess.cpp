@@ -37,7 +37,7 @@ Detection utf8(Window window, const DetectOptions& options, bool malformed) {
   const bool is_short = window.bytes.size() < 32;
   return only({.encoding = Encoding::utf_8,
                .confidence = malformed || is_short ? 0.99 : 1,
-               .language = language_of(window.bytes, options),
+               .language = window.wants_language ? language_of(window.bytes, options) : "",
                .malformed = malformed});
 }
 

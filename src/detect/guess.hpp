@@ -16,6 +16,7 @@ struct Window {
   std::string_view bytes;
   bool starts_document = true;
   bool ends_document = true;
+  bool wants_language = true;  ///< Of UTF-8, which is otherwise told without the model.
 };
 
 /// An encoding that something else speaks for. It is always among the candidates, if it is detectable and the bytes

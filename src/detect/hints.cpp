@@ -37,12 +37,17 @@ std::string_view take_item(std::string_view& list, std::string_view separator) n
   return item;
 }
 
-std::string_view languages_of_domain(std::string_view domain) noexcept {
-  for (std::string_view table = domain_languages; !table.empty();) {
-    std::string_view entry = take_item(table, ";");
-    for (std::string_view domains = take_item(entry, "="); !domains.empty();) {
-      if (equals_any_case(take_item(domains, " "), domain)) return entry;
-    }
+std::string_view languages_of_domain(std::string_view domain) {
+  if (domain.empty() || domain.find_first_of(" =;") != domain.npos) return {};
+  const std::string wanted = lowercase(domain);
+  constexpr std::string_view table = domain_languages;
+  for (std::size_t at = table.find(wanted); at != table.npos; at = table.find(wanted, at + 1)) {
+    std::string_view rest = table.substr(at + wanted.size());
+    const bool is_whole =
+        (at == 0 || table[at - 1] == ' ' || table[at - 1] == ';') && (rest.starts_with(' ') || rest.starts_with('='));
+    if (!is_whole) continue;
+    take_until(rest, "=;");
+    if (take_prefix(rest, "=")) return take_until(rest, ";");  // Else it was a language.
   }
   return {};
 }

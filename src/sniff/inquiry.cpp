@@ -32,7 +32,7 @@ void Inquiry::advance(std::string_view view, std::uint64_t base, bool last) {
     if (window_end == end && !last) return;
 
     const std::uint64_t begin = needed_from();
-    const Window window{view.substr(begin - base, window_end - begin), begin == 0, window_end == end};
+    const Window window{view.substr(begin - base, window_end - begin), begin == 0, window_end == end, wants_language_};
     const bool tells = detection::tells_anything(window);
     if (!tells && !window.ends_document) {
       telling_ = window_end;

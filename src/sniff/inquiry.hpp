@@ -17,8 +17,9 @@ class Inquiry {
   /// At most this much is looked at, from the first byte that is not plain ASCII.
   static constexpr std::size_t window_size = std::size_t{1} << 20;
 
-  /// `options` must outlive the inquiry.
-  explicit Inquiry(const SniffOptions& options) noexcept : options_(&options) {}
+  /// `options` must outlive the inquiry. Finding the language is most of the work on a page in UTF-8.
+  explicit Inquiry(const SniffOptions& options, bool wants_language = true) noexcept
+      : options_(&options), wants_language_(wants_language) {}
 
   /// `view` holds the document from offset `base`, which is at most `needed_from()`, to as far as it has arrived.
   void advance(std::string_view view, std::uint64_t base, bool last);
@@ -44,6 +45,7 @@ class Inquiry {
   void finish();
 
   const SniffOptions* options_;
+  bool wants_language_;
   Decision decision_;
   bool started_ = false, settled_ = false, finished_ = false;
   bool seeks_meta_ = false;  // The encoding is tentative, and a real meta element would change it.

@@ -2,6 +2,7 @@
 
 #include "charsift/decoder.hpp"
 #include "charsift/repair.hpp"
+#include "sniff/inquiry.hpp"
 #include "unicode/foreign_codec.hpp"
 
 namespace charsift::warc {
@@ -22,7 +23,9 @@ std::uint64_t decode_into(Stage&& decoder, std::string_view bytes, io::Buffer& o
 Text TextDecoder::decode(std::string_view bytes, std::string_view content_type, std::string_view url) {
   source_.content_type = content_type.empty() ? options_.source.content_type : content_type;
   source_.url = url.empty() ? options_.source.url : url;
-  Text text{.decision = sniff(bytes, source_)};
+  sniffing::Inquiry inquiry(source_, /*wants_language=*/false);
+  inquiry.advance(bytes, 0, true);
+  Text text{.decision = inquiry.take_decision()};
   if (text.decision.binary) return text;
   convert(bytes, text);
 
