@@ -87,7 +87,31 @@ CHARSIFT_AVX512 std::size_t decode_each(const SingleByteTable& table, const char
   return n;
 }
 
+CHARSIFT_AVX512 TextRun spell_blocks(std::string_view in, std::span<char> out, const PairTable& table) {
+  static constexpr std::array<std::uint8_t, 64> halves[] = {spread(2, 0, 1), spread(2, 32, 1)};
+  const __m512i seconds[] = {_mm512_loadu_si512(table.second), _mm512_loadu_si512(table.second + 64)};
+  const __m512i firsts[] = {_mm512_loadu_si512(table.first), _mm512_loadu_si512(table.first + 64)};
+  std::size_t read = 0;
+  char* to = out.data();
+  for (; in.size() - read >= 64 && out.data() + out.size() - to >= 128 + 8; read += 64) {
+    const __m512i bytes = _mm512_loadu_si512(&in[read]);
+    const std::uint64_t ascii = ~_mm512_test_epi8_mask(bytes, _mm512_set1_epi8(-128));
+    const __m512i second =
+        _mm512_mask_blend_epi8(ascii, bytes, _mm512_permutex2var_epi8(seconds[0], bytes, seconds[1]));
+    if (~nonzero(second) != 0) break;
+    const __m512i first = _mm512_maskz_permutex2var_epi8(ascii, firsts[0], bytes, firsts[1]);
+    for (const auto& half : halves) {
+      to = put_squeezed(_mm512_permutex2var_epi8(first, _mm512_loadu_si512(half.data()), second), 0, to);
+    }
+  }
+  return {read, static_cast<std::size_t>(to - out.data())};
+}
+
 }  // namespace
+
+TextRun spell_pairs(std::string_view in, std::span<char> out, const PairTable& table) noexcept {
+  return spell_blocks(in, out, table);
+}
 
 std::size_t decode_mixed(const SingleByteTable& table, Form to, const char* in, std::uint64_t mixed,
                          std::uintptr_t* base) noexcept {

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "core/ascii.hpp"
+#include "simd/avx512.hpp"
 #include "simd/text_vector.hpp"
 
 namespace charsift::simd {
@@ -52,6 +53,15 @@ alignas(16) constexpr auto spread = [] {
   return shuffles;
 }();
 
+[[maybe_unused]] constexpr avx512::PairTable pairs = [] {
+  avx512::PairTable table{};
+  for (std::uint8_t byte = 0; byte < 0x80; ++byte) {
+    table.second[byte] = byte >= 0x20 ? byte : byte < 0x10 ? letters[byte] : 0;
+    table.first[byte] = byte < 0x20 || byte == '"' || byte == '\\' ? '\\' : 0;
+  }
+  return table;
+}();
+
 }  // namespace
 }  // namespace charsift::simd
 
@@ -64,7 +74,11 @@ TextRun json_escape_run(std::string_view in, std::span<char> out) noexcept {
   const hn::FixedTag<std::uint8_t, 16> sixteen;
   const Bytes letter_table = load_table(letters), backslashes = splat('\\');
   constexpr hn::ScalableTag<std::uint64_t> u64;
-  std::size_t read = 0, written = 0;
+  TextRun start;
+#if CHARSIFT_X86
+  if (active_target() == Target::avx512) start = avx512::spell_pairs(in, out, pairs);
+#endif
+  auto [read, written] = start;
   for (; in.size() - read >= width && out.size() - written >= 6 * width + 8; read += width) {
     const Bytes bytes = load(&in[read]);
     // Adding 70 gives a top bit, and so no letter, to all from 10 on.
