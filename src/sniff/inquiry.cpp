@@ -58,8 +58,10 @@ void Inquiry::start(std::string_view head) {
 void Inquiry::seek_meta(std::string_view view, std::uint64_t base, std::uint64_t until) {
   if (!seeks_meta_ || until <= scanned_) return;
   // While the prescan's answer is `replacement` no text can be passed on, so the search ends with the first window.
-  const bool ends_search = decision_.encoding == Encoding::replacement && until >= window_size;
-  if (ends_search) until = window_size;
+  const std::uint64_t reach =
+      std::min<std::uint64_t>(meta_reach_, decision_.encoding == Encoding::replacement ? window_size : anywhere);
+  const bool ends_search = until >= reach;
+  if (ends_search) until = reach;
   std::string_view rest = view.substr(scanned_ - base, until - scanned_);
   scanned_ = until;
   bool found = false;

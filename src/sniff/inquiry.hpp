@@ -17,9 +17,17 @@ class Inquiry {
   /// At most this much is looked at, from the first byte that is not plain ASCII.
   static constexpr std::size_t window_size = std::size_t{1} << 20;
 
-  /// `options` must outlive the inquiry. Finding the language is most of the work on a page in UTF-8.
-  explicit Inquiry(const SniffOptions& options, bool wants_language = true) noexcept
-      : options_(&options), wants_language_(wants_language) {}
+  static constexpr std::uint64_t anywhere = UINT64_MAX;
+
+  struct Effort {
+    bool wants_language = true;           ///< Finding the language is most of the work on a page in UTF-8.
+    std::uint64_t meta_reach = anywhere;  ///< A meta element counts only if it ends within this many bytes.
+  };
+
+  /// `options` must outlive the inquiry.
+  Inquiry(const SniffOptions& options, Effort effort) noexcept
+      : options_(&options), wants_language_(effort.wants_language), meta_reach_(effort.meta_reach) {}
+  explicit Inquiry(const SniffOptions& options) noexcept : Inquiry(options, Effort{}) {}
 
   /// `view` holds the document from offset `base`, which is at most `needed_from()`, to as far as it has arrived.
   void advance(std::string_view view, std::uint64_t base, bool last);
@@ -46,6 +54,7 @@ class Inquiry {
 
   const SniffOptions* options_;
   bool wants_language_;
+  std::uint64_t meta_reach_;
   Decision decision_;
   bool started_ = false, settled_ = false, finished_ = false;
   bool seeks_meta_ = false;  // The encoding is tentative, and a real meta element would change it.

@@ -13,7 +13,8 @@ namespace charsift::sniffing {
 /// Once it is `drained`, the rest of the stream goes straight to the decoder.
 class Sniffer {
  public:
-  explicit Sniffer(SniffOptions options) : options_(std::move(options)), inquiry_(options_) {}
+  explicit Sniffer(SniffOptions options, std::uint64_t meta_reach = Inquiry::anywhere)
+      : options_(std::move(options)), inquiry_(options_, meta_reach) {}
   Sniffer(const Sniffer&) = delete;
   Sniffer& operator=(const Sniffer&) = delete;
 
