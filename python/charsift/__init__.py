@@ -1,5 +1,40 @@
-"""Turns any web bytes into the right Unicode."""
+"""Turns any web bytes into the right Unicode.
 
-from charsift import _native
+>>> import charsift
+>>> charsift.decode(b"<meta charset=koi8-r>\\xed\\xc9\\xd2").text
+'<meta charset=koi8-r>Мир'
 
+Importing the package also registers the codecs named ``charsift-ENCODING``.
+"""
+
+from charsift import _codecs, _native
+from charsift._chardet import Detection, UniversalDetector, detect, detect_all
+from charsift._check import Finding, check
+from charsift._documents import Decision, Document, SourceOptions, decode, decode_response, sniff
+from charsift._files import open as open  # Not in __all__, so that `import *` leaves the built-in one.
+from charsift._text import encode, escape, fix, normalize, percent_decode, percent_encode, unescape
+
+__all__ = [
+    "Decision",
+    "Detection",
+    "Document",
+    "Finding",
+    "SourceOptions",
+    "UniversalDetector",
+    "check",
+    "decode",
+    "decode_response",
+    "detect",
+    "detect_all",
+    "encode",
+    "escape",
+    "fix",
+    "normalize",
+    "percent_decode",
+    "percent_encode",
+    "sniff",
+    "unescape",
+]
 __version__: str = _native.version
+
+_codecs.register()

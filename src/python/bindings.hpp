@@ -7,4 +7,9 @@ namespace charsift::python {
 
 namespace py = pybind11;
 
+void add_checking(py::module_& module);
+void add_decoding(py::module_& module);
+void add_encoding(py::module_& module);
+void add_text(py::module_& module);
+
 }  // namespace charsift::python

@@ -11,8 +11,8 @@ Python_add_library(charsift_python MODULE WITH_SOABI ${bindings})
 set_target_properties(charsift_python PROPERTIES OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY "${package}")
 target_include_directories(charsift_python PRIVATE .)
 target_link_libraries(charsift_python PRIVATE charsift::charsift pybind11::headers)
-# pybind11 is slow to optimize, and only str.cpp has loops over text.
-list(FILTER bindings EXCLUDE REGEX "/str\\.cpp$")
+# pybind11 is slow to optimize, and only two files have loops over text.
+list(FILTER bindings EXCLUDE REGEX "/(str|distinct)\\.cpp$")
 set_source_files_properties(${bindings} PROPERTIES COMPILE_OPTIONS -O1)
 set_source_files_properties(python/module.cpp PROPERTIES COMPILE_DEFINITIONS "CHARSIFT_VERSION=\"${PROJECT_VERSION}\"")
 

@@ -14,7 +14,7 @@ namespace charsift::sniffing {
 class Sniffer {
  public:
   explicit Sniffer(SniffOptions options, std::uint64_t meta_reach = Inquiry::anywhere)
-      : options_(std::move(options)), inquiry_(options_, meta_reach) {}
+      : options_(std::move(options)), inquiry_(options_, {.meta_reach = meta_reach}) {}
   Sniffer(const Sniffer&) = delete;
   Sniffer& operator=(const Sniffer&) = delete;
 

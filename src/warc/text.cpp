@@ -23,7 +23,7 @@ std::uint64_t decode_into(Stage&& decoder, std::string_view bytes, io::Buffer& o
 Text TextDecoder::decode(std::string_view bytes, std::string_view content_type, std::string_view url) {
   source_.content_type = content_type.empty() ? options_.source.content_type : content_type;
   source_.url = url.empty() ? options_.source.url : url;
-  sniffing::Inquiry inquiry(source_, /*wants_language=*/false);
+  sniffing::Inquiry inquiry(source_, {.wants_language = false});
   inquiry.advance(bytes, 0, true);
   Text text{.decision = inquiry.take_decision()};
   if (text.decision.binary) return text;

@@ -1,0 +1,83 @@
+"""Encoding, repairing, escaping and normalizing text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+from charsift import _native
+
+if TYPE_CHECKING:
+    from typing_extensions import Buffer
+
+Context: TypeAlias = Literal["text", "attribute", "unquoted", "xml", "xml-attribute", "xhtml"]
+Form: TypeAlias = Literal["NFC", "NFD", "NFKC", "NFKD", "nfc", "nfd", "nfkc", "nfkd"]
+PercentSet: TypeAlias = Literal[
+    "component", "path", "query", "special-query", "fragment", "userinfo", "form", "mailto", "strict"
+]
+
+
+def _around_surrogates(text: str | Buffer, change: Callable[[Any], str | None]) -> str:
+    """`change` gives None for a str with lone surrogates; it then gets each stretch between them."""
+    changed = change(text)
+    if changed is not None:
+        return changed
+    return re.sub(r"[^\ud800-\udfff]+", lambda stretch: change(stretch[0]) or "", str(text))
+
+
+def encode(text: str, encoding: str = "utf-8", errors: str = "strict") -> bytes:
+    """Encodes with the web's mappings, so that the bytes read back as the same text.
+
+    `errors` is any of Python's error handlers: "strict" raises UnicodeEncodeError, and "xmlcharrefreplace" writes what
+    a form sends. A byte order mark is written for "utf-8-sig", "utf-16" and "utf-32".
+    """
+    return _native.encode(text, encoding, errors)
+
+
+def fix(
+    text: str | Buffer,
+    *,
+    references: bool = False,
+    typography: bool = False,
+    form: Form | None = None,
+    legacy: str | None = None,
+) -> str:
+    """Undoes encoding damage, such as "cafÃ©", and leaves correct text as it is.
+
+    `references` also expands HTML character references, `typography` turns curly quotes and the like into ASCII, and
+    `form` normalizes. Bytes may mix UTF-8 with the encoding `legacy`, which is detected if it is not given; binary
+    data among them is kept as "surrogateescape" keeps it.
+    """
+    return _around_surrogates(text, lambda part: _native.fix(part, references, typography, form, legacy))
+
+
+def escape(
+    text: str, context: Context = "text", *, ascii: bool = False, style: Literal["decimal", "hex", "named"] = "decimal"
+) -> str:
+    """Gives markup that a parser reads as exactly `text` in that context. "text" does not escape quotes.
+
+    `ascii` also writes a reference for each character above U+007F. Raises UnicodeEncodeError for a character that the
+    context cannot hold.
+    """
+    return _native.escape(text, context, ascii, style)
+
+
+def unescape(text: str, context: Context = "text") -> str:
+    """Replaces character references by their characters. In XML, a bad reference raises ValueError."""
+    return _native.unescape(text, context)
+
+
+def normalize(text: str, form: Form = "NFC") -> str:
+    """Gives a Unicode normalization form, in time close to linear on any text."""
+    return _native.normalize(text, form)
+
+
+def percent_encode(text: str | Buffer, set: PercentSet = "component", *, encoding: str = "utf-8") -> str:
+    """Percent-encodes for one part of a URL, as a browser does on a page in `encoding`. Bytes are taken as they are."""
+    return _native.percent_encode(text, set, encoding)
+
+
+def percent_decode(text: str, set: PercentSet = "component", *, encoding: str = "utf-8") -> str:
+    """Decodes percent-escapes, with U+FFFD for malformed bytes. In the set "form", a plus sign is a space."""
+    return _around_surrogates(text, lambda part: _native.percent_decode(part, set, encoding))
