@@ -14,6 +14,7 @@ test_packages=(
   chromium chromium-driver python3-selenium
   git openssl python3-jsonschema python3-rfc3987 python3-yaml
   python3-brotli python3-lz4 python3-zstandard python3-psutil
+  libxml2-utils
 )
 
 # Debian's Python is the one that sees the packages which apt installs.

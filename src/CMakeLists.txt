@@ -32,6 +32,7 @@ add_library(charsift::charsift ALIAS charsift_full)
 set_target_properties(charsift_full PROPERTIES OUTPUT_NAME charsift)
 charsift_modules(charsift_full unicode io transcode bom repair lint warc)
 charsift_modules(charsift_full options)
+charsift_modules(charsift_full article mapping census feed)
 target_link_libraries(charsift_full PUBLIC charsift::core PRIVATE ICU::uc ICU::i18n fmt::fmt Threads::Threads)
 include(lint/rules.cmake)
 

@@ -35,8 +35,12 @@ void Batch::add_in_place(Parser& command) {
   command.flag("--in-place", in_place, "Replace each file, wholly or not at all");
 }
 
-Job::Job(const Batch& batch, std::size_t index, OrderedOutput& ordered)
-    : batch_(batch), index_(index), path_(batch.paths.empty() ? "-" : batch.paths[index]), ordered_(ordered) {}
+Job::Job(const Batch& batch, std::size_t index, std::size_t worker, OrderedOutput& ordered)
+    : batch_(batch),
+      index_(index),
+      worker_(worker),
+      path_(batch.paths.empty() ? "-" : batch.paths[index]),
+      ordered_(ordered) {}
 
 SniffOptions Job::source(SniffOptions options) const {
   options.file_name = final_url_.empty() ? path_ : final_url_.substr(0, final_url_.find_first_of("?#"));
@@ -104,8 +108,8 @@ Exit run_batch(const Batch& batch, const std::function<Exit(Job&)>& work) {
   Output output(batch.output, hard_links(batch));
   OrderedOutput ordered(output);
   std::vector<Exit> exits(std::max<std::size_t>(batch.paths.size(), 1), Exit::done);
-  const auto run_job = [&](std::size_t index, std::size_t) {
-    exits[index] = Job(batch, index, ordered).run(work, output);
+  const auto run_job = [&](std::size_t index, std::size_t worker) {
+    exits[index] = Job(batch, index, worker, ordered).run(work, output);
   };
   try {
     io::for_each_index(exits.size(), run_job, reads_standard_input ? 1 : io::cores());

@@ -43,6 +43,8 @@ class Job {
   [[nodiscard]] std::size_t index() const noexcept { return index_; }
   /// `options` with this input's name and, unless they have their own, a response's header and address.
   [[nodiscard]] SniffOptions source(SniffOptions options) const;
+  /// Below `io::cores()`. Jobs with the same number run one after another, in the order of their inputs.
+  [[nodiscard]] std::size_t worker() const noexcept { return worker_; }
   /// Whether this job's result is the start of a file or stream.
   [[nodiscard]] bool starts_output() const noexcept { return index_ == 0 || batch_.in_place; }
 
@@ -58,12 +60,12 @@ class Job {
 
  private:
   friend Exit run_batch(const Batch&, const std::function<Exit(Job&)>&);
-  Job(const Batch& batch, std::size_t index, OrderedOutput& ordered);
+  Job(const Batch& batch, std::size_t index, std::size_t worker, OrderedOutput& ordered);
   void open();
   Exit run(const std::function<Exit(Job&)>& work, const Output& output);
 
   const Batch& batch_;
-  std::size_t index_;
+  std::size_t index_, worker_;
   std::string path_;
   OrderedOutput& ordered_;
   OrderedOutput::Pending pending_;

@@ -18,5 +18,7 @@ void add_fix(Parser& root);
 void add_check(Parser& root);
 void add_serve(Parser& root);
 void add_warc(Parser& root);
+void add_census(Parser& root);
+void add_feed(Parser& root);
 
 }  // namespace charsift::cli

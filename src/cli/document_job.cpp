@@ -64,7 +64,11 @@ DocumentOutcome read_document(Job& job, TranscodeOptions options, const Transcod
     last = !transcoder.write(chunk, chunk.empty()) || chunk.empty();
   }
 
-  const TranscodeReport& report = transcoder.report();
+  return {tell_of_reading(job, options, transcoder.report(), reporting), transcoder.report()};
+}
+
+Exit tell_of_reading(Job& job, const TranscodeOptions& options, const TranscodeReport& report,
+                     const Reporting& reporting) {
   if (reporting.explain) job.say_lines(explain(job.input().name(), report.decision));
   if (!reporting.silent) {
     if (report.decision.binary) job.say("warning: this looks like binary data, not text");
@@ -72,7 +76,7 @@ DocumentOutcome read_document(Job& job, TranscodeOptions options, const Transcod
     report_changes(job, options, report);
   }
   if (report.failure) job.say(describe(*report.failure, options, report.decision, reporting));
-  return {report.failure ? Exit::bad_data : Exit::done, report};
+  return report.failure ? Exit::bad_data : Exit::done;
 }
 
 bool skip_if_hazardous(Job& job, const TranscodeOptions& options) {

@@ -25,6 +25,10 @@ struct DocumentOutcome {
 DocumentOutcome read_document(Job& job, TranscodeOptions options, const Transcoder::Sink& sink,
                               const Reporting& reporting = {});
 
+/// The telling alone, for a command that reads the document in its own way.
+Exit tell_of_reading(Job& job, const TranscodeOptions& options, const TranscodeReport& report,
+                     const Reporting& reporting = {});
+
 /// In place, skips a file that converting would destroy, and returns true.
 bool skip_if_hazardous(Job& job, const TranscodeOptions& options);
 

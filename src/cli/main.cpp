@@ -29,6 +29,8 @@ void define_commands(Parser& root) {
   add_check(root);
   add_serve(root);
   add_warc(root);
+  add_census(root);
+  add_feed(root);
 }
 
 // The library passes over a target that it cannot run; someone who asks for one at a prompt should know.

@@ -94,9 +94,9 @@ File AtomicFile::create() {
   const mode_t mode = old_ ? 0600 : 0666;
   // A file without a name leaves nothing behind after a kill. Not every file system has them, and naming one needs
   // /proc.
+  static const bool has_proc = access("/proc/self/fd", X_OK) == 0;
   int descriptor = -1;
-  if (access("/proc/self/fd", X_OK) == 0)
-    descriptor = open(target_.parent_path().c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, mode);
+  if (has_proc) descriptor = open(target_.parent_path().c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, mode);
   if (descriptor < 0) {
     temporary_ = unused_name_in(target_.parent_path());
     descriptor = open(temporary_.c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, mode);
@@ -131,6 +131,9 @@ void AtomicFile::put_in_place(const std::string& staging_folder) {
   check_unchanged();
   if (temporary_.empty()) {
     const std::string self = "/proc/self/fd/" + std::to_string(file_.descriptor());
+    // A new file can take its final name at once, unless another has taken that meanwhile.
+    if (!old_ && linkat(AT_FDCWD, self.c_str(), AT_FDCWD, target_.c_str(), AT_SYMLINK_FOLLOW) == 0)
+      return file_.close();
     const auto name_in = [&](const fs::path& folder) {
       const fs::path link = unused_name_in(folder);
       if (linkat(AT_FDCWD, self.c_str(), AT_FDCWD, link.c_str(), AT_SYMLINK_FOLLOW) == 0) temporary_ = link;

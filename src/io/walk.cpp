@@ -12,7 +12,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_version_control(const fs::path& name) {
+bool is_version_control(std::string_view name) {
   return name == ".git" || name == ".hg" || name == ".svn" || name == ".bzr" || name == ".jj" || name == "CVS";
 }
 
@@ -20,21 +20,25 @@ bool is_version_control(const fs::path& name) {
 void add_folder(const fs::path& folder, const std::string& absolute, std::optional<GitIgnore>& ignore,
                 std::vector<std::string>& files, const std::function<void(const Error&)>& on_error) {
   std::error_code error;
-  std::vector<fs::directory_entry> entries;
+  // Only names are kept: a parsed path takes hundreds of bytes, and a folder may hold a million files.
+  std::vector<std::pair<std::string, bool>> entries;
   for (fs::directory_iterator next(folder, error); !error && next != fs::directory_iterator(); next.increment(error)) {
-    entries.push_back(*next);
+    std::error_code unknown;
+    if (next->is_symlink(unknown) || !(next->is_directory(unknown) || next->is_regular_file(unknown))) continue;
+    entries.emplace_back(next->path().filename(), next->is_directory(unknown));
   }
   if (error) on_error(Error(folder.string() + ": cannot list: " + error.message()));
   std::sort(entries.begin(), entries.end());
   const std::size_t entered = ignore ? ignore->enter(absolute) : 0;
-  for (const fs::directory_entry& entry : entries) {
-    if (entry.is_symlink(error) || is_version_control(entry.path().filename())) continue;
-    const std::string absolute_entry = absolute + '/' + entry.path().filename().string();
-    if (ignore && ignore->ignores(absolute_entry, entry.is_directory(error))) continue;
-    if (entry.is_directory(error)) {
-      add_folder(entry.path(), absolute_entry, ignore, files, on_error);
-    } else if (entry.is_regular_file(error)) {
-      files.push_back(entry.path());
+  const std::string prefix = folder / "";
+  for (const auto& [name, is_folder] : entries) {
+    if (is_version_control(name)) continue;
+    const std::string absolute_entry = (absolute + '/').append(name);
+    if (ignore && ignore->ignores(absolute_entry, is_folder)) continue;
+    if (is_folder) {
+      add_folder(prefix + name, absolute_entry, ignore, files, on_error);
+    } else {
+      files.push_back(prefix + name);
     }
   }
   if (ignore) ignore->leave(entered);

@@ -1,0 +1,118 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <memory>
+
+#include "census/counter.hpp"
+#include "cli/commands.hpp"
+#include "cli/document_job.hpp"
+#include "cli/messages.hpp"
+#include "cli/source_options.hpp"
+#include "cli/table_file.hpp"
+#include "io/parallel.hpp"
+#include "io/walk.hpp"
+#include "report/census.hpp"
+
+namespace charsift::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+using Render = std::string (*)(const census::Census&);
+
+struct Arguments {
+  std::vector<std::string> paths;
+  TranscodeOptions reading{.malformed = Malformed::replace};
+  Encoding target = Encoding::iso_8859_1;
+  std::string output, table;
+  Render render = report::census_as_text;
+  bool json = false;
+};
+
+// What this command wrote last time is no part of the archive.
+void leave_out(const std::string& own_file, std::vector<std::string>& paths) {
+  const std::string name = fs::path(own_file).filename();
+  std::erase_if(paths, [&](const std::string& path) {
+    std::error_code unknown;
+    return !name.empty() && path.ends_with(name) && fs::equivalent(path, own_file, unknown);
+  });
+}
+
+std::optional<mapping::Table> table_to_update(const Arguments& arguments) {
+  std::error_code missing;
+  const bool has_rows = fs::file_size(arguments.table, missing) > 0 && !missing;
+  return has_rows ? read_table(arguments.table, arguments.target) : mapping::Table(arguments.target);
+}
+
+// The table is read again, since an editor may have saved it while the census ran.
+Exit write_table(const Arguments& arguments, const census::Census& census) {
+  Output output(arguments.table);
+  auto table = table_to_update(arguments);
+  if (!table) return Exit::bad_data;
+  const auto [characters, added, open] = table->update(census.to_map);
+  output.write(table->bytes());
+  output.commit();
+  say(fmt::format("{}: {}, {} new, {} UNMAPPED", arguments.table, counted(characters, "character"), added, open));
+  return Exit::done;
+}
+
+Exit count(Job& job, census::Counter& counter, TranscodeOptions options) {
+  options.source = job.source(std::move(options.source));
+  const TranscodeReport report = counter.count([&] { return job.input().read(); }, options, job.index());
+  return report.decision.binary ? job.skip("it is not text") : tell_of_reading(job, options, report);
+}
+
+Exit run(const Arguments& arguments) {
+  if (!arguments.table.empty() && !table_to_update(arguments)) return Exit::bad_data;
+  Output output(arguments.output);
+  Exit exit = Exit::done;
+  Batch batch;
+  batch.paths = io::list_files(arguments.paths.empty() ? std::vector<std::string>{"-"} : arguments.paths,
+                               [&](const io::Error& error) {
+                                 say(error.what());
+                                 exit = Exit::trouble;
+                               });
+  for (const std::string& own_file : {arguments.table, arguments.output}) {
+    if (std::ranges::count(arguments.paths, own_file) > 0 && own_file != "-") {
+      throw UsageError(own_file + " is an input, and would be overwritten");
+    }
+    leave_out(own_file, batch.paths);
+  }
+
+  std::vector<census::Counter> counters(io::cores());
+  if (!batch.paths.empty()) {
+    exit = std::max(exit,
+                    run_batch(batch, [&](Job& job) { return count(job, counters[job.worker()], arguments.reading); }));
+  }
+  const census::Census census = census::Counter::merge(counters, std::move(batch.paths), arguments.target);
+  if (!arguments.table.empty()) exit = std::max(exit, write_table(arguments, census));
+  output.write((arguments.json ? report::census_as_json : arguments.render)(census));
+  output.commit();
+  return exit;
+}
+
+}  // namespace
+
+void add_census(Parser& root) {
+  const auto arguments = std::make_shared<Arguments>();
+  Parser command = root.command("census", "List every character that files use, references included",
+                                "  charsift census --format html -o census.html archive/\n"
+                                "  charsift census --target iso-8859-1 --write-map map.csv archive/");
+  command.positionals("PATH", "Files and folders; none or - is standard input", arguments->paths);
+  command.option("--target", "NAME", "The encoding whose characters a receiver takes (ISO-8859-1)",
+                 [&target = arguments->target](const std::string& typed) { target = parse_encoding(typed); });
+  command.option("--write-map", "FILE", "Write a mapping table for feed, or add the new characters to one",
+                 arguments->table);
+  command.choice<Render>("--format", "The form of the report (text)", arguments->render,
+                         {{"text", report::census_as_text},
+                          {"json", report::census_as_json},
+                          {"csv", report::census_as_csv},
+                          {"html", report::census_as_html}});
+  command.flag("--json", arguments->json, "The same as --format json");
+  command.option("-o,--output", "FILE", "Write the report here, wholly or not at all", arguments->output);
+  add_source_options(command, arguments->reading.source);
+  command.on_run([arguments] { return run(*arguments); });
+}
+
+}  // namespace charsift::cli

@@ -1,0 +1,25 @@
+#include "cli/table_file.hpp"
+
+#include <fmt/core.h>
+
+#include "cli/messages.hpp"
+#include "io/file.hpp"
+
+namespace charsift::cli {
+
+std::optional<mapping::Table> read_table(const std::string& path, Encoding repertoire) {
+  io::File file = io::File::open(path);
+  std::string bytes;
+  for (std::string_view chunk = file.read(); !chunk.empty() && bytes.size() <= mapping::Table::max_size;
+       chunk = file.read()) {
+    bytes += chunk;
+  }
+  mapping::Table table(repertoire, bytes);
+  for (const auto& [row, message] : table.faults()) {
+    say(fmt::format("{}: {}{}", file.name(), row == 0 ? "" : fmt::format("row {}: ", row), message));
+  }
+  if (!table.faults().empty()) return std::nullopt;
+  return table;
+}
+
+}  // namespace charsift::cli

@@ -1,0 +1,174 @@
+// The two forms of a census that are made from JSON values.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/utf8.hpp"
+#include "mapping/cells.hpp"
+#include "report/census.hpp"
+#include "report/html_page.hpp"
+#include "unicode/properties.hpp"
+
+namespace charsift::report {
+namespace {
+
+using census::Census;
+using census::Character;
+using census::Passage;
+
+constexpr std::string_view page = R"html(<style>
+.chart { display: grid; grid-template-columns: max-content 1fr max-content; gap: .25rem .75rem; align-items: center }
+.bar { display: flex; height: 1rem } .bar span { min-width: 2px }
+.held { background: var(--accent) } .lacking { background: #e08a1e }
+.key { display: inline-block; width: .8em; height: .8em; margin: 0 .3em 0 .8em }
+.glyph { font-size: 1.2rem; line-height: 1.2; white-space: pre }
+.place { overflow-wrap: anywhere; min-width: 9rem }
+</style>
+<p id="summary">{{summary}}.</p>
+<h2>Characters beyond ASCII, by script</h2>
+{{^has_scripts}}<p>There are none.</p>{{/has_scripts}}
+{{#has_scripts}}
+<p>How often they occur:<span class="key held"></span>in {{target}}<span class="key lacking"></span>not in {{target}}</p>
+<div class="chart" id="scripts">
+{{#scripts}}<span>{{script}}</span>
+<div class="bar" role="img" aria-label="{{script}}: {{held}} in {{target}}, {{lacking}} not">
+{{#held_share}}<span class="held" style="width: {{held_share}}%" title="{{held}}"></span>{{/held_share}}
+{{#lacking_share}}<span class="lacking" style="width: {{lacking_share}}%" title="{{lacking}}"></span>{{/lacking_share}}
+</div><span class="number">{{total}}</span>
+{{/scripts}}
+</div>
+{{/has_scripts}}
+{{#has_passages}}
+<h2>Suspect passages</h2>
+<table class="sortable" id="passages">
+<thead><tr><th>Kind<th>Text<th>Probably meant<th class="number">Count<th>First</thead>
+<tbody>
+{{#passages}}<tr><td class="warning">{{kind}}<td>{{text}}<td>{{repair}}<td class="number">{{count}}<td class="place">{{first}}
+{{/passages}}
+</table>
+{{/has_passages}}
+<h2>Every character</h2>
+<p class="muted">Click a heading to sort.</p>
+<table class="sortable" id="characters">
+<thead><tr><th class="number">Code point<th>Character<th>Name<th>Script<th class="number">Count<th class="number">Raw
+<th class="number">Numeric<th class="number">Named<th class="number">Files<th>In {{target}}<th>Suspect<th>First</thead>
+<tbody>
+{{#characters}}<tr><td class="number" data-sort="{{number}}">{{code}}<td class="glyph">{{glyph}}</td><td>{{name}}<td>{{script}}<td class="number">{{count}}<td class="number">{{raw}}<td class="number">{{numeric}}<td class="number">{{named}}<td class="number">{{files}}{{#held}}<td>yes{{/held}}{{^held}}<td class="warning">no{{/held}}<td class="error">{{suspect}}<td class="place">{{first}}
+{{/characters}}
+</table>
+)html";
+
+Json location_object(const Census& census, const census::Location& location) {
+  Json object = object_with_path(census.paths[location.file]);
+  object["line"] = location.position.line;
+  object["column"] = location.position.column;
+  return object;
+}
+
+void add_counts(Json& object, const census::Counts& counts) {
+  object["count"] = counts.total;
+  object["raw"] = counts.raw();
+  object["numeric"] = counts.numeric;
+  object["named"] = counts.named;
+  object["files"] = counts.files;
+}
+
+// ASCII is left out, because markup would dwarf all else.
+Json script_bars(const Census& census) {
+  struct Bar {
+    std::string_view script;
+    std::uint64_t held = 0, lacking = 0;
+
+    [[nodiscard]] std::uint64_t total() const { return held + lacking; }
+  };
+  std::vector<Bar> bars;
+  for (const Character& character : census.characters) {
+    if (is_ascii(character.code_point)) continue;
+    auto bar = std::ranges::find(bars, character.script, &Bar::script);
+    if (bar == bars.end()) bar = bars.insert(bar, {character.script});
+    (character.in_target ? bar->held : bar->lacking) += character.counts.total;
+  }
+  std::ranges::stable_sort(bars, std::greater{}, &Bar::total);
+
+  Json list = Json::array();
+  for (const Bar& bar : bars) {
+    const auto share = [&](std::uint64_t count) {
+      const double percent = 100.0 * static_cast<double>(count) / static_cast<double>(bars[0].total());
+      return count == 0 ? Json() : Json(fmt::format("{:.2f}", percent));
+    };
+    const std::string_view script = bar.script == "Common"      ? "Punctuation and symbols"
+                                    : bar.script == "Inherited" ? "Combining marks"
+                                                                : bar.script;
+    list.push_back({{"script", script},
+                    {"held", bar.held},
+                    {"lacking", bar.lacking},
+                    {"total", bar.total()},
+                    {"held_share", share(bar.held)},
+                    {"lacking_share", share(bar.lacking)}});
+  }
+  return list;
+}
+
+Json page_row(const Census& census, const Character& character) {
+  const std::string glyph = mapping::character_cell(character.code_point);
+  const bool needs_base = !glyph.empty() && unicode::properties(character.code_point).mark;
+  Json row = {{"number", std::uint32_t{character.code_point}},
+              {"code", mapping::code_point_cell(character.code_point)},
+              {"glyph", needs_base ? "◌" + glyph : glyph},
+              {"name", character.name},
+              {"script", character.script},
+              {"held", character.in_target},
+              {"suspect", census_words::suspicions(character)},
+              {"first", census_words::location(census, character.counts.first)}};
+  add_counts(row, character.counts);
+  return row;
+}
+
+}  // namespace
+
+std::string census_as_json(const Census& census) {
+  std::string lines;
+  for (const Character& character : census.characters) {
+    std::string text;
+    append_utf8(text, character.code_point);
+    Json object = {{"code_point", std::uint32_t{character.code_point}}, {"character", text}, {"name", character.name}};
+    add_counts(object, character.counts);
+    object["first"] = location_object(census, character.counts.first);
+    object["script"] = character.script;
+    object["in_target"] = character.in_target;
+    object["suspect"] = Json::array();
+    for (const census::Suspicion suspicion : character.suspicions) object["suspect"].push_back(name(suspicion));
+    object["passages"] = Json::array();
+    for (const Passage& passage : character.passages) {
+      object["passages"].push_back({{"kind", name(passage.suspicion)},
+                                    {"text", passage.text},
+                                    {"repair", passage.repair.empty() ? Json() : Json(passage.repair)},
+                                    {"count", passage.count},
+                                    {"first", location_object(census, passage.first)}});
+    }
+    lines += json_line(object);
+  }
+  return lines;
+}
+
+std::string census_as_html(const Census& census) {
+  Json passages = Json::array(), characters = Json::array(), scripts = script_bars(census);
+  for (const Passage* passage : census_words::passages(census)) {
+    passages.push_back({{"kind", name(passage->suspicion)},
+                        {"text", census_words::passage_text(*passage)},
+                        {"repair", census_words::passage_repair(*passage)},
+                        {"count", passage->count},
+                        {"first", census_words::location(census, passage->first)}});
+  }
+  for (const Character& character : census.characters) characters.push_back(page_row(census, character));
+  Json data = {{"summary", census_words::summary(census)},
+               {"target", name(census.target)},
+               {"has_scripts", !scripts.empty()},
+               {"has_passages", !passages.empty()}};
+  data["scripts"] = std::move(scripts);
+  data["passages"] = std::move(passages);
+  data["characters"] = std::move(characters);
+  return html_page("Census of characters", page, data);
+}
+
+}  // namespace charsift::report

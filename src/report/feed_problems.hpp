@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "charsift/encoding.hpp"
+#include "feed/outcome.hpp"
+
+namespace charsift::report {
+
+/// What is wrong and what to do, without the place.
+[[nodiscard]] std::string describe(const feed::Problem& problem, Encoding repertoire);
+
+}  // namespace charsift::report

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace charsift::unicode {
+
+struct Properties {
+  std::string_view script;  ///< Such as "Latin", "Han", "Common" and "Inherited".
+  bool mark = false;        ///< It combines with the character before it.
+  bool ignorable = false;   ///< It shows as nothing, or only as a line break, and is no C0 or C1 control.
+  bool bidi_control = false;
+  bool private_use = false;
+  bool noncharacter = false;
+};
+
+[[nodiscard]] Properties properties(char32_t character);
+
+/// The standard's name, or a label such as `<control-0092>` for a character that has none.
+[[nodiscard]] std::string character_name(char32_t character);
+
+}  // namespace charsift::unicode
