@@ -31,20 +31,21 @@ fs::path resolve(const std::string& name) {
   throw Error(name, "write");
 }
 
-std::optional<struct stat> examine(const fs::path& path, const std::string& name) {
+std::optional<struct stat> examine(const fs::path& path, const std::string& name, ReadOnly read_only) {
   struct stat status{};
   if (stat(path.c_str(), &status) != 0) {
     if (errno == ENOENT) return std::nullopt;
     throw Error(name, "write");
   }
   if (!S_ISREG(status.st_mode)) throw Error(name + ": cannot replace: it is not a regular file");
-  if (faccessat(AT_FDCWD, path.c_str(), W_OK, AT_EACCESS) != 0) throw Error(name, "write");
+  if (read_only == ReadOnly::refuse && faccessat(AT_FDCWD, path.c_str(), W_OK, AT_EACCESS) != 0)
+    throw Error(name, "write");
   return status;
 }
 
 fs::path unused_name_in(const fs::path& folder) {
   thread_local std::random_device random;
-  return folder / (".charsift-" + std::to_string(random()) + std::to_string(random()));
+  return folder / (std::string(temporary_prefix) + std::to_string(random()) + std::to_string(random()));
 }
 
 // For the calls that tell the size first and fill a buffer then.
@@ -83,8 +84,12 @@ std::size_t batch_capacity() {
 
 }  // namespace
 
-AtomicFile::AtomicFile(const std::string& path, HardLinks hard_links)
-    : name_(path), hard_links_(hard_links), target_(resolve(path)), old_(examine(target_, path)), file_(create()) {}
+AtomicFile::AtomicFile(const std::string& path, HardLinks hard_links, ReadOnly read_only)
+    : name_(path),
+      hard_links_(hard_links),
+      target_(resolve(path)),
+      old_(examine(target_, path, read_only)),
+      file_(create()) {}
 
 AtomicFile::~AtomicFile() {
   if (!temporary_.empty()) unlink(temporary_.c_str());
@@ -118,7 +123,7 @@ void AtomicFile::set_modified(timespec time) {
 
 void AtomicFile::check_unchanged() const {
   if (!old_) return;
-  const auto now = examine(target_, name_);
+  const auto now = examine(target_, name_, ReadOnly::replace);
   if (!now || !is_unchanged(*old_, *now))
     throw Error(name_ + ": left as it is, because it changed meanwhile; run again");
   if (now->st_nlink > 1 && hard_links_ == HardLinks::refuse) {
@@ -149,7 +154,7 @@ void AtomicFile::put_in_place(const std::string& staging_folder) {
 
 void AtomicFile::commit() {
   check_unchanged();
-  if (old_) copy_metadata();
+  copy_metadata();
   if (fsync(file_.descriptor()) != 0) throw Error(name_, "write");
   put_in_place({});
 
@@ -171,18 +176,22 @@ bool AtomicFile::equals_old() {
 // The owner comes first, because changing it clears set-user-ID bits and capabilities.
 void AtomicFile::copy_metadata() {
   const int descriptor = file_.descriptor();
+  if (!old_) {
+    if (mode_ && fchmod(descriptor, *mode_) != 0) throw Error(name_, "set its mode");
+    return;
+  }
   const struct stat own = file_.status();
   const bool same_owner = own.st_uid == old_->st_uid && own.st_gid == old_->st_gid;
   if (!same_owner && fchown(descriptor, old_->st_uid, old_->st_gid) != 0) throw Error(name_, "keep its owner");
   if (!copy_extended_attributes(target_.c_str(), descriptor)) throw Error(name_, "keep its extended attributes");
-  if (fchmod(descriptor, old_->st_mode & 07777) != 0) throw Error(name_, "keep its mode");
+  if (fchmod(descriptor, mode_.value_or(old_->st_mode & 07777)) != 0) throw Error(name_, "keep its mode");
 }
 
 AtomicBatch::AtomicBatch(std::function<void(const Error&)> on_error, std::string staging_folder)
     : on_error_(std::move(on_error)), staging_folder_(std::move(staging_folder)), capacity_(batch_capacity()) {}
 
 void AtomicBatch::add(std::unique_ptr<AtomicFile> file) {
-  if (file->old_) file->copy_metadata();
+  file->copy_metadata();
   file->file_.release_buffer();
   std::unique_lock adding(adding_);
   waiting_.push_back(std::move(file));

@@ -17,12 +17,17 @@ namespace charsift::io {
 
 /// Replacing a file parts it from its other hard links, so that has to be asked for.
 enum class HardLinks : bool { refuse, split };
+/// A file without write permission can still be replaced, where its folder has it.
+enum class ReadOnly : bool { refuse, replace };
+
+/// The start of a temporary file's name. Digits follow.
+inline constexpr std::string_view temporary_prefix = ".charsift-";
 
 /// New contents for a path, which is wholly old or wholly new after any kill, crash or write failure. The mode, owner
 /// and extended attributes survive, and a symbolic link is written through. Every failure throws `Error`.
 class AtomicFile {
  public:
-  AtomicFile(const std::string& path, HardLinks hard_links);
+  AtomicFile(const std::string& path, HardLinks hard_links, ReadOnly read_only = ReadOnly::refuse);
   AtomicFile(const AtomicFile&) = delete;
   AtomicFile& operator=(const AtomicFile&) = delete;
   /// Without `commit`, nothing has changed.
@@ -41,6 +46,8 @@ class AtomicFile {
   [[nodiscard]] const std::optional<struct stat>& old() const noexcept { return old_; }
   /// Gives the new file this time of modification. Write no more afterwards.
   void set_modified(timespec time);
+  /// Gives the new file these permission bits instead of the old ones.
+  void set_mode(mode_t mode) noexcept { mode_ = mode; }
 
  private:
   friend class AtomicBatch;
@@ -54,6 +61,7 @@ class AtomicFile {
   HardLinks hard_links_;
   std::filesystem::path target_;
   std::optional<struct stat> old_;
+  std::optional<mode_t> mode_;
   std::filesystem::path temporary_;  // Empty while the new file has no name.
   File file_;
 };

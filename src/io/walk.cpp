@@ -12,10 +12,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_version_control(std::string_view name) {
-  return name == ".git" || name == ".hg" || name == ".svn" || name == ".bzr" || name == ".jj" || name == "CVS";
-}
-
 // `absolute` is the folder as `ignore` knows it.
 void add_folder(const fs::path& folder, const std::string& absolute, std::optional<GitIgnore>& ignore,
                 std::vector<std::string>& files, const std::function<void(const Error&)>& on_error) {
@@ -45,6 +41,10 @@ void add_folder(const fs::path& folder, const std::string& absolute, std::option
 }
 
 }  // namespace
+
+bool is_version_control(std::string_view name) noexcept {
+  return name == ".git" || name == ".hg" || name == ".svn" || name == ".bzr" || name == ".jj" || name == "CVS";
+}
 
 std::vector<std::string> list_files(const std::vector<std::string>& paths,
                                     const std::function<void(const Error&)>& on_error, GitIgnored git_ignored) {

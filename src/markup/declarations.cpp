@@ -67,4 +67,36 @@ const Attribute* pragma_content(const Tag& meta) {
   return equivalent != nullptr && equals_any_case(equivalent->value, "content-type") ? meta.find("content") : nullptr;
 }
 
+std::vector<ByteRange> meta_labels(const Tag& meta) {
+  const Attribute* pragma = pragma_content(meta);
+  const Attribute* charset = meta.find("charset");
+  std::vector<ByteRange> labels;
+  for (const Attribute& attribute : meta.attributes) {
+    const std::string_view value = attribute.value;
+    if (&attribute == charset && !value.empty()) {
+      // Unquoted, the slash of `<meta charset=utf-8/>` is part of the value: it goes, and the declaration works.
+      labels.push_back(attribute.value_range());
+    } else if (const auto label = &attribute == pragma ? content_label(value) : std::nullopt) {
+      const std::uint64_t begin = attribute.value_offset + (label->data() - value.data());
+      labels.push_back({begin, begin + label->size()});
+    }
+  }
+  return labels;
+}
+
+void MetaPlace::add(const Piece& piece, const Tag* tag) {
+  if (final_) return;
+  const std::uint64_t end = piece.offset + piece.bytes.size();
+  if (piece.part == Part::declaration && piece.bytes.ends_with('>')) {
+    whole_page_ = true;
+    offset_ = end;
+  }
+  if (tag == nullptr || tag->closes) return;
+  const bool encloses_meta = tag->name == "html" || tag->name == "head";
+  whole_page_ = whole_page_ || encloses_meta || tag->name == "title" || tag->name == "body";
+  if (encloses_meta) offset_ = end;
+  if (!encloses_meta && offset_ == 0) offset_ = tag->range.begin;
+  final_ = tag->name != "html";
+}
+
 }  // namespace charsift::markup

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "markup/tag_reader.hpp"
 
@@ -22,5 +23,23 @@ inline constexpr std::size_t prescan_limit = 1024;
 
 /// The `content` attribute of a meta element whose `http-equiv` is `content-type`.
 [[nodiscard]] const Attribute* pragma_content(const Tag& meta);
+
+/// Where a meta element names an encoding: in `charset`, in a pragma's `content`, or in both.
+[[nodiscard]] std::vector<ByteRange> meta_labels(const Tag& meta);
+
+/// Finds where a page that lacks a meta element should get one.
+class MetaPlace {
+ public:
+  /// Takes each piece from the start of the page, with the tag that it ends, if any.
+  void add(const Piece& piece, const Tag* tag);
+
+  [[nodiscard]] std::uint64_t offset() const noexcept { return offset_; }
+  /// Whether the document starts as a page does, and is no fragment of one.
+  [[nodiscard]] bool is_whole_page() const noexcept { return whole_page_; }
+
+ private:
+  std::uint64_t offset_ = 0;
+  bool whole_page_ = false, final_ = false;
+};
 
 }  // namespace charsift::markup

@@ -33,6 +33,11 @@ class CodeReader {
   /// How many of the next bytes belong to the block.
   std::size_t take(std::string_view bytes);
   [[nodiscard]] bool done() const noexcept { return state_ == State::done; }
+  /// Where the next byte of PHP stands. A here-document is a string.
+  [[nodiscard]] bool in_comment() const noexcept {
+    return state_ == State::line_comment || state_ == State::block_comment;
+  }
+  [[nodiscard]] bool in_string() const noexcept { return state_ != State::code && !in_comment() && !done(); }
 
  private:
   // clang-format off

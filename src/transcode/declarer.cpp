@@ -11,8 +11,6 @@
 
 namespace charsift::transcoding {
 
-using markup::Part;
-
 Declarer::Declarer(DocumentType type, Encoding encoding)
     : type_(type),
       encoding_(encoding),
@@ -39,8 +37,8 @@ void Declarer::edit_start(std::string_view head) {
       edits_.push_back({{0, 0}, "@charset \"" + label_ + "\";\n"});
     }
   }
-  if (type_ == DocumentType::html && whole_page_ && !has_meta_ && !is_wide(encoding_)) {
-    edits_.push_back({{meta_place_, meta_place_}, "<meta charset=\"" + label_ + "\" />"});
+  if (type_ == DocumentType::html && meta_place_.is_whole_page() && !has_meta_ && !is_wide(encoding_)) {
+    edits_.push_back({{meta_place_.offset(), meta_place_.offset()}, "<meta charset=\"" + label_ + "\" />"});
   }
   if (type_ == DocumentType::html || type_ == DocumentType::xml) edit_xml_declaration(head);
   std::ranges::stable_sort(edits_, {}, [](const Edit& edit) { return edit.range.begin; });
@@ -69,39 +67,16 @@ void Declarer::edit_xml_declaration(std::string_view head) {
 void Declarer::scan(std::string_view text, bool last) {
   while (const auto piece = scanner_.next(text, last)) {
     const markup::Tag* tag = tags_.add(*piece);
-    const std::uint64_t end = piece->offset + piece->bytes.size();
-    const bool near_start = end <= markup::TagReader::longest_tag;
-    if (near_start && !meta_place_final_ && piece->part == Part::declaration && piece->bytes.ends_with('>')) {
-      whole_page_ = true;
-      meta_place_ = end;
-    }
-    if (tag == nullptr || tag->closes) continue;
-    if (tag->name == "meta") edit_meta(*tag);
-    if (!near_start || meta_place_final_) continue;
-    const bool encloses_meta = tag->name == "html" || tag->name == "head";
-    whole_page_ = whole_page_ || encloses_meta || tag->name == "title" || tag->name == "body";
-    if (encloses_meta) meta_place_ = end;
-    if (!encloses_meta && meta_place_ == 0) meta_place_ = tag->range.begin;
-    meta_place_final_ = tag->name != "html";
+    if (piece->offset + piece->bytes.size() <= markup::TagReader::longest_tag) meta_place_.add(*piece, tag);
+    if (tag != nullptr && !tag->closes && tag->name == "meta") edit_meta(*tag);
   }
 }
 
 void Declarer::edit_meta(const markup::Tag& meta) {
-  const markup::Attribute* pragma = markup::pragma_content(meta);
-  const markup::Attribute* charset = meta.find("charset");
-  bool declares = false;
-  for (const markup::Attribute& attribute : meta.attributes) {
-    const std::string_view value = attribute.value;
-    if (&attribute == charset && !value.empty()) {
-      // Unquoted, the slash of `<meta charset=utf-8/>` is part of the value: it goes, and the declaration works.
-      relabel(value, attribute.value_offset);
-      declares = true;
-    } else if (const auto label = &attribute == pragma ? markup::content_label(value) : std::nullopt) {
-      relabel(*label, attribute.value_offset + (label->data() - value.data()));
-      declares = true;
-    }
+  for (const ByteRange label : markup::meta_labels(meta)) {
+    relabel(std::string_view(held_).substr(label.begin - held_offset_, label.size()), label.begin);
+    has_meta_ = has_meta_ || meta.range.end <= markup::TagReader::longest_tag;
   }
-  has_meta_ = has_meta_ || (declares && meta.range.end <= markup::TagReader::longest_tag);
 }
 
 void Declarer::relabel(std::string_view label, std::uint64_t offset) {

@@ -7,6 +7,7 @@
 
 #include "charsift/sniff.hpp"
 #include "core/edit.hpp"
+#include "markup/declarations.hpp"
 #include "markup/scanner.hpp"
 #include "markup/tag_reader.hpp"
 
@@ -45,9 +46,8 @@ class Declarer {
   markup::TagReader tags_{"meta"};
 
   bool started_ = false;
-  bool whole_page_ = false, has_meta_ = false;  // Both as far as the first `longest_tag` bytes show.
-  std::uint64_t meta_place_ = 0;                // Where a missing meta belongs.
-  bool meta_place_final_ = false;
+  bool has_meta_ = false;  // This and the next, as far as the first `longest_tag` bytes show.
+  markup::MetaPlace meta_place_;
 
   std::deque<Edit> edits_;
   std::deque<Alignment> alignments_{{0, 0}};
