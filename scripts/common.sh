@@ -15,6 +15,7 @@ test_packages=(
   git openssl python3-jsonschema python3-rfc3987 python3-yaml
   python3-brotli python3-lz4 python3-zstandard python3-psutil
   libxml2-utils
+  apache2-bin apache2-doc libapache2-mod-php8.2 strace
 )
 
 # Debian's Python is the one that sees the packages which apt installs.

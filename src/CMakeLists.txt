@@ -33,6 +33,7 @@ set_target_properties(charsift_full PROPERTIES OUTPUT_NAME charsift)
 charsift_modules(charsift_full unicode io transcode bom repair lint warc)
 charsift_modules(charsift_full options)
 charsift_modules(charsift_full article mapping census feed)
+charsift_modules(charsift_full migrate)
 target_link_libraries(charsift_full PUBLIC charsift::core PRIVATE ICU::uc ICU::i18n fmt::fmt Threads::Threads)
 include(lint/rules.cmake)
 

@@ -20,5 +20,6 @@ void add_serve(Parser& root);
 void add_warc(Parser& root);
 void add_census(Parser& root);
 void add_feed(Parser& root);
+void add_migrate(Parser& root);
 
 }  // namespace charsift::cli

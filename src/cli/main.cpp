@@ -31,6 +31,7 @@ void define_commands(Parser& root) {
   add_warc(root);
   add_census(root);
   add_feed(root);
+  add_migrate(root);
 }
 
 // The library passes over a target that it cannot run; someone who asks for one at a prompt should know.

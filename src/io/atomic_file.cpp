@@ -70,11 +70,6 @@ bool copy_extended_attributes(const char* from, int to) {
   return true;
 }
 
-bool is_unchanged(const struct stat& before, const struct stat& now) {
-  return is_same_file(before, now) && before.st_size == now.st_size && before.st_mtim.tv_sec == now.st_mtim.tv_sec &&
-         before.st_mtim.tv_nsec == now.st_mtim.tv_nsec;
-}
-
 // Waiting files stay open, so that they need no name which a kill would leave behind. Two batches can be open at once.
 std::size_t batch_capacity() {
   rlimit open_files{};
@@ -83,6 +78,11 @@ std::size_t batch_capacity() {
 }
 
 }  // namespace
+
+bool is_unchanged(const struct stat& before, const struct stat& now) noexcept {
+  return is_same_file(before, now) && before.st_size == now.st_size && before.st_mtim.tv_sec == now.st_mtim.tv_sec &&
+         before.st_mtim.tv_nsec == now.st_mtim.tv_nsec;
+}
 
 AtomicFile::AtomicFile(const std::string& path, HardLinks hard_links, ReadOnly read_only)
     : name_(path),

@@ -23,6 +23,9 @@ enum class ReadOnly : bool { refuse, replace };
 /// The start of a temporary file's name. Digits follow.
 inline constexpr std::string_view temporary_prefix = ".charsift-";
 
+/// Whether both describe one regular file, with no write in between.
+[[nodiscard]] bool is_unchanged(const struct stat& before, const struct stat& now) noexcept;
+
 /// New contents for a path, which is wholly old or wholly new after any kill, crash or write failure. The mode, owner
 /// and extended attributes survive, and a symbolic link is written through. Every failure throws `Error`.
 class AtomicFile {

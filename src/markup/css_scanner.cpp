@@ -1,6 +1,7 @@
 #include "markup/css_scanner.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/ascii.hpp"
 #include "core/hex.hpp"
@@ -51,6 +52,10 @@ std::size_t end_of_bare_url(std::string_view text, std::size_t at) {
   return end_of_run(text, at, [](char c) { return c != ')'; });
 }
 
+std::string_view unquoted(std::string_view string) {
+  return string.substr(1, string.size() - (string.size() > 1 && string.back() == string.front() ? 2 : 1));
+}
+
 CssOutline::CharsetRule read_charset_rule(std::string_view text) {
   const std::size_t end = std::min(text.find_first_of(";{}\r\n"), text.size());
   return {text.substr(0, text.substr(end).starts_with(';') ? end + 1 : end),
@@ -63,27 +68,39 @@ CssOutline scan_css(std::string_view text) {
   CssOutline outline;
   // Only a `{` shows that what came before it was a selector, and not a colour or a number.
   std::size_t certain = 0;
+  bool in_import = false, wants_url = false;
+  const auto add_url = [&](std::string_view address) {
+    if (std::exchange(wants_url, false)) outline.urls.push_back({address, std::exchange(in_import, false)});
+  };
   for (std::size_t at = 0, next = 0; at < text.size(); at = next) {
     const char c = text[at];
     next = at + 1;
     if (is_name_byte(c) || c == '\\') {
       next = end_of_run(text, at, is_name_byte);
-      if (next - at == 3 && starts_with_any_case(text.substr(at), "url(")) next = end_of_bare_url(text, next + 1);
+      if (next - at != 3 || !starts_with_any_case(text.substr(at), "url(")) continue;
+      wants_url = true;
+      next = end_of_bare_url(text, next + 1);
+      if (next > at + 4) add_url(trim(text.substr(at + 4, next - at - 4)));
     } else if (c == '.' || c == '#') {
       next = end_of_run(text, next, is_name_byte);
       if (next - at > 1 && !is_digit(text[at + 1])) outline.selectors.push_back(text.substr(at, next - at));
     } else if (c == '"' || c == '\'') {
       next = end_of_string(text, at);
+      add_url(unquoted(text.substr(at, next - at)));
     } else if (c == '/' && text.substr(next).starts_with('*')) {
       next = std::min(text.find("*/", at + 2), text.size() - 2) + 2;
     } else if (c == '@') {
       next = end_of_run(text, next, is_name_byte);
+      wants_url = in_import = equals_any_case(text.substr(at, next - at), "@import");
       if (!equals_any_case(text.substr(at, next - at), "@charset")) continue;
       outline.charset_rules.push_back(read_charset_rule(text.substr(at)));
       next = at + outline.charset_rules.back().rule.size();
     } else if (c == '{') {
       certain = outline.selectors.size();
+    } else if (c == ')') {
+      wants_url = false;
     } else if (c == ';' || c == '}') {
+      wants_url = in_import = false;
       outline.selectors.resize(certain);
     }
   }

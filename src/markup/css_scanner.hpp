@@ -15,6 +15,11 @@ struct CssOutline {
     std::string_view label;  ///< Without quotes.
   };
   std::vector<CharsetRule> charset_rules;
+  struct Url {
+    std::string_view address;  ///< Without quotes, and with its escapes.
+    bool is_import;
+  };
+  std::vector<Url> urls;
   /// The class and id selectors, each with its `.` or `#` and its escapes.
   std::vector<std::string_view> selectors;
 };

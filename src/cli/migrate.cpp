@@ -1,0 +1,144 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <cstdio>
+#include <memory>
+#include <utility>
+
+#include "cli/commands.hpp"
+#include "cli/messages.hpp"
+#include "cli/output.hpp"
+#include "cli/source_options.hpp"
+#include "migrate/migration.hpp"
+#include "report/plan.hpp"
+
+namespace charsift::cli {
+namespace {
+
+enum class Format : std::uint8_t { text, json, html };
+
+struct Arguments {
+  migration::Options options{.source = {.trust = Trust::bytes}};
+  std::vector<std::string> folders;
+  Format format = Format::text;
+  bool apply = false, undo = false, json = false;
+};
+
+/// A line that is redrawn on a terminal. A log gets one every few seconds.
+class ProgressLine {
+ public:
+  ProgressLine() = default;
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine() { clear(); }
+
+  void show(std::string_view step, std::size_t done, std::size_t total) {
+    const auto now = Clock::now();
+    if (now - shown_at_ < std::chrono::milliseconds(is_terminal_ ? (is_shown_ ? 100 : 0) : 5000)) return;
+    shown_at_ = now;
+    const std::string line = fmt::format("{} {} of {}", step, done, total);
+    if (!is_terminal_) return say(line);
+    std::fputs(("\r\x1B[K" + line).c_str(), stderr);
+    is_shown_ = true;
+  }
+
+  void clear() {
+    if (std::exchange(is_shown_, false)) std::fputs("\r\x1B[K", stderr);
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  bool is_terminal_ = isatty(STDERR_FILENO) == 1, is_shown_ = false;
+  Clock::time_point shown_at_ = Clock::now();
+};
+
+migration::Assumption parse_assumption(const std::string& typed) {
+  const std::size_t equals = typed.rfind('=');
+  if (equals == std::string::npos || equals == 0)
+    throw UsageError(typed + ": give a pattern and an encoding, as in 'ru/*.inc=koi8-r'");
+  return {typed.substr(0, equals), parse_encoding(typed.substr(equals + 1))};
+}
+
+Exit conclude(const Arguments& arguments, const migration::Summary& summary) {
+  if (arguments.undo) {
+    if (!summary.journal.empty())
+      say(fmt::format("{} taken back; journal: {}", counted(summary.restored, "change"), summary.journal));
+    if (summary.conflicts > 0)
+      say("what was left as it is may now be mislabelled; put it right, or restore it and run --undo again");
+    return summary.conflicts > 0 ? Exit::bad_data : Exit::done;
+  }
+  say(report::describe(summary, !arguments.apply));
+  if (summary.doubtful > 0)
+    say("doubtful files are left alone; settle them with --assume PATTERN=ENCODING or --skip PATTERN");
+  if (!arguments.apply) say("this is only the plan; --apply carries it out");
+  if (arguments.apply && !summary.journal.empty()) say("--undo restores the originals from " + summary.journal);
+  return summary.doubtful + summary.conflicts > 0 ? Exit::bad_data : Exit::done;
+}
+
+Exit run(Arguments& arguments) {
+  if (arguments.folders.size() != 1) throw UsageError("give one folder, the root of the site");
+  if (arguments.apply && arguments.undo) throw UsageError("give --apply or --undo, not both");
+  if (arguments.options.source.type) throw UsageError("--type does not apply to a whole site");
+  arguments.options.root = arguments.folders.front();
+  const Format format = arguments.json ? Format::json : arguments.format;
+
+  Output output;
+  ProgressLine progress;
+  std::vector<migration::FilePlan> plans;
+  const migration::Observer observer{
+      [&](const migration::FilePlan& plan) {
+        if (output.is_terminal()) progress.clear();
+        if (format == Format::json) output.write(report::plan_json(plan));
+        if (format == Format::text && (!arguments.apply || report::is_noteworthy(plan))) {
+          std::string text;
+          for (const std::string& line : report::plan_lines(plan)) text += printable(line) + '\n';
+          output.write(text);
+        }
+        if (format == Format::html) plans.push_back(plan);
+      },
+      [&](std::string_view step, std::size_t done, std::size_t total) { progress.show(step, done, total); },
+      [&](const std::string& message) {
+        progress.clear();
+        say(message);
+      }};
+
+  const auto action = arguments.undo ? migration::undo : arguments.apply ? migration::apply : migration::plan;
+  const migration::Summary summary = action(arguments.options, observer);
+  progress.clear();
+  if (format == Format::html && !arguments.undo)
+    output.write(report::plan_page(arguments.options.root, report::describe(summary, !arguments.apply), plans));
+  return conclude(arguments, summary);
+}
+
+}  // namespace
+
+void add_migrate(Parser& root) {
+  const auto arguments = std::make_shared<Arguments>();
+  migration::Options& options = arguments->options;
+  Parser command = root.command("migrate", "Move a whole site to UTF-8, with a plan first and a way back",
+                                "  charsift migrate site/\n"
+                                "  charsift migrate site/ --apply --rename --assume 'ru/*.inc=koi8-r'\n"
+                                "  charsift migrate site/ --undo");
+  command.positionals("DIR", "The root of the site", arguments->folders);
+  command.flag("--apply", arguments->apply, "Carry out the plan, after finishing any interrupted run");
+  command.flag("--undo", arguments->undo, "Restore the originals, except files that have been edited since");
+  command.flag("--rename", options.rename, "Also turn legacy file names into UTF-8, with their links and redirects");
+  command.option("--assume", "PATTERN=NAME", "Settle the encoding of the legacy files that match",
+                 [&options](const std::string& typed) { options.contents.push_back(parse_assumption(typed)); });
+  command.option("--assume-name", "PATTERN=NAME", "Settle the encoding of the legacy file names that match",
+                 [&options](const std::string& typed) { options.names.push_back(parse_assumption(typed)); });
+  command.option("--skip", "PATTERN", "Leave the files that match alone",
+                 [&options](const std::string& pattern) { options.skipped.push_back(pattern); });
+  command.flag("--force", options.force,
+               "Also convert files with hard links, and those held back for the sake of others");
+  command.option("--journal", "DIR", "Keep the originals here, and not in ~/.local/state/charsift", options.journal);
+  command.choice<Format>("--format", "How to print the plan", arguments->format,
+                         {{"text", Format::text}, {"json", Format::json}, {"html", Format::html}});
+  command.flag("--json", arguments->json, "The same as --format json");
+  add_source_options(command, options.source);
+  command.on_run([arguments] { return run(*arguments); });
+}
+
+}  // namespace charsift::cli

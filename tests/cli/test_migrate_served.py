@@ -1,0 +1,187 @@
+"""Sites that Apache and PHP serve on loopback look the same in Chromium before and after `migrate`."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import pytest
+from legacy_site import tree, write_tree
+
+APACHE, MODULES = Path("/usr/sbin/apache2"), Path("/usr/lib/apache2/modules")
+MANUAL = Path("/usr/share/doc/apache2-doc/manual")
+CONFIGURATION = """
+ServerName 127.0.0.1
+Listen 127.0.0.1:{port}
+User #65534
+Group #65534
+PidFile pid
+ErrorLog errors
+KeepAlive Off
+TypesConfig /dev/null
+AddType text/html .html .shtml
+AddType text/plain .txt
+AddType text/css .css
+AddType text/javascript .js
+AddType image/gif .gif
+AddType application/xhtml+xml .xhtml
+AddOutputFilter INCLUDES .shtml
+AddHandler application/x-httpd-php .php
+php_admin_flag opcache.enable off
+Header set Cache-Control no-store
+DocumentRoot {home}/site
+<Directory {home}/site>
+  AllowOverride All
+</Directory>
+"""
+
+LOOK = """
+const styled = document.getElementById("styled");
+return {
+  status: performance.getEntriesByType("navigation")[0].responseStatus,
+  text: [document.title, document.body.innerText, styled && getComputedStyle(styled, "::after").content],
+  images: [...document.images].map(image => image.naturalWidth),
+  background: getComputedStyle(document.body).backgroundImage,
+  encoding: document.characterSet,
+  links: [...document.links].map(link => link.href),
+}"""
+
+# Hidden frames are decoded as pages are, but need no layout.
+PARSE = """
+const [paths, done] = arguments;
+Promise.all(paths.map(path => new Promise(resolve => {
+  const frame = Object.assign(document.createElement("iframe"), {src: path, hidden: true});
+  frame.sandbox = "allow-same-origin";
+  frame.onload = () => {
+    resolve([frame.contentDocument.characterSet, frame.contentDocument.documentElement.textContent]);
+    frame.remove();
+  };
+  document.body.append(frame);
+}))).then(done);"""
+
+
+@pytest.fixture
+def served():
+    """An empty document root, and its URL."""
+    php = next(MODULES.glob("libphp*.so"), None)
+    if not (APACHE.exists() and php):
+        pytest.skip("needs apache2-bin and PHP's module")
+    with tempfile.TemporaryDirectory() as scratch, socket.socket() as probe:
+        home = Path(scratch)
+        home.chmod(0o755)
+        (home / "site").mkdir()
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+        probe.close()
+        names = ["mpm_prefork", "authz_core", "mime", "alias", "include", "headers"]
+        loads = [f"LoadModule {name}_module {MODULES}/mod_{name}.so" for name in names]
+        loads.append(f"LoadModule php_module {php}")
+        (home / "httpd.conf").write_text("\n".join(loads) + CONFIGURATION.format(home=home, port=port))
+        # Apache signals its whole process group when it stops.
+        with subprocess.Popen([APACHE, "-d", home, "-f", "httpd.conf", "-DFOREGROUND"], process_group=0) as server:
+            try:
+                while not (home / "pid").exists():
+                    assert server.poll() is None
+                    time.sleep(0.02)
+                yield home / "site", f"http://127.0.0.1:{port}/"
+            finally:
+                server.terminate()
+
+
+def look(browser, url):
+    browser.get(url)
+    return browser.execute_script(LOOK)
+
+
+def crawl(browser, start):
+    """Every page that links lead to, by URL, in the order in which they are found."""
+    pages, urls = {}, [start]
+    for url in urls:
+        if url not in pages:
+            pages[url] = look(browser, url)
+            urls += pages[url]["links"]
+    return pages
+
+
+def shown(page):
+    return page["status"], page["text"], page["images"], page["background"]
+
+
+def errors_found(program, *targets):
+    result = subprocess.run([program, "check", "--json", *targets], capture_output=True)
+    assert result.returncode in (0, 1), result.stderr
+    findings = map(json.loads, result.stdout.splitlines())
+    return {(finding["path"], finding["rule"]) for finding in findings if finding["severity"] == "error"}
+
+
+def test_a_site_in_many_languages_shows_the_same(served, browser, run, program):
+    site, url = served
+    write_tree(site, tree(migrated=False))
+    old = crawl(browser, url + "index.html")
+    assert len(old) == 20 and all(page["status"] == 200 and 0 not in page["images"] for page in old.values())
+    text = str([page["text"] for page in old.values()])
+    for word in (
+        "« voilà »",
+        "Да",
+        "дорогие",
+        "чёрной",
+        "ソース! C:",
+        "欢迎",
+        "歡迎",
+        "ήρθατε",
+        "환영",
+        "kůň",
+        "713de1ebe8edfb",
+    ):
+        assert word in text
+    assert errors_found(program, site)
+
+    run("migrate", site, "--apply", "--rename", "--journal", "journal")
+    new = crawl(browser, url + "index.html")
+    assert [shown(page) for page in new.values()] == [shown(page) for page in old.values()]
+    assert {page["encoding"] for page in new.values()} == {"UTF-8"}
+    assert len(old.keys() - new.keys()) == 3
+    for bookmark in old.keys() - new.keys():
+        assert shown(look(browser, bookmark)) == shown(old[bookmark])
+    assert errors_found(program, site, *(address for address in new if "echo.php" not in address)) == set()
+
+
+def test_what_is_left_alone_shows_the_same(served, browser, run):
+    site, url = served
+    text = "Свежие блины с вареньем и сметаной каждый день."
+    files = {".htaccess": "AddDefaultCharset koi8-r\nAddCharset koi8-r .js\n", "kept.js": f"document.write('{text}')"}
+    pages = ["a.html", "kept.html", "sub/kept.html", "old/a.txt", "../outside/a.html"]
+    files |= {page: f"{text}<script src=/kept.js></script>" for page in pages}
+    write_tree(site, {os.fsencode(path): (0o644, content.encode("koi8-r")) for path, content in files.items()})
+    (site / "door").symlink_to("../outside")
+    urls = [url + page.replace("../outside", "door") for page in pages]
+    old = [look(browser, address) for address in urls]
+    assert all(text in page["text"][1] for page in old)
+
+    run("migrate", site, "--apply", "--journal", "journal", "--skip", "./kept.*", "--skip", "old")
+    new = [look(browser, address) for address in urls]
+    assert [shown(page) for page in new] == [shown(page) for page in old]
+    assert [page["encoding"] for page in new] == ["UTF-8", "KOI8-R", "UTF-8", "KOI8-R", "KOI8-R"]
+
+
+def test_the_manual_of_apache_shows_the_same(served, browser, run, program):
+    if not (MANUAL / "ko").exists():
+        pytest.skip("needs apache2-doc")
+    site, url = served
+    shutil.copytree(MANUAL, site, symlinks=True, dirs_exist_ok=True)
+    pages = {str(path.relative_to(site)): path.read_bytes() for path in site.rglob("*.html") if not path.is_symlink()}
+    legacy = [path for path, content in pages.items() if b"charset=UTF-8" not in content[:300]]
+    (site / "blank.txt").write_text("frames")
+    browser.get(url + "blank.txt")
+    browser.set_script_timeout(300)
+    old = browser.execute_async_script(PARSE, legacy)
+    assert sum(encoding == "EUC-KR" and "\ufffd" not in text for encoding, text in old) > 100
+
+    run("migrate", site, "--apply", "--journal", "journal")
+    assert browser.execute_async_script(PARSE, legacy) == [["UTF-8", text] for _, text in old]
+    assert all((site / path).read_bytes() == pages[path] for path in pages.keys() - legacy)
+    assert errors_found(program, site) == set()
