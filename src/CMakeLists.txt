@@ -1,13 +1,20 @@
+add_compile_definitions("CHARSIFT_VERSION=\"${PROJECT_VERSION}\"")
+
 find_package(fmt REQUIRED)
 # Only Highway's headers are used; src/simd/dispatch.cpp says why.
 find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
 
-# Adds every source file of the named module folders to `target`.
+# Adds every source file of the named module folders to `target`. In a unity build each module is one unit.
 function(charsift_modules target)
   foreach(module IN LISTS ARGN)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${module}/*.cpp")
     target_sources(${target} PRIVATE ${sources})
+    # Highway includes a kernel's file once for each target, and the codecs' speed depends on what is inlined.
+    if(NOT module MATCHES "^(simd|codec)$")
+      set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${module})
+    endif()
   endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   target_include_directories(${target} PUBLIC "${PROJECT_SOURCE_DIR}/include" PRIVATE .)
   target_compile_features(${target} PUBLIC cxx_std_20)
 endfunction()
@@ -30,10 +37,7 @@ find_package(Threads REQUIRED)
 add_library(charsift_full STATIC)
 add_library(charsift::charsift ALIAS charsift_full)
 set_target_properties(charsift_full PROPERTIES OUTPUT_NAME charsift)
-charsift_modules(charsift_full unicode io transcode bom repair lint warc)
-charsift_modules(charsift_full options)
-charsift_modules(charsift_full article mapping census feed)
-charsift_modules(charsift_full migrate)
+charsift_modules(charsift_full unicode io transcode bom repair options article mapping census feed lint warc migrate)
 target_link_libraries(charsift_full PUBLIC charsift::core PRIVATE ICU::uc ICU::i18n fmt::fmt Threads::Threads)
 include(lint/rules.cmake)
 
@@ -59,7 +63,6 @@ target_link_libraries(charsift PRIVATE charsift::charsift CLI11::CLI11 fmt::fmt 
                                        Threads::Threads)
 # The command only passes buffers on, and its libraries are slow to optimize.
 target_compile_options(charsift PRIVATE -O1)
-set_source_files_properties(cli/main.cpp cli/check.cpp PROPERTIES COMPILE_DEFINITIONS "CHARSIFT_VERSION=\"${PROJECT_VERSION}\"")
 include(net/net.cmake)
 
 if(CHARSIFT_PYTHON)

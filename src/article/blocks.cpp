@@ -8,6 +8,7 @@
 #include <string>
 #include <utility>
 
+#include "charsift/decoder.hpp"
 #include "core/utf8.hpp"
 #include "detect/forms.hpp"
 #include "escape/lenient.hpp"

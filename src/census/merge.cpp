@@ -21,7 +21,7 @@ std::optional<Suspicion> suspect(char32_t character, const unicode::Properties& 
   return std::nullopt;
 }
 
-void add(Counts& sum, const Counts& more) {
+void add_counts(Counts& sum, const Counts& more) {
   sum.first = sum.files == 0 ? more.first : std::min(sum.first, more.first);
   sum.total += more.total;
   sum.numeric += more.numeric;
@@ -38,7 +38,7 @@ Census Counter::merge(std::span<const Counter> counters, std::vector<std::string
   for (const Counter& counter : counters) {
     census.files += counter.files_;
     counter.entries_.for_each([&](char32_t character, const Entry& entry) {
-      if (entry.counts.files > 0) add(sums[character], entry.counts);
+      if (entry.counts.files > 0) add_counts(sums[character], entry.counts);
       if (entry.counts.files > 0 || entry.composed > 0) census.to_map[character] += entry.counts.total + entry.composed;
     });
     for (const auto& [key, passage] : counter.passages_) {

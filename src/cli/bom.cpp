@@ -18,14 +18,14 @@ namespace {
 using bom::Mark;
 using bom::MarkedFile;
 
-struct Arguments {
+struct BomArguments {
   Batch batch;
   SniffOptions source;
   bom::StripOptions strip;
   bool json = false;
 };
 
-using Work = Exit (*)(Job&, MarkedFile&, const Arguments&);
+using Work = Exit (*)(Job&, MarkedFile&, const BomArguments&);
 
 MarkedFile::Sink output_of(Job& job) {
   return [&job](std::string_view bytes) { job.write(bytes); };
@@ -51,7 +51,7 @@ Exit finish(Job& job, const MarkedFile& file, const bom::Outcome& outcome, std::
   return Exit::done;
 }
 
-Exit list(Job& job, MarkedFile& file, const Arguments& arguments) {
+Exit list(Job& job, MarkedFile& file, const BomArguments& arguments) {
   if (file.is_binary()) return Exit::done;
   const std::string_view encoding = name(byte_order_mark(file.encoding()).empty() ? Encoding::utf_8 : file.encoding());
   file.list([&](const Mark& mark) {
@@ -68,7 +68,7 @@ Exit list(Job& job, MarkedFile& file, const Arguments& arguments) {
   return Exit::done;
 }
 
-Exit strip(Job& job, MarkedFile& file, const Arguments& arguments) {
+Exit strip(Job& job, MarkedFile& file, const BomArguments& arguments) {
   if (file.is_binary()) return pass_unchanged(job, file, "it is not text");
   if (file.needs_its_mark()) {
     job.say(fmt::format("the leading mark stays, because {} needs it; convert writes UTF-8 without one",
@@ -78,14 +78,14 @@ Exit strip(Job& job, MarkedFile& file, const Arguments& arguments) {
   return finish(job, file, file.strip(arguments.strip, output_of(job)), file.risk_of_stripping());
 }
 
-Exit add(Job& job, MarkedFile& file, const Arguments& /*arguments*/) {
+Exit add(Job& job, MarkedFile& file, const BomArguments& /*arguments*/) {
   if (file.has_leading_mark() || !job.starts_output()) return pass_unchanged(job, file);
   const std::string obstacle = file.is_binary() ? "it is not text" : file.obstacle_to_adding();
   if (!obstacle.empty()) return pass_unchanged(job, file, obstacle);
   return finish(job, file, file.add(output_of(job)), file.risk_of_adding());
 }
 
-Exit run(Arguments arguments, Work work) {
+Exit run(BomArguments arguments, Work work) {
   Batch& batch = arguments.batch;
   Exit walked = Exit::done;
   for (const std::string& path : batch.paths) {
@@ -109,7 +109,7 @@ Exit run(Arguments arguments, Work work) {
 }  // namespace
 
 void add_bom(Parser& root) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<BomArguments>();
   Parser bom = root.command("bom", "List, strip or add byte order marks",
                             "  charsift bom list site/\n  charsift bom strip --in-place site/");
   const auto subcommand = [&](const std::string& word, Work work, const std::string& summary,

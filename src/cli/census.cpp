@@ -21,7 +21,7 @@ namespace fs = std::filesystem;
 
 using Render = std::string (*)(const census::Census&);
 
-struct Arguments {
+struct CensusArguments {
   std::vector<std::string> paths;
   TranscodeOptions reading{.malformed = Malformed::replace};
   Encoding target = Encoding::iso_8859_1;
@@ -39,14 +39,14 @@ void leave_out(const std::string& own_file, std::vector<std::string>& paths) {
   });
 }
 
-std::optional<mapping::Table> table_to_update(const Arguments& arguments) {
+std::optional<mapping::Table> table_to_update(const CensusArguments& arguments) {
   std::error_code missing;
   const bool has_rows = fs::file_size(arguments.table, missing) > 0 && !missing;
   return has_rows ? read_table(arguments.table, arguments.target) : mapping::Table(arguments.target);
 }
 
 // The table is read again, since an editor may have saved it while the census ran.
-Exit write_table(const Arguments& arguments, const census::Census& census) {
+Exit write_table(const CensusArguments& arguments, const census::Census& census) {
   Output output(arguments.table);
   auto table = table_to_update(arguments);
   if (!table) return Exit::bad_data;
@@ -63,7 +63,7 @@ Exit count(Job& job, census::Counter& counter, TranscodeOptions options) {
   return report.decision.binary ? job.skip("it is not text") : tell_of_reading(job, options, report);
 }
 
-Exit run(const Arguments& arguments) {
+Exit run(const CensusArguments& arguments) {
   if (!arguments.table.empty() && !table_to_update(arguments)) return Exit::bad_data;
   Output output(arguments.output);
   Exit exit = Exit::done;
@@ -95,7 +95,7 @@ Exit run(const Arguments& arguments) {
 }  // namespace
 
 void add_census(Parser& root) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<CensusArguments>();
   Parser command = root.command("census", "List every character that files use, references included",
                                 "  charsift census --format html -o census.html archive/\n"
                                 "  charsift census --target iso-8859-1 --write-map map.csv archive/");

@@ -22,7 +22,7 @@ namespace {
 
 enum class Format : std::uint8_t { text, json, sarif, html };
 
-struct Arguments {
+struct CheckArguments {
   Batch batch;
   CheckOptions options;
   Format format = Format::text;
@@ -47,7 +47,7 @@ void fix_file(Job& job, const CheckOptions& options, std::string& bytes) {
   job.say("fixed " + counted(corrected.count, "fault"));
 }
 
-Exit check_one(Job& job, const Arguments& arguments, report::FileFindings& result) {
+Exit check_one(Job& job, const CheckArguments& arguments, report::FileFindings& result) {
   CheckOptions options = arguments.options;
   options.source = job.source(options.source);
   if (job.path() != "-" && !net::is_url(job.path())) {
@@ -79,7 +79,7 @@ void drop_own_output(std::vector<std::string>& paths, const std::string& output)
       paths, [&](const std::string& path) { return stat(path.c_str(), &other) == 0 && io::is_same_file(own, other); });
 }
 
-report::FindingsReport check_all(const Arguments& arguments) {
+report::FindingsReport check_all(const CheckArguments& arguments) {
   report::FindingsReport report;
   Batch batch = arguments.batch;
   if (batch.paths.empty()) batch.paths = {"-"};
@@ -117,7 +117,7 @@ std::string render(const report::FindingsReport& report, Format format, bool on_
   }
 }
 
-Exit run(const Arguments& arguments) {
+Exit run(const CheckArguments& arguments) {
   Output output(arguments.output);
   if (arguments.rules || arguments.explain) {
     output.write(arguments.rules ? report::rule_manual() : report::explain_rule(*arguments.explain));
@@ -135,7 +135,7 @@ Exit run(const Arguments& arguments) {
 }  // namespace
 
 void add_check(Parser& root) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<CheckArguments>();
   Parser command = root.command("check", "Find the encoding faults of files, whole sites and live pages",
                                 "  charsift check public/\n"
                                 "  charsift check --fix --ignore not-utf8 old-site/\n"

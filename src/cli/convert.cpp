@@ -13,7 +13,7 @@
 namespace charsift::cli {
 namespace {
 
-struct Arguments {
+struct ConvertArguments {
   Batch batch;
   TranscodeOptions options;
   Reporting reporting{.malformed_advice = "use --errors replace (U+FFFD) or -c (drop)"};
@@ -43,7 +43,7 @@ Exit list_names() {
   return Exit::done;
 }
 
-WriteBom default_bom(const Arguments& arguments, std::string_view typed_target, Encoding target) {
+WriteBom default_bom(const ConvertArguments& arguments, std::string_view typed_target, Encoding target) {
   const std::string typed = lowercase(trim(typed_target));
   if (typed.ends_with("bom") || typed.ends_with("sig")) return WriteBom::add;
   // Without the mark, nothing would tell a later reader the byte order.
@@ -52,7 +52,7 @@ WriteBom default_bom(const Arguments& arguments, std::string_view typed_target, 
   return is_wide(target) && needs_mark ? WriteBom::add : WriteBom::strip;
 }
 
-TranscodeOptions resolve(const Arguments& arguments) {
+TranscodeOptions resolve(const ConvertArguments& arguments) {
   TranscodeOptions options = arguments.options;
   std::string_view rest = arguments.target;
   const std::string_view typed = rest.substr(0, rest.find("//"));
@@ -95,7 +95,7 @@ Exit convert(Job& job, TranscodeOptions options, const Reporting& reporting) {
   return exit;
 }
 
-Exit run(const Arguments& arguments) {
+Exit run(const ConvertArguments& arguments) {
   if (arguments.list) return list_names();
   const TranscodeOptions options = resolve(arguments);
   return run_batch(arguments.batch, [&](Job& job) { return convert(job, options, arguments.reporting); });
@@ -105,7 +105,7 @@ Exit run(const Arguments& arguments) {
 
 void add_convert(Parser& root) {
   using enum Unmappable;
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<ConvertArguments>();
   Parser command = root.command("convert", "Write a document in another encoding, stopping rather than losing text",
                                 "  charsift convert --declare --in-place *.html\n"
                                 "  charsift convert -t iso-8859-1 --unmappable xml --declare -o latin1.xml feed.xml\n"

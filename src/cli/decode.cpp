@@ -7,13 +7,13 @@
 namespace charsift::cli {
 namespace {
 
-struct Arguments {
+struct DecodeArguments {
   Batch batch;
   TranscodeOptions options{.malformed = Malformed::replace};
   Reporting reporting;
 };
 
-Exit run(const Arguments& arguments) {
+Exit run(const DecodeArguments& arguments) {
   return run_batch(arguments.batch, [&](Job& job) {
     return read_document(
                job, arguments.options, [&](std::string_view text) { job.write(text); }, arguments.reporting)
@@ -24,7 +24,7 @@ Exit run(const Arguments& arguments) {
 }  // namespace
 
 void add_decode(Parser& root) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<DecodeArguments>();
   Parser command = root.command("decode", "Write a document's text as UTF-8, finding its encoding as a browser does",
                                 "  charsift decode --explain page.html\n"
                                 "  charsift decode --content-type 'text/html; charset=koi8-r' < response.bin\n"

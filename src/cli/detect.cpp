@@ -13,7 +13,7 @@ namespace {
 
 using report::Json;
 
-struct Arguments {
+struct DetectArguments {
   Batch batch;
   SniffOptions source;
   bool brief = false, json = false, explain = false;
@@ -56,7 +56,7 @@ Json to_json(std::string_view path, const Decision& decision) {
   return object;
 }
 
-Exit detect_one(Job& job, const Arguments& arguments) {
+Exit detect_one(Job& job, const DetectArguments& arguments) {
   SniffOptions source = job.source(arguments.source);
 
   source.samples = arguments.json || arguments.explain;
@@ -73,7 +73,7 @@ Exit detect_one(Job& job, const Arguments& arguments) {
   return Exit::done;
 }
 
-Exit run(const Arguments& arguments) {
+Exit run(const DetectArguments& arguments) {
   if (arguments.brief && arguments.json) throw UsageError("give --brief or --json, not both");
   return run_batch(arguments.batch, [&](Job& job) { return detect_one(job, arguments); });
 }
@@ -81,7 +81,7 @@ Exit run(const Arguments& arguments) {
 }  // namespace
 
 void add_detect(Parser& root) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<DetectArguments>();
   Parser command = root.command("detect", "Name each document's encoding, and where that came from",
                                 "  charsift detect *.html\n"
                                 "  charsift detect --explain --content-type 'text/xml; charset=latin1' feed.xml\n"

@@ -31,9 +31,9 @@ void report_changes(Job& job, const TranscodeOptions& options, const TranscodeRe
   }
 }
 
-std::string describe(const TranscodeFailure& failure, const TranscodeOptions& options, const Decision& decision,
-                     const Reporting& reporting) {
-  const std::string place = cli::describe(failure.place);
+std::string failure_message(const TranscodeFailure& failure, const TranscodeOptions& options, const Decision& decision,
+                            const Reporting& reporting) {
+  const std::string place = describe(failure.place);
   if (failure.cause == TranscodeFailure::Cause::malformed) {
     return fmt::format("{}: not valid {} ({}); name the right encoding with --from, or {}", place,
                        name(decision.encoding), name(decision.source), reporting.malformed_advice);
@@ -43,7 +43,7 @@ std::string describe(const TranscodeFailure& failure, const TranscodeOptions& op
                        Normalizer::max_sequence);
   }
   const std::string problem =
-      fmt::format("{}: {} cannot be written in {}", place, cli::describe(failure.place.character), name(options.to));
+      fmt::format("{}: {} cannot be written in {}", place, describe(failure.place.character), name(options.to));
   if (!failure.obstacle.empty()) {
     return fmt::format("{}, and nothing can stand for it {}; edit it, or use --unmappable question or skip", problem,
                        failure.obstacle);
@@ -75,7 +75,7 @@ Exit tell_of_reading(Job& job, const TranscodeOptions& options, const TranscodeR
     for (const std::string& warning : report.decision.warnings) job.say("warning: " + warning);
     report_changes(job, options, report);
   }
-  if (report.failure) job.say(describe(*report.failure, options, report.decision, reporting));
+  if (report.failure) job.say(failure_message(*report.failure, options, report.decision, reporting));
   return report.failure ? Exit::bad_data : Exit::done;
 }
 

@@ -14,7 +14,7 @@ namespace {
 
 using report::Json;
 
-struct Arguments {
+struct EncodingsArguments {
   std::vector<std::string> names;
   bool json = false;
 };
@@ -65,7 +65,7 @@ std::string details(Encoding encoding) {
                      own_labels.empty() ? "none" : fmt::to_string(fmt::join(own_labels, " ")));
 }
 
-Exit run(const Arguments& arguments) {
+Exit run(const EncodingsArguments& arguments) {
   std::string text;
   for (const std::string& typed : arguments.names) {
     const Encoding encoding = parse_encoding(typed);
@@ -87,7 +87,7 @@ Exit run(const Arguments& arguments) {
 }  // namespace
 
 void add_encodings(Parser& root) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<EncodingsArguments>();
   Parser command = root.command("encodings", "List the encodings, or show one's labels and standing on the web",
                                 "  charsift encodings\n"
                                 "  charsift encodings cp932\n"

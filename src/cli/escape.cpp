@@ -13,14 +13,14 @@
 namespace charsift::cli {
 namespace {
 
-struct Arguments {
+struct EscapeArguments {
   Batch batch;
   SniffOptions source;
   EscapeOptions options;
   bool replace = false;
 };
 
-Exit escape_one(Job& job, const Arguments& arguments) {
+Exit escape_one(Job& job, const EscapeArguments& arguments) {
   Escaper escaper(arguments.options);
   TextFilter filter{.noun = "character", .fate = "that the context cannot hold replaced with U+FFFD"};
   filter.failure = [&] {
@@ -37,7 +37,7 @@ Exit escape_one(Job& job, const Arguments& arguments) {
 
 void add_escape(Parser& root) {
   using enum ReferenceStyle;
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<EscapeArguments>();
   Parser command = root.command("escape", "Write text so that HTML or XML reads it as that text",
                                 "  charsift escape snippet.txt\n"
                                 "  printf %s \"$title\" | charsift escape --context attribute\n"

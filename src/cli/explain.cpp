@@ -10,14 +10,14 @@ namespace {
 
 std::string row(std::string_view heading, std::string_view text) { return fmt::format("  {:<17}{}\n", heading, text); }
 
-std::string describe(const Candidate& candidate) {
+std::string candidate_row(const Candidate& candidate) {
   std::string text =
       fmt::format("{:<15} {:.2f}  {:<7}", name(candidate.encoding), candidate.confidence, candidate.language);
   if (!candidate.sample.empty()) text += fmt::format(" \"{}\"", printable(candidate.sample));
   return candidate.malformed ? text + " (malformed)" : text;
 }
 
-std::string describe(const Evidence& evidence, std::string_view fate) {
+std::string evidence_row(const Evidence& evidence, std::string_view fate) {
   std::string text = quote_bytes(evidence.label);
   if (evidence.offset) text += fmt::format(" at offset {}", *evidence.offset);
   if (evidence.encoding) text += fmt::format(" means {}", name(*evidence.encoding));
@@ -42,14 +42,16 @@ std::string explain(std::string_view file_name, const Decision& decision) {
     const bool decides = !decided && evidence.source == decision.source && evidence.encoding == decision.encoding;
     decided = decided || decides;
     const bool overruled = decision.source == Source::detected && evidence.encoding != decision.encoding;
-    text += row(name(evidence.source), describe(evidence, decides ? "used" : overruled ? "overruled" : "outranked"));
+    text += row(name(evidence.source), evidence_row(evidence, decides     ? "used"
+                                                              : overruled ? "overruled"
+                                                                          : "outranked"));
   }
   if (decision.source == Source::fallback) text += row("default", "nothing names an encoding, so the default is used");
   if (decision.source == Source::detected || decision.contradicted) {
     text += row(decision.source == Source::detected ? "detected" : "read as",
-                describe({decision.encoding, decision.confidence, decision.language, false, decision.sample}));
+                candidate_row({decision.encoding, decision.confidence, decision.language, false, decision.sample}));
   }
-  for (const Candidate& other : decision.alternatives) text += row("alternative", describe(other));
+  for (const Candidate& other : decision.alternatives) text += row("alternative", candidate_row(other));
   return text;
 }
 

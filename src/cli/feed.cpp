@@ -20,7 +20,7 @@
 namespace charsift::cli {
 namespace {
 
-struct Arguments {
+struct FeedArguments {
   Batch batch;
   feed::Options options;
   Encoding repertoire = Encoding::iso_8859_1;
@@ -127,7 +127,7 @@ void sum_up(const std::vector<Worker>& workers, const feed::Inputs& inputs) {
   }
 }
 
-Exit run(Arguments arguments) {
+Exit run(FeedArguments arguments) {
   Batch& batch = arguments.batch;
   if (!extends_ascii(arguments.repertoire)) {
     throw UsageError(fmt::format("ASCII cannot be declared as {}; for all of Unicode use --repertoire utf-8",
@@ -174,7 +174,7 @@ Exit run(Arguments arguments) {
 }  // namespace
 
 void add_feed(Parser& root) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<FeedArguments>();
   Parser command = root.command("feed", "Write XML in pure ASCII, with only the characters that a receiver takes",
                                 "  charsift feed -o partner.xml news.xml\n"
                                 "  charsift feed --map map.csv --unmapped escape -o outgoing/ archive/");

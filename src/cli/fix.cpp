@@ -16,7 +16,7 @@
 namespace charsift::cli {
 namespace {
 
-struct Arguments {
+struct FixArguments {
   Batch batch;
   RepairOptions options;
   std::string log;
@@ -57,7 +57,7 @@ std::string first_of(const Places& places) {
                      places.first_line);
 }
 
-void tell(Job& job, const Arguments& arguments, const RepairReport& report) {
+void tell(Job& job, const FixArguments& arguments, const RepairReport& report) {
   Places all;
   for (const auto& [story, places] : report.stories) {
     if (all.count == 0)
@@ -86,7 +86,7 @@ void tell(Job& job, const Arguments& arguments, const RepairReport& report) {
   }
 }
 
-Exit fix_file(Job& job, const Arguments& arguments, Log* log) {
+Exit fix_file(Job& job, const FixArguments& arguments, Log* log) {
   std::string entries, text;
   const auto note = [&](const Change& change) { entries += Log::entry(job.path(), change); };
   Repairer repairer(arguments.options, log != nullptr ? Repairer::Listener(note) : nullptr);
@@ -113,7 +113,7 @@ bool is_same_path(const std::string& left, const std::string& right) {
                            io::is_same_file(left_status, right_status));
 }
 
-Exit run(const Arguments& arguments) {
+Exit run(const FixArguments& arguments) {
   const Batch& batch = arguments.batch;
   if (arguments.check && (batch.in_place || !batch.output.empty())) {
     throw UsageError("--check writes nothing; leave out -o and --in-place");
@@ -140,7 +140,7 @@ Exit run(const Arguments& arguments) {
 }  // namespace
 
 void add_fix(Parser& root) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<FixArguments>();
   Parser command = root.command("fix", "Repair garbled text: mojibake, double encoding and mixed encodings",
                                 "  charsift fix --explain dump.sql -o fixed.sql\n"
                                 "  charsift fix --check --log - *.csv\n"

@@ -1,7 +1,5 @@
 #include <fmt/core.h>
-#include <unistd.h>
 
-#include <chrono>
 #include <cstdio>
 #include <memory>
 #include <utility>
@@ -9,6 +7,7 @@
 #include "cli/commands.hpp"
 #include "cli/messages.hpp"
 #include "cli/output.hpp"
+#include "cli/progress_line.hpp"
 #include "cli/source_options.hpp"
 #include "migrate/migration.hpp"
 #include "report/plan.hpp"
@@ -16,42 +15,13 @@
 namespace charsift::cli {
 namespace {
 
-enum class Format : std::uint8_t { text, json, html };
+enum class PlanFormat : std::uint8_t { text, json, html };
 
-struct Arguments {
+struct MigrateArguments {
   migration::Options options{.source = {.trust = Trust::bytes}};
   std::vector<std::string> folders;
-  Format format = Format::text;
+  PlanFormat format = PlanFormat::text;
   bool apply = false, undo = false, json = false;
-};
-
-/// A line that is redrawn on a terminal. A log gets one every few seconds.
-class ProgressLine {
- public:
-  ProgressLine() = default;
-  ProgressLine(const ProgressLine&) = delete;
-  ProgressLine& operator=(const ProgressLine&) = delete;
-  ~ProgressLine() { clear(); }
-
-  void show(std::string_view step, std::size_t done, std::size_t total) {
-    const auto now = Clock::now();
-    if (now - shown_at_ < std::chrono::milliseconds(is_terminal_ ? (is_shown_ ? 100 : 0) : 5000)) return;
-    shown_at_ = now;
-    const std::string line = fmt::format("{} {} of {}", step, done, total);
-    if (!is_terminal_) return say(line);
-    std::fputs(("\r\x1B[K" + line).c_str(), stderr);
-    is_shown_ = true;
-  }
-
-  void clear() {
-    if (std::exchange(is_shown_, false)) std::fputs("\r\x1B[K", stderr);
-  }
-
- private:
-  using Clock = std::chrono::steady_clock;
-
-  bool is_terminal_ = isatty(STDERR_FILENO) == 1, is_shown_ = false;
-  Clock::time_point shown_at_ = Clock::now();
 };
 
 migration::Assumption parse_assumption(const std::string& typed) {
@@ -61,7 +31,7 @@ migration::Assumption parse_assumption(const std::string& typed) {
   return {typed.substr(0, equals), parse_encoding(typed.substr(equals + 1))};
 }
 
-Exit conclude(const Arguments& arguments, const migration::Summary& summary) {
+Exit conclude(const MigrateArguments& arguments, const migration::Summary& summary) {
   if (arguments.undo) {
     if (!summary.journal.empty())
       say(fmt::format("{} taken back; journal: {}", counted(summary.restored, "change"), summary.journal));
@@ -77,12 +47,12 @@ Exit conclude(const Arguments& arguments, const migration::Summary& summary) {
   return summary.doubtful + summary.conflicts > 0 ? Exit::bad_data : Exit::done;
 }
 
-Exit run(Arguments& arguments) {
+Exit run(MigrateArguments& arguments) {
   if (arguments.folders.size() != 1) throw UsageError("give one folder, the root of the site");
   if (arguments.apply && arguments.undo) throw UsageError("give --apply or --undo, not both");
   if (arguments.options.source.type) throw UsageError("--type does not apply to a whole site");
   arguments.options.root = arguments.folders.front();
-  const Format format = arguments.json ? Format::json : arguments.format;
+  const PlanFormat format = arguments.json ? PlanFormat::json : arguments.format;
 
   Output output;
   ProgressLine progress;
@@ -90,15 +60,17 @@ Exit run(Arguments& arguments) {
   const migration::Observer observer{
       [&](const migration::FilePlan& plan) {
         if (output.is_terminal()) progress.clear();
-        if (format == Format::json) output.write(report::plan_json(plan));
-        if (format == Format::text && (!arguments.apply || report::is_noteworthy(plan))) {
+        if (format == PlanFormat::json) output.write(report::plan_json(plan));
+        if (format == PlanFormat::text && (!arguments.apply || report::is_noteworthy(plan))) {
           std::string text;
           for (const std::string& line : report::plan_lines(plan)) text += printable(line) + '\n';
           output.write(text);
         }
-        if (format == Format::html) plans.push_back(plan);
+        if (format == PlanFormat::html) plans.push_back(plan);
       },
-      [&](std::string_view step, std::size_t done, std::size_t total) { progress.show(step, done, total); },
+      [&](std::string_view step, std::size_t done, std::size_t total) {
+        if (progress.due()) progress.show(fmt::format("{} {} of {}", step, done, total));
+      },
       [&](const std::string& message) {
         progress.clear();
         say(message);
@@ -107,7 +79,7 @@ Exit run(Arguments& arguments) {
   const auto action = arguments.undo ? migration::undo : arguments.apply ? migration::apply : migration::plan;
   const migration::Summary summary = action(arguments.options, observer);
   progress.clear();
-  if (format == Format::html && !arguments.undo)
+  if (format == PlanFormat::html && !arguments.undo)
     output.write(report::plan_page(arguments.options.root, report::describe(summary, !arguments.apply), plans));
   return conclude(arguments, summary);
 }
@@ -115,7 +87,7 @@ Exit run(Arguments& arguments) {
 }  // namespace
 
 void add_migrate(Parser& root) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<MigrateArguments>();
   migration::Options& options = arguments->options;
   Parser command = root.command("migrate", "Move a whole site to UTF-8, with a plan first and a way back",
                                 "  charsift migrate site/\n"
@@ -134,8 +106,8 @@ void add_migrate(Parser& root) {
   command.flag("--force", options.force,
                "Also convert files with hard links, and those held back for the sake of others");
   command.option("--journal", "DIR", "Keep the originals here, and not in ~/.local/state/charsift", options.journal);
-  command.choice<Format>("--format", "How to print the plan", arguments->format,
-                         {{"text", Format::text}, {"json", Format::json}, {"html", Format::html}});
+  command.choice<PlanFormat>("--format", "How to print the plan", arguments->format,
+                             {{"text", PlanFormat::text}, {"json", PlanFormat::json}, {"html", PlanFormat::html}});
   command.flag("--json", arguments->json, "The same as --format json");
   add_source_options(command, options.source);
   command.on_run([arguments] { return run(*arguments); });

@@ -14,7 +14,7 @@
 namespace charsift::cli {
 namespace {
 
-struct Arguments {
+struct NormalizeArguments {
   Batch batch;
   SniffOptions source;
   std::optional<Form> form;
@@ -26,7 +26,7 @@ std::string too_long() {
                      Normalizer::max_sequence);
 }
 
-Exit check_one(Job& job, const SniffOptions& source, Form form) {
+Exit check_form(Job& job, const SniffOptions& source, Form form) {
   constexpr std::string_view names[] = {"NFC", "NFD", "NFKC", "NFKD"};
   unicode::FormCheck check(form);
   const auto failure = [&] {
@@ -48,11 +48,11 @@ Exit normalize_one(Job& job, const SniffOptions& source, Form form) {
   return filter_text(job, source, normalizer, {.failure = too_long, .keeps_mark = true});
 }
 
-Exit run(const Arguments& arguments) {
+Exit run(const NormalizeArguments& arguments) {
   if (arguments.check && (arguments.batch.in_place || !arguments.batch.output.empty())) {
     throw UsageError("--check writes nothing; leave out -o and --in-place");
   }
-  const auto work = arguments.check ? check_one : normalize_one;
+  const auto work = arguments.check ? check_form : normalize_one;
   return run_batch(arguments.batch,
                    [&](Job& job) { return work(job, arguments.source, arguments.form.value_or(Form::nfc)); });
 }
@@ -60,7 +60,7 @@ Exit run(const Arguments& arguments) {
 }  // namespace
 
 void add_normalize(Parser& root) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<NormalizeArguments>();
   Parser command = root.command("normalize", "Bring text into a Unicode normalization form, or check that it is",
                                 "  ls | charsift normalize\n"
                                 "  charsift normalize --check *.html *.css\n"

@@ -11,14 +11,14 @@
 namespace charsift::cli {
 namespace {
 
-struct Arguments {
+struct ServeArguments {
   std::vector<std::string> folders;
   std::string host = "127.0.0.1";
   int port = 8000;
   SniffOptions source{.trust = Trust::bytes};
 };
 
-Exit run(const Arguments& arguments) {
+Exit run(const ServeArguments& arguments) {
   if (arguments.folders.size() != 1) throw UsageError("give one folder to serve; . is the current one");
   if (arguments.source.type || !arguments.source.content_type.empty()) {
     throw UsageError("serve takes each file's type from its name; --from names the encoding of all");
@@ -41,7 +41,7 @@ Exit run(const Arguments& arguments) {
 }  // namespace
 
 void add_serve(Parser& root) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<ServeArguments>();
   Parser command =
       root.command("serve", "Serve a folder over HTTP, each file with its real charset or the one asked for",
                    "  charsift serve old-site\n"

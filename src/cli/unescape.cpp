@@ -8,14 +8,14 @@
 namespace charsift::cli {
 namespace {
 
-struct Arguments {
+struct UnescapeArguments {
   Batch batch;
   SniffOptions source;
   Context context = Context::text;
   bool replace = false;
 };
 
-Exit unescape_one(Job& job, const Arguments& arguments) {
+Exit unescape_one(Job& job, const UnescapeArguments& arguments) {
   Unescaper unescaper(arguments.context);
   TextFilter filter{
       .failure = [&] { return unescaper.last_error(); }, .noun = "bad reference", .fate = "replaced with U+FFFD"};
@@ -26,7 +26,7 @@ Exit unescape_one(Job& job, const Arguments& arguments) {
 }  // namespace
 
 void add_unescape(Parser& root) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<UnescapeArguments>();
   Parser command = root.command("unescape", "Replace character references by their characters",
                                 "  charsift unescape titles.txt\n"
                                 "  charsift unescape --context attribute links.txt");

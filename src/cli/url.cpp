@@ -13,7 +13,7 @@
 namespace charsift::cli {
 namespace {
 
-struct Arguments {
+struct UrlArguments {
   Batch batch;
   SniffOptions source;
   std::optional<PercentSet> set;
@@ -22,7 +22,7 @@ struct Arguments {
 };
 
 template <typename Encoder>
-Exit encode_with(const Encoder& fresh, const Arguments& arguments) {
+Exit encode_with(const Encoder& fresh, const UrlArguments& arguments) {
   const std::string fate =
       fmt::format("that {} lacks written as &#N;", name(arguments.encoding.value_or(Encoding::utf_8)));
   return run_batch(arguments.batch, [&](Job& job) {
@@ -32,7 +32,7 @@ Exit encode_with(const Encoder& fresh, const Arguments& arguments) {
   });
 }
 
-Exit run_encode(const Arguments& arguments) {
+Exit run_encode(const UrlArguments& arguments) {
   const Encoding encoding = arguments.encoding.value_or(Encoding::utf_8);
   if (!arguments.whole && !arguments.href) {
     return encode_with(PercentEncoder({arguments.set.value_or(PercentSet::component), encoding, arguments.lines}),
@@ -42,7 +42,7 @@ Exit run_encode(const Arguments& arguments) {
   return encode_with(UrlEncoder({encoding, arguments.href}), arguments);
 }
 
-Exit decode_one(Job& job, const Arguments& arguments) {
+Exit decode_one(Job& job, const UrlArguments& arguments) {
   PercentDecoder decoder(arguments.set.value_or(PercentSet::component), arguments.encoding);
   if (arguments.encoding) {
     const std::string fate = fmt::format("in {} replaced with U+FFFD", name(*arguments.encoding));
@@ -63,7 +63,7 @@ Exit decode_one(Job& job, const Arguments& arguments) {
   return exit;
 }
 
-void add_options(Parser& command, Arguments& arguments) {
+void add_options(Parser& command, UrlArguments& arguments) {
   using enum PercentSet;
   arguments.batch.add_inputs(command);
   arguments.batch.add_output(command);
@@ -84,7 +84,7 @@ void add_options(Parser& command, Arguments& arguments) {
 }  // namespace
 
 void add_url(Parser& root) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<UrlArguments>();
   Parser url = root.command("url", "Percent-encode or decode",
                             "  printf 'a b' | charsift url encode\n  charsift url decode access.log");
 

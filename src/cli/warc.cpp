@@ -1,5 +1,4 @@
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <chrono>
@@ -10,6 +9,7 @@
 #include "cli/document_job.hpp"
 #include "cli/messages.hpp"
 #include "cli/output.hpp"
+#include "cli/progress_line.hpp"
 #include "cli/source_options.hpp"
 #include "cli/warc_summary.hpp"
 #include "core/ascii.hpp"
@@ -24,35 +24,17 @@ using Clock = std::chrono::steady_clock;
 
 constexpr std::uint64_t most_problems_shown = 20;
 
-struct Arguments {
+struct WarcArguments {
   std::vector<std::string> paths;
   std::string output, summary;
   warc::Options options{.json_lines = true};
 };
 
-/// One line on a terminal, redrawn a few times a second.
-class ProgressLine {
- public:
-  /// `total` is 0 if it is not known.
-  ProgressLine(bool wanted, std::uint64_t total) : wanted_(wanted && isatty(STDERR_FILENO) == 1), total_(total) {}
-
-  void show(std::uint64_t bytes, std::uint64_t rows) {
-    if (!wanted_ || Clock::now() < due_) return;
-    due_ = Clock::now() + std::chrono::milliseconds(200);
-    const std::string share = total_ > 0 ? fmt::format("{}%, ", std::min(bytes, total_) * 100 / total_) : "";
-    std::fputs(fmt::format("\r{}{} MB read, {}\x1B[K", share, bytes / 1'000'000, counted(rows, "row")).c_str(), stderr);
-    shown_ = true;
-  }
-
-  void erase() {
-    if (std::exchange(shown_, false)) std::fputs("\r\x1B[K", stderr);
-  }
-
- private:
-  bool wanted_, shown_ = false;
-  std::uint64_t total_;
-  Clock::time_point due_;
-};
+// `total` is 0 if it is not known.
+std::string progress_so_far(std::uint64_t bytes, std::uint64_t total, std::uint64_t rows) {
+  const std::string share = total > 0 ? fmt::format("{}%, ", std::min(bytes, total) * 100 / total) : "";
+  return fmt::format("{}{} MB read, {}", share, bytes / 1'000'000, counted(rows, "row"));
+}
 
 std::size_t parse_threads(const std::string& typed) {
   const auto count = warc::read_number(typed);
@@ -73,7 +55,7 @@ std::size_t parse_size(const std::string& typed) {
 }
 
 /// The size of all inputs, or 0 if one is not a file. No output may replace one of them.
-std::uint64_t examine_inputs(const std::vector<std::string>& paths, const Arguments& arguments) {
+std::uint64_t examine_inputs(const std::vector<std::string>& paths, const WarcArguments& arguments) {
   std::uint64_t total = 0;
   bool is_known = true;
   for (const std::string& path : paths) {
@@ -98,7 +80,7 @@ warc::Input input_for(const std::string& path, const Output& output) {
   return {path, open};
 }
 
-Exit run(const Arguments& arguments) {
+Exit run(const WarcArguments& arguments) {
   Exit exit = Exit::done;
   const auto complain = [&exit](Exit status, std::string_view message) {
     exit = std::max(exit, status);
@@ -110,7 +92,7 @@ Exit run(const Arguments& arguments) {
   Output output(arguments.output);
   std::optional<Output> summary_output;
   if (!arguments.summary.empty()) summary_output.emplace(arguments.summary);
-  ProgressLine progress(!output.is_terminal(), total);
+  ProgressLine progress(!output.is_terminal());
 
   std::vector<warc::Input> inputs;
   inputs.reserve(paths.size());
@@ -121,7 +103,7 @@ Exit run(const Arguments& arguments) {
   while (const warc::Batch* batch = reader.next()) {
     output.write(batch->bytes.view());
     summary += batch->summary;
-    if (!batch->problems.empty() || !batch->failure.empty()) progress.erase();
+    if (!batch->problems.empty() || !batch->failure.empty()) progress.clear();
     const std::string name = paths[batch->file] == "-" ? "standard input" : paths[batch->file];
     for (const auto& [offset, message] : batch->problems) {
       const std::uint64_t number = ++problems[batch->file];
@@ -130,9 +112,9 @@ Exit run(const Arguments& arguments) {
       if (number == most_problems_shown + 1) say(name + ": further problems are only counted");
     }
     if (!batch->failure.empty()) complain(Exit::trouble, batch->failure);
-    progress.show(reader.bytes_read(), summary.rows);
+    if (progress.due()) progress.show(progress_so_far(reader.bytes_read(), total, summary.rows));
   }
-  progress.erase();
+  progress.clear();
 
   // One bad file must not cost the rows of all the others.
   if (exit == Exit::done || summary.rows > 0 || !output.is_atomic()) {
@@ -151,7 +133,7 @@ Exit run(const Arguments& arguments) {
 }  // namespace
 
 void add_warc(Parser& root) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<WarcArguments>();
   warc::Options& options = arguments->options;
   Parser command = root.command("warc", "Decode the pages of web archives (WARC, ARC) to JSON Lines",
                                 "  charsift warc crawl.warc.gz | jq -r .encoding\n"

@@ -6,17 +6,12 @@
 
 #include "core/ascii.hpp"
 #include "core/families.hpp"
+#include "http/token.hpp"
 
 namespace charsift {
 namespace {
 
 constexpr std::string_view blanks = " \t";
-
-bool is_token(std::string_view text) {
-  return !text.empty() && std::ranges::all_of(text, [](char c) {
-    return is_alnum(c) || std::string_view("!#$%&'*+-.^_`|~").find(c) != std::string_view::npos;
-  });
-}
 
 // https://www.rfc-editor.org/rfc/rfc9110#section-12.4.2
 std::optional<int> parse_weight(std::string_view text) {

@@ -1,10 +1,10 @@
 #include "charsift/content_type.hpp"
 
 #include <algorithm>
-#include <array>
 #include <set>
 
 #include "core/ascii.hpp"
+#include "http/token.hpp"
 
 namespace charsift {
 namespace {
@@ -17,16 +17,6 @@ std::string_view take_before(std::string_view& text) {
   const std::string_view taken(text.begin(), std::ranges::find_if(text, [](char c) { return ((c == stops) || ...); }));
   text.remove_prefix(taken.size());
   return taken;
-}
-
-bool is_token(std::string_view text) {
-  static constexpr auto allowed = [] {
-    std::array<bool, 256> all{};
-    for (char c = '0'; c <= 'z'; ++c) all[c] = is_alnum(c);
-    for (const char c : std::string_view("!#$%&'*+-.^_`|~")) all[c] = true;
-    return all;
-  }();
-  return !text.empty() && std::ranges::all_of(text, [](unsigned char c) { return allowed[c]; });
 }
 
 bool is_quotable(std::string_view text) {

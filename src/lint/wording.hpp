@@ -16,7 +16,7 @@ namespace charsift::lint {
 inline constexpr std::string_view convert_advice = "convert the file: charsift convert --declare --in-place";
 
 /// Text from the page in quotes, cut if it is long.
-inline std::string quoted(std::string_view text) {
+inline std::string in_quotes(std::string_view text) {
   std::size_t size = std::min<std::size_t>(text.size(), 60);
   while (size < text.size() && is_utf8_trail(text[size])) ++size;
   return fmt::format("\"{}{}\"", text.substr(0, size), size < text.size() ? "…" : "");

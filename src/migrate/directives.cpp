@@ -8,7 +8,6 @@
 namespace charsift::migration {
 namespace {
 
-using Type = Directive::Type;
 using Words = std::vector<std::string_view>;
 
 // Takes one word, which may be quoted, from the start of non-empty `rest`.
@@ -62,7 +61,8 @@ class Reader {
   void add_apache(std::string_view line, const Words& words);
   void open_nginx_block(const Words& words);
   void set_root(std::string_view folder);
-  void add(Type type, std::string_view line, std::optional<std::string_view> label, const Words& extensions = {});
+  void add(Directive::Type type, std::string_view line, std::optional<std::string_view> label,
+           const Words& extensions = {});
 
   std::string_view text_;
   std::vector<Section> sections_{1};
@@ -114,21 +114,21 @@ void Reader::add_apache(std::string_view line, const Words& words) {
   if (is_among(name, "DocumentRoot")) {
     set_root(words[1]);
   } else if (is_among(name, "AddDefaultCharset")) {
-    add(Type::default_charset, line, is_among(words[1], "Off") ? std::nullopt : std::optional(words[1]));
+    add(Directive::Type::default_charset, line, is_among(words[1], "Off") ? std::nullopt : std::optional(words[1]));
     if (is_among(words[1], "On")) found_.back().charset = "ISO-8859-1";
   } else if (is_among(name, "AddCharset") && words.size() > 2) {
-    add(Type::add_charset, line, words[1], after_first);
+    add(Directive::Type::add_charset, line, words[1], after_first);
   } else if (is_among(name, "RemoveCharset")) {
-    add(Type::add_charset, line, std::nullopt, Words(words.begin() + 1, words.end()));
+    add(Directive::Type::add_charset, line, std::nullopt, Words(words.begin() + 1, words.end()));
   } else if (is_among(name, "php_value php_admin_value") && words[1] == "default_charset" && words.size() > 2) {
-    add(Type::php, line, is_among(words[2], "none") ? std::nullopt : std::optional(words[2]));
+    add(Directive::Type::php, line, is_among(words[2], "none") ? std::nullopt : std::optional(words[2]));
   } else if (const auto label = is_among(name, "AddType ForceType") ? charset_parameter(words[1]) : std::nullopt) {
-    add(is_among(name, "AddType") ? Type::add_type : Type::forced_type, line, label, after_first);
+    add(is_among(name, "AddType") ? Directive::Type::add_type : Directive::Type::forced_type, line, label, after_first);
   } else if (is_among(name, "Header")) {
     const auto field =
-        std::ranges::find_if(words, [](auto word) { return is_among(word, "Content-Type Content-Type:"); });
+        std::ranges::find_if(words, [](auto word) { return is_among(word, "Content-Directive::Type Content-Type:"); });
     if (words.end() - field > 1 && is_among(field[-1], "set") && charset_parameter(field[1]))
-      add(Type::header, line, charset_parameter(field[1]));
+      add(Directive::Type::header, line, charset_parameter(field[1]));
   }
 }
 
@@ -150,7 +150,7 @@ std::vector<Directive> Reader::read_nginx() {
       // With `source_charset` nginx recodes, and the files are in that one: both must become UTF-8.
       if (words.size() == 2 && (words[0] == "charset" || words[0] == "source_charset")) {
         const std::string_view line(words[0].data(), rest.data());
-        add(words[0] == "charset" ? Type::nginx : Type::nginx_source, line,
+        add(words[0] == "charset" ? Directive::Type::nginx : Directive::Type::nginx_source, line,
             words[1] == "off" ? std::nullopt : std::optional(words[1]));
       }
       words.clear();
@@ -175,7 +175,7 @@ std::vector<Directive> Reader::read_php_ini() {
     const std::string_view line = take_until(lines, "\r\n");
     std::string_view rest = line;
     if (trim(take_until(rest, "=")) != "default_charset" || !take_prefix(rest, "=")) continue;
-    if (!(rest = trim_start(rest)).empty()) add(Type::php, trim(line), take_word(rest, " \t;"));
+    if (!(rest = trim_start(rest)).empty()) add(Directive::Type::php, trim(line), take_word(rest, " \t;"));
   }
   return std::move(found_);
 }
@@ -188,7 +188,8 @@ void Reader::set_root(std::string_view folder) {
   }
 }
 
-void Reader::add(Type type, std::string_view line, std::optional<std::string_view> label, const Words& extensions) {
+void Reader::add(Directive::Type type, std::string_view line, std::optional<std::string_view> label,
+                 const Words& extensions) {
   Directive& directive = found_.emplace_back(sections_.back().inherited);
   directive.type = type;
   directive.line = line;

@@ -13,8 +13,6 @@
 namespace charsift::migration {
 namespace {
 
-using Type = Record::Type;
-
 constexpr std::string_view signature = "charsift journal ", version = "1\n", last_line = "end\n";
 constexpr std::string_view type_names[] = {"root", "replace", "create", "link", "rename", "doubt", "name"};
 constexpr std::string_view phase_names[] = {"writing", "contents", "names", "done", "undoing", "conflicts", "undone"};
@@ -39,10 +37,10 @@ std::uint64_t sum_of(std::string_view fields, const Record& record) {
 
 bool stays_in_tree(const Record& record) {
   const auto is_plain = [](std::string_view path) { return !path.empty() && resolve("", path) == path; };
-  if ((record.type == Type::rename || record.type == Type::name) &&
+  if ((record.type == Record::Type::rename || record.type == Record::Type::name) &&
       (!is_plain(record.after) || name_of(record.after) != record.after))
     return false;
-  return record.type == Type::root || is_plain(record.path);
+  return record.type == Record::Type::root || is_plain(record.path);
 }
 
 io::File create_private(const std::string& path) {
@@ -86,7 +84,7 @@ void RunFile::move_to(Phase phase) {
 
 JournalWriter::JournalWriter(RunFile& run, const std::string& root) : run_(run), file_(create_private(run.path())) {
   pending_.append(signature).append(version);
-  add({.type = Type::root, .path = root});
+  add({.type = Record::Type::root, .path = root});
 }
 
 JournalWriter::~JournalWriter() {

@@ -8,8 +8,6 @@
 namespace charsift::migration::php {
 namespace {
 
-using Type = Token::Type;
-
 constexpr bool is_word_byte(char c) { return is_alnum(c) || c == '_' || c == '$' || (c & 0x80) != 0; }
 
 }  // namespace
@@ -27,19 +25,19 @@ void tokenize(std::string_view block, std::vector<Token>& tokens) {
       std::string_view& text = tokens.back().text;
       text = {text.data(), text.size() + 1};
     } else if (reader.in_string()) {
-      tokens.push_back({Type::string, block.substr(at + 1, 0)});
+      tokens.push_back({Token::Type::string, block.substr(at + 1, 0)});
     } else if (is_word || (is_code && !is_space(byte[0])) || (was_string && byte == ")")) {
-      tokens.push_back({is_word ? Type::word : Type::mark, byte});
+      tokens.push_back({is_word ? Token::Type::word : Token::Type::mark, byte});
     } else if (!was_comment && reader.in_comment() && byte != "#") {
       tokens.pop_back();  // The comment's first slash.
     }
     in_word = is_word;
   }
-  tokens.push_back({Type::mark, ";"});
+  tokens.push_back({Token::Type::mark, ";"});
 }
 
 bool is_call(Tokens tokens, std::size_t at) {
-  if (tokens[at].type != Type::word || at + 1 >= tokens.size() || tokens[at + 1].text != "(") return false;
+  if (tokens[at].type != Token::Type::word || at + 1 >= tokens.size() || tokens[at + 1].text != "(") return false;
   if (at < 2) return true;
   const std::string_view previous = tokens[at - 1].text, earlier = tokens[at - 2].text;
   return !(previous == ">" && earlier == "-") && !(previous == ":" && earlier == ":") &&
@@ -50,7 +48,7 @@ Tokens argument(Tokens tokens, std::size_t at, std::size_t index) {
   constexpr std::size_t reach = 400;
   std::size_t begin = at + 2, depth = 0;
   for (std::size_t i = begin; i < std::min(tokens.size(), at + reach); ++i) {
-    const char mark = tokens[i].type == Type::mark ? tokens[i].text[0] : ' ';
+    const char mark = tokens[i].type == Token::Type::mark ? tokens[i].text[0] : ' ';
     if (mark == '(' || mark == '[') {
       ++depth;
     } else if (depth > 0) {

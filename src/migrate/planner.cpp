@@ -14,8 +14,6 @@
 namespace charsift::migration {
 namespace {
 
-using Type = Record::Type;
-
 // For offsets that do not decrease.
 class LineCounter {
  public:
@@ -88,7 +86,7 @@ Outcome Planner::plan(const Entry& entry) const {
     plan.changes.clear();
     outcome.records.clear();
     if (entry.hold == Hold::doubt && entry.content == Content::legacy)
-      outcome.records.push_back({Type::doubt, entry.path, {}, std::to_string(entry.sum)});
+      outcome.records.push_back({Record::Type::doubt, entry.path, {}, std::to_string(entry.sum)});
   }
   if (entry.node == Node::link) plan_link(entry, outcome);
   plan_name(entry, outcome);
@@ -127,8 +125,8 @@ void Planner::plan_text(const Entry& entry, Outcome& outcome) const {
         ": its new text would not be its old, so nothing has been changed; please report this, and --skip the file");
   const auto status = status_of(join(site_.root, entry.path));
   if (!status) throw io::Error(entry.path, "examine");
-  outcome.records.push_back(
-      {Type::replace, entry.path, std::move(before), std::move(after), status->st_mode & 07777, status->st_mtim});
+  outcome.records.push_back({Record::Type::replace, entry.path, std::move(before), std::move(after),
+                             status->st_mode & 07777, status->st_mtim});
 }
 
 void Planner::plan_link(const Entry& entry, Outcome& outcome) const {
@@ -142,7 +140,7 @@ void Planner::plan_link(const Entry& entry, Outcome& outcome) const {
   outcome.plan.action = Action::edit;
   outcome.plan.reason.clear();
   outcome.plan.changes.push_back({1, "symbolic-link", target, new_target});
-  outcome.records.push_back({Type::link, entry.path, target, new_target});
+  outcome.records.push_back({Record::Type::link, entry.path, target, new_target});
 }
 
 void Planner::plan_name(const Entry& entry, Outcome& outcome) const {
@@ -153,11 +151,11 @@ void Planner::plan_name(const Entry& entry, Outcome& outcome) const {
   if (found == site_.names.end()) return;
   const auto& [bytes, legacy] = *found;
   outcome.plan.name_problem = legacy.problem;
-  if (!legacy.utf8.empty()) return outcome.records.push_back({Type::rename, entry.path, bytes, legacy.utf8});
+  if (!legacy.utf8.empty()) return outcome.records.push_back({Record::Type::rename, entry.path, bytes, legacy.utf8});
   if (legacy.reading.empty()) {
-    outcome.records.push_back({Type::doubt, entry.path, {}, std::to_string(checksum(bytes))});
+    outcome.records.push_back({Record::Type::doubt, entry.path, {}, std::to_string(checksum(bytes))});
   } else {
-    outcome.records.push_back({Type::name, entry.path, bytes, legacy.reading});
+    outcome.records.push_back({Record::Type::name, entry.path, bytes, legacy.reading});
   }
   if (legacy.problem.empty())
     outcome.plan.notes.push_back(
@@ -170,7 +168,7 @@ std::vector<Outcome> Planner::new_files() const {
     if (site_.find(path) != nullptr) continue;
     FilePlan plan{.path = path, .action = Action::create, .changes = {{1, "server-rules", "", lines}}};
     plan.notes.push_back({1, "server-override", std::string(override_advice)});
-    outcomes.push_back({std::move(plan), {{Type::create, path, {}, lines, 0644}}});
+    outcomes.push_back({std::move(plan), {{Record::Type::create, path, {}, lines, 0644}}});
   }
   return outcomes;
 }

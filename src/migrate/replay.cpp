@@ -19,11 +19,10 @@
 namespace charsift::migration {
 namespace {
 
-using Type = Record::Type;
 using Item = JournalReader::Item;
 
 bool changes_contents(const Item& item) {
-  return item.type == Type::replace || item.type == Type::create || item.type == Type::link;
+  return item.type == Record::Type::replace || item.type == Record::Type::create || item.type == Record::Type::link;
 }
 
 // A folder may have become a link since the journal was written.
@@ -75,7 +74,7 @@ void Replay::change_contents() {
   run_step(observer_, forward_ ? "converting" : "restoring", files.size(), [&](std::size_t index) {
     const Record record = reader_.read(files[index]->offset);
     if (!folders.at(folder_of(record.path))) return conflict(record, "its folder has been moved or removed");
-    record.type == Type::link ? change_link(record) : change_file(record, batch);
+    record.type == Record::Type::link ? change_link(record) : change_file(record, batch);
   });
   batch.commit();
   sync_file_system(root_);
@@ -83,7 +82,7 @@ void Replay::change_contents() {
 
 void Replay::change_file(const Record& record, io::AtomicBatch& batch) {
   const std::string path = join(root_, record.path);
-  const bool is_created = record.type == Type::create;
+  const bool is_created = record.type == Record::Type::create;
   const std::string& from = forward_ ? record.before : record.after;
   const std::string& to = forward_ ? record.after : record.before;
 
@@ -135,7 +134,7 @@ void Replay::change_link(const Record& record) {
 void Replay::change_names() {
   std::vector<const Item*> renames;
   for (const Item& item : items_) {
-    if (item.type == Type::rename) renames.push_back(&item);
+    if (item.type == Record::Type::rename) renames.push_back(&item);
   }
   std::ranges::sort(renames, {}, &Item::path);
   if (forward_) std::ranges::reverse(renames);
@@ -155,7 +154,7 @@ void Replay::change_names() {
 void Replay::conflict(const Record& record, std::string_view what) {
   const std::lock_guard lock(mutex_);
   std::string message = fmt::format("{}: left as it is, because {}", record.path, what);
-  if (!forward_ && record.type == Type::replace) {
+  if (!forward_ && record.type == Record::Type::replace) {
     const std::string copy = fmt::format("{}/originals.{}/{}", run_.folder(), run_.number(), record.path);
     make_private_folder(std::string(folder_of(copy)));
     io::AtomicFile file(copy, io::HardLinks::split);

@@ -16,8 +16,6 @@
 namespace charsift::migration {
 namespace {
 
-using Type = Directive::Type;
-
 // Perl's syntax as far as FilesMatch uses it in practice. For anything else there is no matcher.
 std::function<bool(const std::string&)> regex_matcher(std::string pattern) {
   const int any_case = pattern.find("(?i") != std::string::npos ? REG_ICASE : 0;
@@ -66,15 +64,15 @@ bool covers(const Rule& rule, const Entry& entry) {
   if (is_config(entry.kind) || entry.kind == Kind::binary || (rule.covers_name && !rule.covers_name(file_name)))
     return false;
   switch (rule.type) {
-    case Type::php:
+    case Directive::Type::php:
       return entry.kind == Kind::php;
-    case Type::add_charset:
-    case Type::add_type:
+    case Directive::Type::add_charset:
+    case Directive::Type::add_type:
       return has_extension(file_name, rule.extensions);
-    case Type::default_charset:
+    case Directive::Type::default_charset:
       return is_page(entry.kind) || entry.kind == Kind::text || (entry.kind == Kind::unknown && rule.is_in_htaccess());
-    case Type::nginx_source:
-    case Type::nginx:
+    case Directive::Type::nginx_source:
+    case Directive::Type::nginx:
       return entry.kind != Kind::css && entry.kind != Kind::unknown;
     default:
       return true;
@@ -195,7 +193,7 @@ std::vector<const Rule*> ServerLabels::covering(const Entry& entry, bool with_na
   }
   std::ranges::sort(found, std::greater<>(), strength);
   std::vector<const Rule*> counting;
-  std::optional<Type> settled;
+  std::optional<Directive::Type> settled;
   for (const Rule* rule : found) {
     if (rule->type == settled) continue;
     counting.push_back(rule);
@@ -269,7 +267,7 @@ std::map<std::string, std::string> ServerLabels::exceptions() const {
     std::vector<const Rule*> rules = covering(entry);
     if (std::ranges::none_of(rules, changes)) continue;
     // A rule that stays is repeated only to keep its rank among those of its type.
-    std::set<Type> changing;
+    std::set<Directive::Type> changing;
     for (const Rule* rule : rules) {
       if (changes(rule)) changing.insert(rule->type);
     }

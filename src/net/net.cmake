@@ -8,7 +8,6 @@ add_library(charsift_transport MODULE net/transport/client.cpp net/transport/ser
 set_target_properties(charsift_transport PROPERTIES PREFIX "" OUTPUT_NAME "charsift-transport-${PROJECT_VERSION}"
                                                     LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 target_include_directories(charsift_transport PRIVATE .)
-target_compile_definitions(charsift_transport PRIVATE "CHARSIFT_VERSION=\"${PROJECT_VERSION}\"")
 target_compile_options(charsift_transport PRIVATE -O1)
 target_link_libraries(charsift_transport PRIVATE CURL::libcurl PkgConfig::HTTPLIB Threads::Threads)
 

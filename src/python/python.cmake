@@ -12,9 +12,8 @@ set_target_properties(charsift_python PROPERTIES OUTPUT_NAME _native LIBRARY_OUT
 target_include_directories(charsift_python PRIVATE .)
 target_link_libraries(charsift_python PRIVATE charsift::charsift pybind11::headers)
 # pybind11 is slow to optimize, and only two files have loops over text.
-list(FILTER bindings EXCLUDE REGEX "/(str|distinct)\\.cpp$")
-set_source_files_properties(${bindings} PROPERTIES COMPILE_OPTIONS -O1)
-set_source_files_properties(python/module.cpp PROPERTIES COMPILE_DEFINITIONS "CHARSIFT_VERSION=\"${PROJECT_VERSION}\"")
+target_compile_options(charsift_python PRIVATE -O1)
+set_source_files_properties(python/str.cpp python/distinct.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
 file(MAKE_DIRECTORY "${package}")
 file(GLOB modules CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/python/charsift/*.py")

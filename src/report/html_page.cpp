@@ -59,7 +59,7 @@ for (const heading of document.querySelectorAll("table.sortable thead th")) {
 )html";
 
 // Browsers drop or hide controls, so each is shown as its symbol from the block Control Pictures.
-std::string visible(std::string_view bytes) {
+std::string with_control_pictures(std::string_view bytes) {
   std::string shown;
   for (const char c : decode(bytes, Encoding::utf_8, {.bom = Bom::keep}).text) {
     if (static_cast<unsigned char>(c) < 0x20 && c != '\n' && c != '\t') {
@@ -72,7 +72,7 @@ std::string visible(std::string_view bytes) {
 }
 
 mustache::data to_mustache(const Json& value) {
-  if (value.is_string()) return visible(value.get_ref<const std::string&>());
+  if (value.is_string()) return with_control_pictures(value.get_ref<const std::string&>());
   if (value.is_number()) return value.dump();
   if (!value.is_structured()) return value == true;
   mustache::data items(value.is_array() ? mustache::data::type::list : mustache::data::type::object);
@@ -96,7 +96,8 @@ std::string render(std::string_view text, const mustache::data& data) {
 }  // namespace
 
 std::string html_page(std::string_view title, std::string_view body, const Json& data) {
-  return render(frame, mustache::object{{"title", visible(title)}, {"body", render(body, to_mustache(data))}});
+  return render(frame,
+                mustache::object{{"title", with_control_pictures(title)}, {"body", render(body, to_mustache(data))}});
 }
 
 }  // namespace charsift::report

@@ -12,7 +12,7 @@ namespace {
 using migration::Action;
 using migration::FilePlan;
 
-constexpr std::string_view page = R"html(<p id="summary">{{summary}}</p>
+constexpr std::string_view plan_template = R"html(<p id="summary">{{summary}}</p>
 <table class="sortable">
 <thead><tr><th>File</th><th>Action</th><th>Encoding</th><th>Sample</th><th>Edits</th><th>To look at</th></tr></thead>
 <tbody>
@@ -92,7 +92,7 @@ std::string plan_page(std::string_view root, std::string_view summary, std::span
     files.push_back(to_json(plan));
     files.back()["doubtful"] = plan.action == Action::doubtful;
   }
-  return html_page(fmt::format("Migration of {} to UTF-8", root), page,
+  return html_page(fmt::format("Migration of {} to UTF-8", root), plan_template,
                    {{"summary", summary}, {"files", std::move(files)}});
 }
 

@@ -13,7 +13,7 @@ namespace {
 
 using Stop = Stream::Stop;
 
-constexpr std::size_t npos = std::string_view::npos, max_padding = 4096;
+constexpr std::size_t max_padding = 4096;
 constexpr const char* no_record = "no record starts here";
 
 std::string_view without_separator(std::string_view bytes, std::string_view separator) {
@@ -46,7 +46,8 @@ std::optional<Frame> Framer::next() {
     const std::string_view start = stream_.window().substr(0, max_header_size);
     const std::size_t end = read_fields(start, [](std::string_view, std::string_view) {}).value_or(start.size());
     std::size_t last = 1;
-    for (std::size_t at = 0; (at = find_record(start.substr(0, end), at + 1, Dialect::warc)) != npos;) last = at;
+    for (std::size_t at = 0; (at = find_record(start.substr(0, end), at + 1, Dialect::warc)) != std::string_view::npos;)
+      last = at;
     return pass_damage(last, "the record's header is broken");
   }
 
@@ -69,7 +70,7 @@ bool Framer::ends_at(std::size_t end) {
     if (stream_.member_ends_at(at)) return true;
     if (at == stream_.window().size()) {
       if (!stream_.more()) return stream_.stop() != Stop::damaged;
-    } else if (padding.find(stream_.window()[at]) != npos) {
+    } else if (padding.find(stream_.window()[at]) != std::string_view::npos) {
       ++at;
     } else {
       if (!starts_record(stream_.window().substr(at))) stream_.fill(at + record_start_size);
@@ -99,18 +100,20 @@ Frame Framer::take(std::size_t size, std::size_t consumed, Extent extent, std::s
 std::size_t Framer::search(std::size_t& from) {
   const std::string_view window = stream_.window();
   const std::size_t found = find_record(window, from, dialect_);
-  if (found == npos) from = std::max(from, window.size() - std::min(window.size(), record_start_size));
+  if (found == std::string_view::npos)
+    from = std::max(from, window.size() - std::min(window.size(), record_start_size));
   return found;
 }
 
 Frame Framer::take_mismeasured(const Shape& shape) {
   const std::size_t stated_end = shape.header_size + *shape.length;
-  std::size_t from = shape.header_size, next = npos;
+  std::size_t from = shape.header_size, next = std::string_view::npos;
   bool has_more = true;
-  while ((next = search(from)) == npos && has_more && from <= shape.header_size + max_block_) {
+  while ((next = search(from)) == std::string_view::npos && has_more && from <= shape.header_size + max_block_) {
     has_more = stream_.fill(stream_.window().size() + record_start_size);
   }
-  const bool stopped = next == npos && !has_more, file_ends = stopped && stream_.stop() != Stop::damaged;
+  const bool stopped = next == std::string_view::npos && !has_more,
+             file_ends = stopped && stream_.stop() != Stop::damaged;
   if (stopped) next = file_ends ? stream_.window().size() : stream_.checked_size();
   if (next < shape.header_size) return pass_damage(stream_.window().size(), {});
 
@@ -121,7 +124,7 @@ Frame Framer::take_mismeasured(const Shape& shape) {
   }
   // What lies behind the stated end is the rest of this record, unless it looks like the remains of another.
   if (behind.starts_with(shape.separator)) return take(stated_end, stated_end, Extent::whole);
-  if (next == npos || record.find(shape.separator, stated_end) != npos) {
+  if (next == std::string_view::npos || record.find(shape.separator, stated_end) != std::string_view::npos) {
     return take(stated_end, stated_end, Extent::unsure);
   }
   const std::size_t found = record.size() - shape.header_size;
@@ -133,12 +136,13 @@ Frame Framer::take_oversized(const Shape& shape) {
   const std::size_t kept = shape.header_size + max_block_;
   stream_.fill(shape.header_size + record_start_size);
   const bool is_nested = shape.length && holds_archive(stream_.window().substr(shape.header_size));
-  std::size_t from = shape.header_size + (is_nested ? std::min<std::uint64_t>(*shape.length, npos / 2) : 0);
+  std::size_t from =
+      shape.header_size + (is_nested ? std::min<std::uint64_t>(*shape.length, std::string_view::npos / 2) : 0);
 
   Frame frame{.offset = stream_.offset(), .extent = Extent::oversized};
   std::uint64_t passed = 0;
-  std::size_t next = npos;
-  for (bool has_more = true; (next = search(from)) == npos && has_more;) {
+  std::size_t next = std::string_view::npos;
+  for (bool has_more = true; (next = search(from)) == std::string_view::npos && has_more;) {
     const std::size_t unneeded = std::min(from, stream_.window().size());
     if (passed > 0 || unneeded > kept) {
       if (passed == 0) frame.bytes = stream_.window().substr(0, kept);
@@ -148,8 +152,8 @@ Frame Framer::take_oversized(const Shape& shape) {
     }
     has_more = stream_.fill(stream_.window().size() + record_start_size);
   }
-  const bool file_ends = next == npos && stream_.stop() != Stop::damaged;
-  if (next == npos) next = file_ends ? stream_.window().size() : stream_.checked_size();
+  const bool file_ends = next == std::string_view::npos && stream_.stop() != Stop::damaged;
+  if (next == std::string_view::npos) next = file_ends ? stream_.window().size() : stream_.checked_size();
   if (passed > 0 ? next == 0 && !file_ends && stream_.stop() == Stop::damaged : next < shape.header_size) {
     Frame damage = pass_damage(stream_.window().size(), {});
     damage.offset = frame.offset;
@@ -177,7 +181,7 @@ std::string Framer::describe_length(const Shape& shape, std::uint64_t found, boo
 Frame Framer::pass_damage(std::size_t from, std::string cause) {
   const std::uint64_t offset = stream_.offset();
   for (bool has_more = true;;) {
-    if (const std::size_t next = search(from); next != npos) {
+    if (const std::size_t next = search(from); next != std::string_view::npos) {
       stream_.consume(next);
       return {.offset = offset, .problem = fmt::format("{}; the next record is at offset {}", cause, stream_.offset())};
     }

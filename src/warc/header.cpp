@@ -9,7 +9,6 @@ namespace charsift::warc {
 namespace {
 
 constexpr std::string_view version_prefix = "WARC/", digits = "0123456789";
-constexpr std::size_t npos = std::string_view::npos;
 
 /// The size of the line `WARC/1.1` that `bytes` start with, or 0.
 std::size_t version_size(std::string_view bytes) {
@@ -34,11 +33,11 @@ std::optional<Header> read_arc_header(std::string_view bytes) {
   const auto scheme_end = std::ranges::find_if_not(start, is_alpha);
   if (scheme_end == start.begin() || scheme_end == start.end() || *scheme_end != ':') return std::nullopt;
   const std::size_t end = bytes.substr(0, record_start_size).find('\n');
-  if (end == npos) return std::nullopt;
+  if (end == std::string_view::npos) return std::nullopt;
   const std::string_view line = trim_end(bytes.substr(0, end));
   const std::size_t last_space = line.rfind(' ');
   const auto length = read_number(line.substr(last_space + 1));
-  if (!length || last_space == npos) return std::nullopt;
+  if (!length || last_space == std::string_view::npos) return std::nullopt;
 
   std::string_view rest = line.substr(0, last_space), address;
   take_until(rest, " ");
@@ -67,7 +66,8 @@ std::optional<Header> read_warc_header(std::string_view bytes, std::size_t versi
   const auto take = [&](std::string_view name, std::string_view value) {
     const auto is = [name](std::string_view wanted) { return equals_any_case(name, wanted); };
     const auto set_once = [&](std::string_view& field) {
-      runs_on |= !field.empty() && find_record(bytes.substr(0, value.data() - bytes.data()), 1, Dialect::warc) != npos;
+      runs_on |= !field.empty() &&
+                 find_record(bytes.substr(0, value.data() - bytes.data()), 1, Dialect::warc) != std::string_view::npos;
       field = trim(value);
     };
     if (runs_on) return;
@@ -95,7 +95,8 @@ bool starts_record(std::string_view bytes) { return starts_warc_record(bytes) ||
 std::size_t find_record(std::string_view bytes, std::size_t from, std::optional<Dialect> dialect) {
   if (dialect == Dialect::warc) {
     std::size_t at = bytes.find(version_prefix, from);
-    while (at != npos && !starts_warc_record(bytes.substr(at))) at = bytes.find(version_prefix, at + 1);
+    while (at != std::string_view::npos && !starts_warc_record(bytes.substr(at)))
+      at = bytes.find(version_prefix, at + 1);
     return at;
   }
   for (std::size_t at = from; at < bytes.size();) {
@@ -103,11 +104,11 @@ std::size_t find_record(std::string_view bytes, std::size_t from, std::optional<
     const std::size_t end = std::min(bytes.find('\n', at), bytes.size());
     // A version line may follow anything, but it ends its line.
     const std::size_t tail = std::max(at, end - std::min<std::size_t>(end, 32));
-    const std::size_t version = dialect ? npos : bytes.substr(tail, end - tail).rfind(version_prefix);
-    if (version != npos && starts_warc_record(bytes.substr(tail + version))) return tail + version;
+    const std::size_t version = dialect ? std::string_view::npos : bytes.substr(tail, end - tail).rfind(version_prefix);
+    if (version != std::string_view::npos && starts_warc_record(bytes.substr(tail + version))) return tail + version;
     at = end + 1;
   }
-  return npos;
+  return std::string_view::npos;
 }
 
 std::optional<Header> read_header(std::string_view bytes) {
@@ -116,7 +117,7 @@ std::optional<Header> read_header(std::string_view bytes) {
 }
 
 bool may_become_header(std::string_view bytes) {
-  if (version_size(bytes) == 0) return bytes.size() < record_start_size && bytes.find('\n') == npos;
+  if (version_size(bytes) == 0) return bytes.size() < record_start_size && bytes.find('\n') == std::string_view::npos;
   return bytes.size() < max_header_size && !read_fields(bytes, [](std::string_view, std::string_view) {});
 }
 

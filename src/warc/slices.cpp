@@ -12,7 +12,6 @@ namespace {
 using io::Compression;
 
 constexpr std::size_t usual_size = 128 << 10, largest_size = 2 << 20, read_size = 32 << 10;
-constexpr std::size_t npos = std::string_view::npos;
 constexpr std::array file_compressions = {Compression::gzip, Compression::zstd, Compression::lz4};
 
 // https://iipc.github.io/warc-specifications/specifications/warc-zstd/
@@ -31,11 +30,11 @@ std::size_t find_record_member(std::string_view bytes, std::size_t from, Compres
   const std::size_t enough = compression == Compression::gzip ? 2048 : largest_size;
   const std::string_view magic = io::magic(compression);
   std::array<char, 512> head;
-  for (std::size_t at = bytes.find(magic, from); at != npos; at = bytes.find(magic, at + 1)) {
+  for (std::size_t at = bytes.find(magic, from); at != std::string_view::npos; at = bytes.find(magic, at + 1)) {
     decompressor.start();
     if (starts_record({head.data(), decompressor.run(bytes.substr(at, enough), head).written})) return at;
   }
-  return npos;
+  return std::string_view::npos;
 }
 
 void Slicer::next(Slice& slice) {
@@ -51,7 +50,7 @@ void Slicer::next(Slice& slice) {
   slice.starts_member = at_member_ && prober_;
 
   const std::size_t cut = find_cut(slice.bytes);
-  at_member_ = cut != npos;
+  at_member_ = cut != std::string_view::npos;
   if (at_member_) carried_.append(slice.bytes.view().substr(cut));
   slice.bytes.shorten_to(cut);
   slice.last = exhausted_ && !at_member_;
@@ -104,7 +103,7 @@ std::string Slicer::read_dictionary(io::Buffer& bytes) {
 std::size_t Slicer::find_cut(io::Buffer& bytes) {
   if (!prober_) {
     fill(bytes, 2 * usual_size);
-    return npos;
+    return std::string_view::npos;
   }
   for (std::size_t from = usual_size; from < largest_size; from += read_size) {
     // With some more, so that a member near the end can be tried too.
@@ -114,9 +113,9 @@ std::size_t Slicer::find_cut(io::Buffer& bytes) {
     const std::size_t cut = packing_->compression == Compression::gzip
                                 ? find_record_member(searched, from, Compression::gzip, *prober_)
                                 : searched.find(io::magic(*packing_->compression), from);
-    if (cut != npos || !has_more) return cut;
+    if (cut != std::string_view::npos || !has_more) return cut;
   }
-  return npos;
+  return std::string_view::npos;
 }
 
 }  // namespace charsift::warc

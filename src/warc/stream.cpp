@@ -6,7 +6,6 @@ namespace charsift::warc {
 namespace {
 
 constexpr std::size_t step_size = 256 << 10, history_size = 2 << 20;
-constexpr std::size_t npos = std::string_view::npos;
 
 }  // namespace
 
@@ -64,7 +63,7 @@ bool Stream::more() {
 
 bool Stream::start_member() {
   // Tapes and some writers pad with zeros.
-  while (unread().find_first_not_of('\0') == npos) {
+  while (unread().find_first_not_of('\0') == std::string_view::npos) {
     position_ += unread().size();
     if (pull()) continue;
     stop_ = Stop::end;
@@ -79,7 +78,8 @@ bool Stream::start_member() {
 // A member that was cut short can read the ones behind it as its own rest, without an error.
 void Stream::stop_inside_member() {
   const std::size_t from = std::max(member_offset_ + 1, stored_offset_) - stored_offset_;
-  const bool has_later = find_record_member(stored_.view(), from, *compression_, *decompressor_) != npos;
+  const bool has_later =
+      find_record_member(stored_.view(), from, *compression_, *decompressor_) != std::string_view::npos;
   stop_ = has_later ? Stop::damaged : Stop::cut;
   error_ = "it is cut short";
 }
@@ -113,7 +113,7 @@ void Stream::resume() {
     position_ = start;
   }
   const std::string_view magic = io::magic(*compression_);
-  while (unread().find(magic) == npos) {
+  while (unread().find(magic) == std::string_view::npos) {
     position_ += unread().size() - std::min(unread().size(), magic.size() - 1);
     if (pull()) continue;
     stop_ = Stop::end;

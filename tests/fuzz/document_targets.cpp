@@ -103,8 +103,10 @@ std::string scanned(markup::Scanner scanner, std::string_view document, const Sc
 void markup_scanners(FuzzInput input) {
   const markup::Scanner scanner(input.up_to(markup::Dialect::xml), input.up_to(markup::ServerCode::ssi));
   require(scanned(scanner, input.document(), input.schedule()) == scanned(scanner, input.document(), whole_and_scalar));
-  for (const markup::Tag& meta : markup::prescan_metas(input.document()))
+  markup::prescan_metas(input.document(), [&](const markup::Tag& meta) {
     require(meta.range.end <= input.document().size());
+    return false;
+  });
 }
 
 void transcoding(FuzzInput input) {

@@ -13,12 +13,12 @@ inline void check_control_reference(const Page& page, Report& report) {
     if ((reference.error != control && reference.error != null) || reference.number == '\r') continue;
     Fault fault{
         reference.where,
-        fmt::format("{} refers to the control character {}", quoted(reference.where), code_point(reference.number)),
+        fmt::format("{} refers to the control character {}", in_quotes(reference.where), code_point(reference.number)),
         "remove it"};
     const char32_t meant = escaping::read_reference(reference.where, Context::text).first;
     if (reference.number != 0 && meant != reference.number) {
       fault.safe_fix = fmt::format("&#{};", static_cast<std::uint32_t>(meant));
-      fault.advice = fmt::format("write {} for {}", *fault.safe_fix, quoted(unescape(*fault.safe_fix).text));
+      fault.advice = fmt::format("write {} for {}", *fault.safe_fix, in_quotes(unescape(*fault.safe_fix).text));
       if (page.is(DocumentType::xml)) fault.safe_fix.reset();
     }
     report.add(std::move(fault));

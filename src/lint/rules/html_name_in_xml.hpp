@@ -13,7 +13,7 @@ inline void check_html_name_in_xml(const Page& page, Report& report) {
     if (known == nullptr) continue;
     std::string numeric = fmt::format("&#{};", static_cast<std::uint32_t>(known->first));
     if (known->second != 0) numeric += fmt::format("&#{};", static_cast<std::uint32_t>(known->second));
-    report.add({reference.where, quoted(reference.where) + " is a name of HTML, which XML does not have",
+    report.add({reference.where, in_quotes(reference.where) + " is a name of HTML, which XML does not have",
                 "write " + numeric, numeric});
   }
 }

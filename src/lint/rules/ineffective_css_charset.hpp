@@ -18,7 +18,7 @@ inline void check_ineffective_css_charset(const Page& page, Report& report) {
                 page.is(DocumentType::css) ? "move it there, or remove it" : "remove it"};
     if (at_start) {
       fault.message = "this @charset is ignored, because only one exact spelling counts";
-      fault.advice = fmt::format("write @charset {};", quoted(label));
+      fault.advice = fmt::format("write @charset {};", in_quotes(label));
       if (agrees && page.malformed.empty() && rule.ends_with(';'))
         fault.safe_fix = fmt::format("@charset \"{}\";", label);
     }

@@ -9,7 +9,7 @@ inline void check_invalid_reference(const Page& page, Report& report) {
   using enum escaping::ReferenceError;
 
   for (const BadReference& reference : page.bad_references) {
-    const std::string spelling = quoted(reference.where);
+    const std::string spelling = in_quotes(reference.where);
     if (reference.error == no_digits) {
       // In `page?a=1&#top`, the address just has an empty parameter.
       if (!reference.in_url || page.is(DocumentType::xml))

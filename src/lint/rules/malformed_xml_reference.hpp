@@ -13,10 +13,10 @@ inline void check_malformed_xml_reference(const Page& page, Report& report) {
   for (const BadReference& reference : page.bad_references) {
     const std::string spelling(reference.where);
     if (reference.error == upper_case_x) {
-      report.add({reference.where, "XML needs a lower-case x in " + quoted(spelling), "write &#x",
+      report.add({reference.where, "XML needs a lower-case x in " + in_quotes(spelling), "write &#x",
                   "&#x" + spelling.substr(3)});
     } else if (reference.missing_semicolon) {
-      report.add({reference.where, quoted(spelling) + " has no semicolon", "add it", spelling + ';'});
+      report.add({reference.where, in_quotes(spelling) + " has no semicolon", "add it", spelling + ';'});
     } else if (reference.error == bare_ampersand) {
       // As in `{% if a && b %}`.
       if (!is_template) is_template = page.is_template();

@@ -12,8 +12,8 @@ inline void check_missing_semicolon(const Page& page, Report& report) {
         (reference.in_url && reference.spelling == escaping::Spelling::named && reference.first != '&'))
       continue;
     Fault fault{reference.where,
-                fmt::format("{} has no semicolon, but is read as {}", quoted(reference.where),
-                            quoted(unescape(reference.where).text)),
+                fmt::format("{} has no semicolon, but is read as {}", in_quotes(reference.where),
+                            in_quotes(unescape(reference.where).text)),
                 "add the semicolon, or write &amp; for the & itself"};
     // In `&copy=1` or `&notify`, no reference was meant.
     const std::string_view next = page.after(reference.where);

@@ -12,9 +12,9 @@ inline void check_mojibake(const Page& page, Report& report) {
   if (page.signature || real_encoding(page)) return;
   for (const auto& [edit, story, lossy] : repair::find_mojibake(page.text)) {
     const std::string_view where = page.text.substr(edit.range.begin, edit.range.size());
-    report.add({where, fmt::format("{} looks like {}", quoted(where), story),
+    report.add({where, fmt::format("{} looks like {}", in_quotes(where), story),
                 lossy ? "restore the text from an older copy, since bytes were lost"
-                      : fmt::format("write {}, as charsift fix does", quoted(edit.replacement))});
+                      : fmt::format("write {}, as charsift fix does", in_quotes(edit.replacement))});
   }
 }
 

@@ -11,8 +11,8 @@ inline void check_reference_in_url(const Page& page, Report& report) {
         reference.first == '&')
       continue;
     report.add({reference.where,
-                fmt::format("{} in this address is read as {}", quoted(reference.where),
-                            quoted(unescape(reference.where).text)),
+                fmt::format("{} in this address is read as {}", in_quotes(reference.where),
+                            in_quotes(unescape(reference.where).text)),
                 "write &amp; for the &"});
   }
 }

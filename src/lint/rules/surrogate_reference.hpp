@@ -14,7 +14,7 @@ inline void check_surrogate_reference(const Page& page, Report& report) {
                          in_range(references[i + 1].number, 0xDC00, 0xDFFF) &&
                          references[i + 1].where.data() == page.after(first.where).data();
     if (!is_pair) {
-      report.add({first.where, quoted(first.where) + " refers to half of a surrogate pair",
+      report.add({first.where, in_quotes(first.where) + " refers to half of a surrogate pair",
                   "write the code point of the whole character"});
       continue;
     }
@@ -23,7 +23,7 @@ inline void check_surrogate_reference(const Page& page, Report& report) {
     const std::string joined =
         fmt::format("&#x{:X};", static_cast<std::uint32_t>(join_surrogates(first.number, second.number)));
     report.add(
-        {both, quoted(both) + " refers to a surrogate pair, which browsers do not join", "write " + joined, joined});
+        {both, in_quotes(both) + " refers to a surrogate pair, which browsers do not join", "write " + joined, joined});
   }
 }
 

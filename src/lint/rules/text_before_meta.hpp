@@ -14,7 +14,7 @@ inline void check_text_before_meta(const Page& page, Report& report) {
   const std::string_view character = page.first_non_ascii();
   // Such as a comment in the code, which no browser sees.
   if (page.is_template(page.offset_of(character))) return;
-  report.add({character, quoted(character) + " comes before the encoding is declared",
+  report.add({character, in_quotes(character) + " comes before the encoding is declared",
               "move the meta element to the top of <head>"});
 }
 

@@ -13,7 +13,7 @@ inline void check_unknown_reference(const Page& page, Report& report) {
     // Known names are another rule's, and in an address `;` can part parameters.
     if (escaping::find_html_name(name) != nullptr || (reference.in_url && page.is(DocumentType::html))) continue;
     const std::string lower = lowercase(name);
-    report.add({reference.where, quoted(reference.where) + " is not a defined name",
+    report.add({reference.where, in_quotes(reference.where) + " is not a defined name",
                 escaping::find_html_name(lower) != nullptr ? "write &" + lower
                                                            : "correct the name, or write &amp; for the & itself"});
   }

@@ -16,7 +16,7 @@ inline void check_unsafe_url_character(const Page& page, Report& report) {
       const std::string escape = '%' + hex_bytes(url.substr(at, 1));
       Fault fault{url.substr(at, 1),
                   fmt::format("an address holds {}", c == ' '              ? "a space"
-                                                     : c > ' ' && c < 0x7F ? quoted(url.substr(at, 1))
+                                                     : c > ' ' && c < 0x7F ? in_quotes(url.substr(at, 1))
                                                                            : "the control character " + code_point(c)),
                   c == '\\' && at < query ? "write /"
                   : c < ' '               ? "remove it"

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <unistd.h>
+
+#include <chrono>
+#include <cstdio>
+#include <string>
+#include <utility>
+
+namespace charsift::cli {
+
+/// One line on standard error that is written over as work goes on. It appears only on a terminal.
+class ProgressLine {
+ public:
+  explicit ProgressLine(bool wanted = true) : wanted_(wanted && isatty(STDERR_FILENO) == 1) {}
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine() { clear(); }
+
+  /// Whether it is time to `show` a new line.
+  [[nodiscard]] bool due() const {
+    return wanted_ && (!shown_ || Clock::now() - shown_at_ >= std::chrono::milliseconds(100));
+  }
+
+  void show(const std::string& line) {
+    std::fputs(("\r" + line + "\x1B[K").c_str(), stderr);
+    shown_ = true;
+    shown_at_ = Clock::now();
+  }
+
+  void clear() {
+    if (std::exchange(shown_, false)) std::fputs("\r\x1B[K", stderr);
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  bool wanted_, shown_ = false;
+  Clock::time_point shown_at_;
+};
+
+}  // namespace charsift::cli
