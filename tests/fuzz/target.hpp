@@ -51,6 +51,7 @@ struct FuzzTarget {
 // Each is defined in the file of its name.
 [[nodiscard]] std::vector<FuzzTarget> codec_targets();
 [[nodiscard]] std::vector<FuzzTarget> document_targets();
+[[nodiscard]] std::vector<FuzzTarget> feed_targets();
 [[nodiscard]] std::vector<FuzzTarget> text_targets();
 
 /// `count` inputs: the target's seeds in turn, each behind another header.
