@@ -126,7 +126,7 @@ void Reader::add_apache(std::string_view line, const Words& words) {
     add(is_among(name, "AddType") ? Directive::Type::add_type : Directive::Type::forced_type, line, label, after_first);
   } else if (is_among(name, "Header")) {
     const auto field =
-        std::ranges::find_if(words, [](auto word) { return is_among(word, "Content-Directive::Type Content-Type:"); });
+        std::ranges::find_if(words, [](auto word) { return is_among(word, "Content-Type Content-Type:"); });
     if (words.end() - field > 1 && is_among(field[-1], "set") && charset_parameter(field[1]))
       add(Directive::Type::header, line, charset_parameter(field[1]));
   }

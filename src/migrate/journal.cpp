@@ -35,12 +35,24 @@ std::uint64_t sum_of(std::string_view fields, const Record& record) {
   return checksum(record.after, checksum(record.before, checksum(record.path, checksum(fields))));
 }
 
-bool stays_in_tree(const Record& record) {
-  const auto is_plain = [](std::string_view path) { return !path.empty() && resolve("", path) == path; };
-  if ((record.type == Record::Type::rename || record.type == Record::Type::name) &&
-      (!is_plain(record.after) || name_of(record.after) != record.after))
-    return false;
-  return record.type == Record::Type::root || is_plain(record.path);
+// Above all, it does not lead out of the tree.
+bool is_sound(const Record& record) {
+  const auto is_plain = [](std::string_view path) {
+    return !path.empty() && path.find('\0') == std::string_view::npos && resolve("", path) == path;
+  };
+  std::uint64_t sum = 0;
+  switch (record.type) {
+    case Record::Type::root:
+      return record.path.starts_with('/');
+    case Record::Type::rename:
+    case Record::Type::name:
+      return is_plain(record.path) && record.before == name_of(record.path) && is_plain(record.after) &&
+             record.after == name_of(record.after);
+    case Record::Type::doubt:
+      return is_plain(record.path) && parse(record.after, sum);
+    default:
+      return is_plain(record.path);
+  }
 }
 
 io::File create_private(const std::string& path) {
@@ -114,7 +126,9 @@ JournalReader::JournalReader(const std::string& path) : file_(io::File::open(pat
   if (!start.starts_with(signature) || start.ends_with('\r')) refuse(0);
   if (!start.ends_with(version)) throw io::Error(path + ": is of a later version of charsift; use that one");
   first_item_ = start.size();
-  root_ = read_next(first_item_).path;
+  Record first = read_next(first_item_);
+  if (first.type != Record::Type::root) refuse(start.size());
+  root_ = std::move(first.path);
 }
 
 std::vector<JournalReader::Item> JournalReader::items() const {
@@ -123,6 +137,7 @@ std::vector<JournalReader::Item> JournalReader::items() const {
   while (offset + last_line.size() < size_) {
     const std::uint64_t start = offset;
     Record record = read_next(offset);
+    if (record.type == Record::Type::root) refuse(start);
     items.push_back({record.type, std::move(record.path), start});
   }
   if (bytes_at(offset, last_line.size()) != last_line) refuse(offset);
@@ -150,7 +165,7 @@ Record JournalReader::read_next(std::uint64_t& offset) const {
     *part = bytes_at(next, *size);
     next += std::uint64_t{*size++} + 1;
   }
-  if (next > size_ || sum != sum_of(line.substr(0, line.size() - fields[7].size()), record) || !stays_in_tree(record))
+  if (next > size_ || sum != sum_of(line.substr(0, line.size() - fields[7].size()), record) || !is_sound(record))
     refuse(offset);
   offset = next;
   return record;

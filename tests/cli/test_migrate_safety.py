@@ -18,7 +18,7 @@ from legacy_site import read_tree, tree, write_tree
 OLD, NEW = tree(migrated=False), tree(migrated=True)
 APPLY = ("--apply", "--rename")
 TEXT = "Свежие блины с вареньем и сметаной каждый день."
-SAMPLE_JOURNAL = Path(__file__).parent / "journal_v1"
+SAMPLE_JOURNAL = Path(__file__).parent / "data/journal-version-1"
 
 
 @pytest.fixture

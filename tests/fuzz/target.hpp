@@ -52,6 +52,7 @@ struct FuzzTarget {
 [[nodiscard]] std::vector<FuzzTarget> codec_targets();
 [[nodiscard]] std::vector<FuzzTarget> document_targets();
 [[nodiscard]] std::vector<FuzzTarget> feed_targets();
+[[nodiscard]] std::vector<FuzzTarget> migrate_targets();
 [[nodiscard]] std::vector<FuzzTarget> text_targets();
 
 /// `count` inputs: the target's seeds in turn, each behind another header.
