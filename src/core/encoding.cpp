@@ -12,7 +12,7 @@ namespace {
 
 // In the order of the enumeration.
 // clang-format off
-constexpr std::string_view names[] = {
+constexpr std::string_view encoding_names[] = {
     "UTF-8", "IBM866", "ISO-8859-2", "ISO-8859-3", "ISO-8859-4", "ISO-8859-5", "ISO-8859-6", "ISO-8859-7", "ISO-8859-8",
     "ISO-8859-8-I", "ISO-8859-10", "ISO-8859-13", "ISO-8859-14", "ISO-8859-15", "ISO-8859-16", "KOI8-R", "KOI8-U",
     "macintosh", "windows-874", "windows-1250", "windows-1251", "windows-1252", "windows-1253", "windows-1254",
@@ -26,7 +26,7 @@ constexpr std::string_view names[] = {
     "IBM01146", "IBM01147", "IBM01148", "IBM01149",
 };
 // clang-format on
-static_assert(std::size(names) == encoding_count);
+static_assert(std::size(encoding_names) == encoding_count);
 
 struct Label {
   std::string_view text;
@@ -70,7 +70,7 @@ std::span<const Encoding> all_encodings() noexcept {
   return all;
 }
 
-std::string_view name(Encoding encoding) noexcept { return names[static_cast<std::size_t>(encoding)]; }
+std::string_view name(Encoding encoding) noexcept { return encoding_names[static_cast<std::size_t>(encoding)]; }
 
 WebStatus web_status(Encoding encoding) noexcept {
   if (encoding <= Encoding::x_user_defined) return WebStatus::standard;
