@@ -38,7 +38,6 @@ bool Stream::pull() {
 }
 
 bool Stream::more() {
-  using State = io::Decompressor::State;
   if (!decompressor_ && !pull()) stop_ = Stop::end;
   if (!decompressor_) return stop_ == Stop::none;
 
@@ -46,12 +45,12 @@ bool Stream::more() {
     const auto step = decompressor_->run(unread(), window_.room(step_size));
     position_ += step.read;
     window_.commit(step.written);
-    if (step.state == State::finished) {
+    if (step.state == io::Decompressor::State::finished) {
       in_member_ = false;
       if (members_.back().begin == consumed_ + window_.size() || window_.size() == 0) members_.pop_back();
       return true;
     }
-    if (step.state == State::failed) {
+    if (step.state == io::Decompressor::State::failed) {
       stop_ = Stop::damaged;
       error_ = step.error;
     }

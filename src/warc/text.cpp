@@ -54,9 +54,9 @@ void TextDecoder::convert(std::string_view bytes, Text& text) {
 }
 
 void TextDecoder::shrink() noexcept {
-  constexpr std::size_t usual_size = 4 << 20;
-  decoded_.clear_and_limit(usual_size);
-  if (rewritten_.capacity() > usual_size) std::string().swap(rewritten_);
+  constexpr std::size_t most_kept = 4 << 20;
+  decoded_.clear_and_limit(most_kept);
+  if (rewritten_.capacity() > most_kept) std::string().swap(rewritten_);
 }
 
 }  // namespace charsift::warc
