@@ -10,8 +10,6 @@
 namespace charsift::bench {
 namespace {
 
-using enum Direction;
-
 // Which of a document's encodings belong to a row.
 using Family = bool (*)(const Document&, Encoding);
 
@@ -91,10 +89,11 @@ Case utf8_to_utf16(const Document& document) {
     return 2 * simdutf_convert_utf8_to_utf16le(input.bytes.data(), input.bytes.size(),
                                                reinterpret_cast<char16_t*>(out.data()));
   };
-  return {
-      document.name,
-      {document.text},
-      {ours(Encoding::utf_8, decode_to_utf16), {"simdutf", simdutf}, encoding_rs(Encoding::utf_8, decode_to_utf16)}};
+  return {document.name,
+          {document.text},
+          {ours(Encoding::utf_8, Direction::decode_to_utf16),
+           {"simdutf", simdutf},
+           encoding_rs(Encoding::utf_8, Direction::decode_to_utf16)}};
 }
 
 Case utf16_to_utf8(const Document& document) {
@@ -134,13 +133,13 @@ void add_codec_rows(const Corpus& corpus, std::vector<Row>& rows) {
       {"Decode other single-byte", other_single_byte, Direction::decode, 2.5, 6},
       {"Decode CJK", cjk, Direction::decode, 1.8, 5},
       {"Decode ISO-2022-JP", iso_2022_jp, Direction::decode, 1.5, 2},
-      {"Encode windows-1252", western, encode, 1, 1.8},
-      {"Encode other single-byte", other_single_byte, encode, 2.5, 3},
-      {"Encode CJK", cjk, encode, 2, 3},
-      {"Encode ISO-2022-JP", iso_2022_jp, encode, 1.5, 2},
-      {"To UTF-16 from windows-1252", western, decode_to_utf16, {}, {}},
-      {"To UTF-16 from other single-byte", other_single_byte, decode_to_utf16, {}, {}},
-      {"To UTF-16 from CJK", cjk, decode_to_utf16, {}, {}},
+      {"Encode windows-1252", western, Direction::encode, 1, 1.8},
+      {"Encode other single-byte", other_single_byte, Direction::encode, 2.5, 3},
+      {"Encode CJK", cjk, Direction::encode, 2, 3},
+      {"Encode ISO-2022-JP", iso_2022_jp, Direction::encode, 1.5, 2},
+      {"To UTF-16 from windows-1252", western, Direction::decode_to_utf16, {}, {}},
+      {"To UTF-16 from other single-byte", other_single_byte, Direction::decode_to_utf16, {}, {}},
+      {"To UTF-16 from CJK", cjk, Direction::decode_to_utf16, {}, {}},
   };
   for (const auto& [title, family, direction, html, txt] : legacy) {
     rows.push_back({title, "html", html, legacy_cases(corpus, "html", family, direction), false, html.has_value()});

@@ -27,6 +27,9 @@ std::size_t html_escape_unescape(const RustJob& job);
 std::size_t html_escape_escape(const RustJob& job);
 std::size_t htmlize_unescape(const RustJob& job);
 std::size_t htmlize_escape(const RustJob& job);
+std::size_t pulldown_cmark_escape(const RustJob& job);
+std::size_t urlencoding_decode(const RustJob& job);
+std::size_t urlencoding_encode(const RustJob& job);
 std::size_t percent_encoding_decode(const RustJob& job);
 std::size_t percent_encoding_encode(const RustJob& job);
 

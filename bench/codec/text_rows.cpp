@@ -22,9 +22,9 @@ Contender crate(const std::string& who, std::size_t (*run)(const RustJob&), bool
   return {who, [run](const Input& input, std::span<char> out, bool) { return run(rust_job(input, out)); }, exact};
 }
 
-// This one allocates its result, or returns its input if nothing changes.
-Contender htmlize(std::size_t (*run)(const RustJob&), bool exact) {
-  return {"htmlize",
+// One that allocates its result, or returns its input if nothing changes.
+Contender allocating_crate(const std::string& who, std::size_t (*run)(const RustJob&), bool exact) {
+  return {who,
           [run](const Input& input, std::span<char> out, bool keep) {
             return run(rust_job(input, keep ? out : out.first(0)));
           },
@@ -40,13 +40,14 @@ Contender curl(bool encodes) {
     curl_free(result);
     return written;
   };
-  return {"libcurl", run, !encodes};  // It also escapes !'()*.
+  return {"libcurl", run, !encodes};
 }
 
 Case unescaping(const std::string& name, std::string markup) {
   return {name,
           {std::move(markup)},
-          {stage(Unescaper()), crate("html-escape", html_escape_unescape, false), htmlize(htmlize_unescape, true)}};
+          {stage(Unescaper()), crate("html-escape", html_escape_unescape, false),
+           allocating_crate("htmlize", htmlize_unescape, true)}};
 }
 Case unescape_page(const Document& document) { return unescaping(document.name, document.text); }
 Case unescape_escaped_page(const Document& document) { return unescaping(document.name, escape(document.text).text); }
@@ -55,20 +56,24 @@ Case unescape_escaped_page(const Document& document) { return unescaping(documen
 Case escape_text(const Document& document) {
   return {document.name,
           {document.text},
-          {stage(Escaper()), crate("html-escape", html_escape_escape, false), htmlize(htmlize_escape, false)}};
+          {stage(Escaper()), crate("html-escape", html_escape_escape, false),
+           allocating_crate("htmlize", htmlize_escape, false), crate("pulldown-cmark", pulldown_cmark_escape, false)}};
 }
 
 // Pages have percent-encoded links of their own; text is encoded first.
 Case percent_decoding(const Document& document) {
   return {document.name,
           {document.kind == "html" ? document.text : percent_encode(document.text)},
-          {stage(PercentDecoder()), crate("percent-encoding", percent_encoding_decode, true), curl(false)}};
+          {stage(PercentDecoder()), crate("percent-encoding", percent_encoding_decode, true),
+           allocating_crate("urlencoding", urlencoding_decode, true), curl(false)}};
 }
 
+// libcurl and urlencoding also escape !'()*.
 Case percent_encoding(const Document& document) {
   return {document.name,
           {document.text},
-          {stage(PercentEncoder()), crate("percent-encoding", percent_encoding_encode, true), curl(true)}};
+          {stage(PercentEncoder()), crate("percent-encoding", percent_encoding_encode, true),
+           crate("urlencoding", urlencoding_encode, false), curl(true)}};
 }
 
 Case nfc_of_nfc(const Document& document) {

@@ -2,6 +2,7 @@
 
 use encoding_rs::Encoding;
 use percent_encoding::{percent_decode, percent_encode, AsciiSet, NON_ALPHANUMERIC};
+use pulldown_cmark_escape::{escape_html_body_text, IoWriter};
 use std::borrow::Cow;
 use std::slice;
 use std::str::from_utf8_unchecked;
@@ -116,6 +117,21 @@ pub unsafe extern "C" fn htmlize_unescape(job: &Job) -> usize {
 #[no_mangle]
 pub unsafe extern "C" fn htmlize_escape(job: &Job) -> usize {
     job.give(htmlize::escape_text_bytes(job.input()))
+}
+
+#[no_mangle]
+pub unsafe extern "C" fn pulldown_cmark_escape(job: &Job) -> usize {
+    job.fill(|output| _ = escape_html_body_text(IoWriter(output), job.text()))
+}
+
+#[no_mangle]
+pub unsafe extern "C" fn urlencoding_decode(job: &Job) -> usize {
+    job.give(urlencoding::decode_binary(job.input()))
+}
+
+#[no_mangle]
+pub unsafe extern "C" fn urlencoding_encode(job: &Job) -> usize {
+    job.fill(|output| _ = urlencoding::Encoded(job.input()).write(output))
 }
 
 #[no_mangle]
