@@ -83,7 +83,7 @@ Body BodyReader::read(const Response& response, Extent extent, std::size_t limit
     if (outcome == Outcome::absent) return;
     ++turn;
     body.bytes = out.view();
-    body.oversized |= out.size() > limit;
+    body.oversized |= outcome != Outcome::whole && out.size() > limit;
     body.corrupt |= outcome == Outcome::corrupt;
     body.cut |= outcome == Outcome::cut;
     end_was_seen = outcome == Outcome::whole;

@@ -54,6 +54,7 @@ struct FuzzTarget {
 [[nodiscard]] std::vector<FuzzTarget> feed_targets();
 [[nodiscard]] std::vector<FuzzTarget> migrate_targets();
 [[nodiscard]] std::vector<FuzzTarget> text_targets();
+[[nodiscard]] std::vector<FuzzTarget> warc_targets();
 
 /// `count` inputs: the target's seeds in turn, each behind another header.
 [[nodiscard]] std::vector<std::string> seed_inputs(const FuzzTarget& target, std::size_t count);
