@@ -8,11 +8,13 @@ Importing the package also registers the codecs named ``charsift-ENCODING``.
 """
 
 from charsift import _codecs, _native
+from charsift._arrow import decode_arrow
 from charsift._chardet import Detection, UniversalDetector, detect, detect_all
 from charsift._check import Finding, check
 from charsift._documents import Decision, Document, SourceOptions, decode, decode_response, sniff
 from charsift._files import open as open  # Not in __all__, so that `import *` leaves the built-in one.
 from charsift._text import encode, escape, fix, normalize, percent_decode, percent_encode, unescape
+from charsift._warc import WarcReader, read_warc
 
 __all__ = [
     "Decision",
@@ -21,8 +23,10 @@ __all__ = [
     "Finding",
     "SourceOptions",
     "UniversalDetector",
+    "WarcReader",
     "check",
     "decode",
+    "decode_arrow",
     "decode_response",
     "detect",
     "detect_all",
@@ -32,6 +36,7 @@ __all__ = [
     "normalize",
     "percent_decode",
     "percent_encode",
+    "read_warc",
     "sniff",
     "unescape",
 ]

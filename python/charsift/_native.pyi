@@ -1,5 +1,5 @@
-from collections.abc import Iterable, Mapping
-from typing import TypeAlias
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeAlias
 
 from typing_extensions import Buffer
 
@@ -35,3 +35,17 @@ def percent_decode(text: str, set: str, encoding: str, /) -> str | None: ...
 def check(
     data: Buffer, select: Iterable[str], ignore: Iterable[str], options: Options, /
 ) -> list[tuple[str, str, int, int, int, str, str]]: ...
+
+# The offsets and the data of an Arrow array.
+Column: TypeAlias = tuple[Buffer, Buffer]
+
+class ArchiveReader:
+    def __init__(
+        self, read: Callable[[], bytes], options: Options, fix: bool, form: str | None, max_size: int, threads: int, /
+    ) -> None: ...
+    def next(self) -> tuple[list[tuple[object, ...]], Column, list[tuple[int, str]]]: ...
+    def summary(self) -> dict[str, Any]: ...
+
+def decode_columns(
+    pages: Column, content_types: Column, urls: Column, options: Options, fix: bool, form: str | None, /
+) -> tuple[list[tuple[object, ...]], Column]: ...

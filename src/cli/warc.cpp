@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <chrono>
 #include <cstdio>
 #include <memory>
 
@@ -19,10 +18,6 @@
 
 namespace charsift::cli {
 namespace {
-
-using Clock = std::chrono::steady_clock;
-
-constexpr std::uint64_t most_problems_shown = 20;
 
 struct WarcArguments {
   std::vector<std::string> paths;
@@ -107,9 +102,9 @@ Exit run(const WarcArguments& arguments) {
     const std::string name = paths[batch->file] == "-" ? "standard input" : paths[batch->file];
     for (const auto& [offset, message] : batch->problems) {
       const std::uint64_t number = ++problems[batch->file];
-      if (number <= most_problems_shown)
+      if (number <= warc::most_problems_shown)
         complain(Exit::bad_data, fmt::format("{}: offset {}: {}", name, offset, message));
-      if (number == most_problems_shown + 1) say(name + ": further problems are only counted");
+      if (number == warc::most_problems_shown + 1) say(name + ": further problems are only counted");
     }
     if (!batch->failure.empty()) complain(Exit::trouble, batch->failure);
     if (progress.due()) progress.show(progress_so_far(reader.bytes_read(), total, summary.rows));

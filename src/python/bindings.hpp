@@ -7,9 +7,11 @@ namespace charsift::python {
 
 namespace py = pybind11;
 
+void add_arrow(py::module_& module);
 void add_checking(py::module_& module);
 void add_decoding(py::module_& module);
 void add_encoding(py::module_& module);
 void add_text(py::module_& module);
+void add_warc(py::module_& module);
 
 }  // namespace charsift::python

@@ -12,8 +12,10 @@ PYBIND11_MODULE(_native, module) {
       PyErr_SetString(PyExc_LookupError, error.what());
     }
   });
+  add_arrow(module);
   add_checking(module);
   add_decoding(module);
   add_encoding(module);
   add_text(module);
+  add_warc(module);
 }

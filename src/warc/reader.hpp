@@ -11,6 +11,9 @@
 
 namespace charsift::warc {
 
+/// Of each file; further ones are only counted.
+inline constexpr std::uint64_t most_problems_shown = 20;
+
 struct Input {
   std::string name;
   /// If it or its source throws `io::Error`, that becomes a batch's `failure`, and the next file is read.
