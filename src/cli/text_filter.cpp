@@ -102,7 +102,7 @@ Exit filter_text(Job& job, const SniffOptions& source, Stage& stage, const TextF
   }
   const TranscodeReport& report = reader.report();
   const Decision& decision = report.decision;
-  if (!report.failure) driver.write({}, true);
+  driver.write({}, true);  // Also after malformed bytes: the stage may still hold good text.
 
   if (decision.binary) job.say("warning: this looks like binary data, not text");
   for (const std::string& warning : decision.warnings) job.say("warning: " + warning);
