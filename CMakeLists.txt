@@ -3,6 +3,11 @@ project(charsift VERSION 0.1.0 DESCRIPTION "Any web bytes to the right Unicode" 
 
 option(CHARSIFT_TESTS "Build the tests" OFF)
 option(CHARSIFT_PYTHON "Build the Python extension" ${CHARSIFT_TESTS})
+option(CHARSIFT_CORE_ONLY "Build only charsift::core" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -18,14 +23,31 @@ add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 # libstdc++ 12's stable_sort calls a function that it deprecates itself, and clang 19 blames the caller.
 add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 
+if(SKBUILD) # A wheel keeps the command inside the package.
+  set(CMAKE_INSTALL_BINDIR charsift/_bin)
+  set(CMAKE_INSTALL_LIBDIR charsift/_lib)
+  set(CMAKE_INSTALL_DATAROOTDIR "${SKBUILD_DATA_DIR}/share")
+endif()
+include(GNUInstallDirs)
+include(cmake/dependencies.cmake)
+# The installed archive links only with the versions that it was compiled for, so its packages name these very files.
+set(linked_files ${ICU_I18N_LIBRARY} ${ICU_UC_LIBRARY} ${fmt_LIBRARY} ${decompressors} -pthread)
+
+if(NOT PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(src EXCLUDE_FROM_ALL)
+  return()
+endif()
+
 add_subdirectory(src)
+include(cmake/install.cmake)
+include(cmake/deb.cmake)
 
 if(CHARSIFT_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
 
-if(PROJECT_IS_TOP_LEVEL AND EXISTS "${PROJECT_SOURCE_DIR}/bench")
+if(NOT CHARSIFT_CORE_ONLY AND EXISTS "${PROJECT_SOURCE_DIR}/bench")
   add_subdirectory(bench/detect)
   add_subdirectory(bench/codec)
   add_subdirectory(bench/agreement)

@@ -14,7 +14,7 @@ test_packages=(
   chromium chromium-driver python3-selenium
   git openssl python3-jsonschema python3-rfc3987 python3-yaml
   python3-brotli python3-lz4 python3-zstandard python3-psutil
-  libxml2-utils
+  libxml2-utils ccache zsh fish mandoc
   apache2-bin apache2-doc libapache2-mod-php8.2 strace
 )
 
@@ -47,8 +47,13 @@ environment() {
   cp "$2" "$1/requirements.txt"
 }
 
+# Where ccache is installed, all build folders share their objects, so that packaging after the tests compiles little.
+export CCACHE_BASEDIR=$root
+share_objects() { ! command -v ccache >/dev/null || export CMAKE_CXX_COMPILER_LAUNCHER=ccache; }
+
 # configure PRESET
 configure() {
+  share_objects
   [[ -f $root/build/$1/build.ninja ]] || (cd "$root" && cmake --preset "$1" --log-level=WARNING) >&2
 }
 

@@ -1,9 +1,5 @@
 add_compile_definitions("CHARSIFT_VERSION=\"${PROJECT_VERSION}\"")
 
-find_package(fmt REQUIRED)
-# Only Highway's headers are used; src/simd/dispatch.cpp says why.
-find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
-
 # Adds every source file of the named module folders to `target`. In a unity build each module is one unit.
 function(charsift_modules target)
   foreach(module IN LISTS ARGN)
@@ -15,14 +11,15 @@ function(charsift_modules target)
     endif()
   endforeach()
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
-  target_include_directories(${target} PUBLIC "${PROJECT_SOURCE_DIR}/include" PRIVATE .)
+  target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" PRIVATE .)
   target_compile_features(${target} PUBLIC cxx_std_20)
 endfunction()
 
 add_library(charsift_core STATIC)
 add_library(charsift::core ALIAS charsift_core)
 charsift_modules(charsift_core core tables simd codec markup http escape detect sniff)
-target_link_libraries(charsift_core PRIVATE fmt::fmt-header-only)
+set_target_properties(charsift_core PROPERTIES EXPORT_NAME core)
+target_link_libraries(charsift_core PRIVATE $<BUILD_INTERFACE:fmt::fmt-header-only>)
 target_include_directories(charsift_core SYSTEM PRIVATE "${HIGHWAY_INCLUDE_DIR}")
 
 set(model "${CMAKE_CURRENT_SOURCE_DIR}/detect/model.bin")
@@ -31,29 +28,23 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${model}")
 set_source_files_properties(detect/model.cpp PROPERTIES OBJECT_DEPENDS "${model}" COMPILE_DEFINITIONS
                             "CHARSIFT_MODEL_FILE=\"${model}\";CHARSIFT_MODEL_SIZE=${model_size}")
 
-find_package(ICU 71 REQUIRED COMPONENTS uc i18n)
-find_package(Threads REQUIRED)
+if(CHARSIFT_CORE_ONLY)
+  return()
+endif()
 
 add_library(charsift_full STATIC)
 add_library(charsift::charsift ALIAS charsift_full)
-set_target_properties(charsift_full PROPERTIES OUTPUT_NAME charsift)
+set_target_properties(charsift_full PROPERTIES EXPORT_NAME charsift)
 charsift_modules(charsift_full unicode io transcode bom repair options article mapping census feed lint warc migrate)
-target_link_libraries(charsift_full PUBLIC charsift::core PRIVATE ICU::uc ICU::i18n fmt::fmt Threads::Threads)
+target_link_libraries(charsift_full PUBLIC charsift::core INTERFACE "$<INSTALL_INTERFACE:${linked_files}>"
+                      PRIVATE "$<BUILD_INTERFACE:ICU::uc;ICU::i18n;fmt::fmt;Threads::Threads;${decompressors}>")
+target_include_directories(charsift_full SYSTEM PRIVATE ${decompressor_headers})
 include(lint/rules.cmake)
+include(capi/capi.cmake)
 
-# Debian 12 has CMake packages for few of the decompressors.
-foreach(library_and_header IN ITEMS z:zlib.h deflate:libdeflate.h zstd:zstd.h lz4:lz4frame.h brotlidec:brotli/decode.h)
-  string(REPLACE ":" ";" parts "${library_and_header}")
-  list(POP_FRONT parts library header)
-  find_library(${library}_LIBRARY ${library} REQUIRED)
-  find_path(${library}_INCLUDE_DIR ${header} REQUIRED)
-  target_link_libraries(charsift_full PRIVATE "${${library}_LIBRARY}")
-  target_include_directories(charsift_full SYSTEM PRIVATE "${${library}_INCLUDE_DIR}")
-endforeach()
-
-find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_path(MUSTACHE_INCLUDE_DIR kainjow/mustache.hpp REQUIRED)
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
 
 add_executable(charsift)
 set_target_properties(charsift PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
@@ -63,7 +54,9 @@ target_link_libraries(charsift PRIVATE charsift::charsift CLI11::CLI11 fmt::fmt 
                                        Threads::Threads)
 # The command only passes buffers on, and its libraries are slow to optimize.
 target_compile_options(charsift PRIVATE -O1)
+install(TARGETS charsift COMPONENT command)
 include(net/net.cmake)
+include(cli/manual.cmake)
 
 if(CHARSIFT_PYTHON)
   include(python/python.cmake)

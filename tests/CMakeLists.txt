@@ -25,6 +25,8 @@ foreach(source IN LISTS all_tests)
   target_sources(${module}_test PRIVATE "${source}")
 endforeach()
 
+target_link_libraries(capi_test PRIVATE charsift::c)
+
 file(GLOB fuzz_targets CONFIGURE_DEPENDS fuzz/target.cpp fuzz/*_targets.cpp)
 add_library(fuzz_targets STATIC ${fuzz_targets})
 target_link_libraries(fuzz_targets PUBLIC test_support)

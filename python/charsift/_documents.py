@@ -77,10 +77,7 @@ class Decision:
     @property
     def warnings(self) -> list[str]:
         """Sentences on whatever makes the result doubtful."""
-        # The library's advice names the command's flags.
-        return [
-            said.replace("--from", "encoding=").replace("--trust bytes", 'trust="bytes"') for said in self._whole()[6]
-        ]
+        return list(self._whole()[6])
 
     def __getstate__(self) -> object:
         self._whole()

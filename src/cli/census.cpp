@@ -12,6 +12,7 @@
 #include "cli/table_file.hpp"
 #include "io/parallel.hpp"
 #include "io/walk.hpp"
+#include "options/words.hpp"
 #include "report/census.hpp"
 
 namespace charsift::cli {
@@ -101,7 +102,7 @@ void add_census(Parser& root) {
                                 "  charsift census --target iso-8859-1 --write-map map.csv archive/");
   command.positionals("PATH", "Files and folders; none or - is standard input", arguments->paths);
   command.option("--target", "NAME", "The encoding whose characters a receiver takes (ISO-8859-1)",
-                 [&target = arguments->target](const std::string& typed) { target = parse_encoding(typed); });
+                 [&target = arguments->target](const std::string& typed) { target = options::encoding(typed); });
   command.option("--write-map", "FILE", "Write a mapping table for feed, or add the new characters to one",
                  arguments->table);
   command.choice<Render>("--format", "The form of the report (text)", arguments->render,

@@ -9,6 +9,7 @@
 #include "core/ascii.hpp"
 #include "core/families.hpp"
 #include "core/typed_names.hpp"
+#include "options/words.hpp"
 
 namespace charsift::cli {
 namespace {
@@ -44,20 +45,16 @@ Exit list_names() {
 }
 
 WriteBom default_bom(const ConvertArguments& arguments, std::string_view typed_target, Encoding target) {
-  const std::string typed = lowercase(trim(typed_target));
-  if (typed.ends_with("bom") || typed.ends_with("sig")) return WriteBom::add;
-  // Without the mark, nothing would tell a later reader the byte order.
-  const bool order_unnamed = typed.ends_with("16") || typed.ends_with("32") || typed == "unicode";
-  const bool needs_mark = order_unnamed || arguments.options.declare || arguments.batch.in_place;
-  return is_wide(target) && needs_mark ? WriteBom::add : WriteBom::strip;
+  const bool must_be_recognized = arguments.options.declare || arguments.batch.in_place;
+  return options::implies_bom(typed_target) || (is_wide(target) && must_be_recognized) ? WriteBom::add
+                                                                                       : WriteBom::strip;
 }
 
 TranscodeOptions resolve(const ConvertArguments& arguments) {
   TranscodeOptions options = arguments.options;
   std::string_view rest = arguments.target;
   const std::string_view typed = rest.substr(0, rest.find("//"));
-  options.to = parse_encoding(typed);
-  if (options.to == Encoding::replacement) throw UsageError("nothing can be written in replacement");
+  options.to = options::target(typed);
 
   bool translit = false, drop = arguments.drop;
   for (rest.remove_prefix(typed.size()); rest = trim_start(rest, "/,"), !rest.empty();) {
@@ -104,7 +101,6 @@ Exit run(const ConvertArguments& arguments) {
 }  // namespace
 
 void add_convert(Parser& root) {
-  using enum Unmappable;
   const auto arguments = std::make_shared<ConvertArguments>();
   Parser command = root.command("convert", "Write a document in another encoding, stopping rather than losing text",
                                 "  charsift convert --declare --in-place *.html\n"
@@ -117,19 +113,11 @@ void add_convert(Parser& root) {
   arguments->batch.add_in_place(command);
   command.flag("--declare", arguments->options.declare, "Rewrite the document's own declarations to match");
   command.choice<Malformed>("--errors", "Stop at malformed bytes (the default), or write U+FFFD", arguments->malformed,
-                            {{"fail", Malformed::fail}, {"replace", Malformed::replace}});
+                            options::errors);
   command.choice<Unmappable>("--unmappable", "What to do with a character that the target lacks (fail)",
-                             arguments->unmappable,
-                             {{"fail", fail},
-                              {"html", html},
-                              {"xml", xml},
-                              {"css", css},
-                              {"json", json},
-                              {"translit", translit},
-                              {"question", question},
-                              {"skip", skip}});
+                             arguments->unmappable, options::unmappables);
   command.choice<WriteBom>("--bom", "The byte order mark (strip, unless UTF-16 or UTF-32 needs it)", arguments->bom,
-                           {{"add", WriteBom::add}, {"strip", WriteBom::strip}, {"keep", WriteBom::keep}});
+                           options::boms);
   add_form_option(command, "--normalize", "Normalize the text", arguments->options.normalize);
   command.flag("--explain,--verbose", arguments->reporting.explain, "Show on standard error how the source was read");
   command.flag("-c", arguments->drop, "Drop what is malformed or unmappable, as iconv does");

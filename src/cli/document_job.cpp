@@ -6,6 +6,7 @@
 
 #include "cli/explain.hpp"
 #include "cli/messages.hpp"
+#include "options/words.hpp"
 #include "transcode/in_place.hpp"
 
 namespace charsift::cli {
@@ -88,8 +89,7 @@ bool skip_if_hazardous(Job& job, const TranscodeOptions& options) {
 }
 
 void add_form_option(Parser& command, const std::string& names, const std::string& help, std::optional<Form>& form) {
-  command.choice<Form>(names, help, form,
-                       {{"nfc", Form::nfc}, {"nfd", Form::nfd}, {"nfkc", Form::nfkc}, {"nfkd", Form::nfkd}});
+  command.choice<Form>(names, help, form, options::forms);
 }
 
 }  // namespace charsift::cli

@@ -5,8 +5,8 @@
 
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
-#include "cli/source_options.hpp"
 #include "core/families.hpp"
+#include "options/words.hpp"
 #include "report/json.hpp"
 
 namespace charsift::cli {
@@ -68,7 +68,7 @@ std::string details(Encoding encoding) {
 Exit run(const EncodingsArguments& arguments) {
   std::string text;
   for (const std::string& typed : arguments.names) {
-    const Encoding encoding = parse_encoding(typed);
+    const Encoding encoding = options::encoding(typed);
     text += arguments.json ? report::json_line(to_json(encoding)) : details(encoding);
   }
   if (arguments.names.empty()) {

@@ -9,6 +9,7 @@
 #include "cli/source_options.hpp"
 #include "cli/text_filter.hpp"
 #include "escape/reference.hpp"
+#include "options/words.hpp"
 
 namespace charsift::cli {
 namespace {
@@ -36,7 +37,6 @@ Exit escape_one(Job& job, const EscapeArguments& arguments) {
 }  // namespace
 
 void add_escape(Parser& root) {
-  using enum ReferenceStyle;
   const auto arguments = std::make_shared<EscapeArguments>();
   Parser command = root.command("escape", "Write text so that HTML or XML reads it as that text",
                                 "  charsift escape snippet.txt\n"
@@ -47,7 +47,7 @@ void add_escape(Parser& root) {
   add_reference_options(command, arguments->options.context, arguments->replace);
   command.flag("--ascii", arguments->options.ascii, "Write a reference for every character beyond ASCII");
   command.choice<ReferenceStyle>("--style", "How references are spelt (decimal)", arguments->options.style,
-                                 {{"decimal", decimal}, {"hex", hex}, {"named", named}});
+                                 options::styles);
   add_source_options(command, arguments->source);
   command.on_run(
       [arguments] { return run_batch(arguments->batch, [&](Job& job) { return escape_one(job, *arguments); }); });

@@ -14,6 +14,7 @@
 #include "feed/output_folder.hpp"
 #include "feed/rewrite.hpp"
 #include "io/parallel.hpp"
+#include "options/words.hpp"
 #include "report/feed_problems.hpp"
 #include "sniff/document_type.hpp"
 
@@ -183,7 +184,7 @@ void add_feed(Parser& root) {
                  arguments->table);
   command.option(
       "--repertoire", "NAME", "The encoding whose characters the receiver takes (ISO-8859-1)",
-      [&repertoire = arguments->repertoire](const std::string& typed) { repertoire = parse_encoding(typed); });
+      [&repertoire = arguments->repertoire](const std::string& typed) { repertoire = options::encoding(typed); });
   command.choice<feed::Unmapped>("--unmapped", "List what the mapping lacks (the default), or write references",
                                  arguments->options.unmapped,
                                  {{"fail", feed::Unmapped::fail}, {"escape", feed::Unmapped::escape}});

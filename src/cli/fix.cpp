@@ -9,8 +9,8 @@
 #include "cli/document_job.hpp"
 #include "cli/messages.hpp"
 #include "cli/output.hpp"
-#include "cli/source_options.hpp"
 #include "core/drain.hpp"
+#include "options/words.hpp"
 #include "report/json.hpp"
 
 namespace charsift::cli {
@@ -151,8 +151,9 @@ void add_fix(Parser& root) {
   command.flag("--check", arguments->check, "Only report; exit 1 if anything would change");
   command.flag("--explain", arguments->explain, "Tell on standard error what had happened to the text");
   command.option("--log", "FILE", "List each change there, as one JSON object a line", arguments->log);
-  command.option("-f,--from", "NAME", "The encoding of the bytes that are not UTF-8; else it is detected",
-                 [&options = arguments->options](const std::string& typed) { options.legacy = parse_encoding(typed); });
+  command.option(
+      "-f,--from", "NAME", "The encoding of the bytes that are not UTF-8; else it is detected",
+      [&options = arguments->options](const std::string& typed) { options.legacy = options::encoding(typed); });
   Parser more = command.group("Further changes");
   more.flag("--unescape", arguments->options.references, "Expand HTML character references, even doubly escaped");
   more.flag("--fold-typography", arguments->options.typography, "Turn curly quotes, dashes and the like into ASCII");

@@ -10,6 +10,7 @@
 #include "cli/progress_line.hpp"
 #include "cli/source_options.hpp"
 #include "migrate/migration.hpp"
+#include "options/words.hpp"
 #include "report/plan.hpp"
 
 namespace charsift::cli {
@@ -28,7 +29,7 @@ migration::Assumption parse_assumption(const std::string& typed) {
   const std::size_t equals = typed.rfind('=');
   if (equals == std::string::npos || equals == 0)
     throw UsageError(typed + ": give a pattern and an encoding, as in 'ru/*.inc=koi8-r'");
-  return {typed.substr(0, equals), parse_encoding(typed.substr(equals + 1))};
+  return {typed.substr(0, equals), options::encoding(typed.substr(equals + 1))};
 }
 
 Exit conclude(const MigrateArguments& arguments, const migration::Summary& summary) {

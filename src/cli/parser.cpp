@@ -7,16 +7,40 @@
 #include <algorithm>
 #include <sstream>
 
+#include "cli/manual.hpp"
 #include "core/ascii.hpp"
 #include "io/file.hpp"
 
 namespace charsift::cli {
 namespace {
 
+constexpr std::string_view examples_heading = "Examples:\n";
+
 // CLI11 reads an argument in square brackets as a list, and would open `a` for the file `[a]`. A NUL, which no real
 // argument holds, hides the closing bracket from it.
 std::string shield(const std::string& argument) { return argument.ends_with(']') ? argument + '\0' : argument; }
 std::string unshield(const std::string& argument) { return argument.substr(0, argument.find('\0')); }
+
+CommandHelp help_of(const CLI::App& app, const std::string& path) {
+  CommandHelp help{.name = app.get_name(), .path = path, .summary = app.get_description()};
+  help.examples = app.get_footer().substr(examples_heading.size());
+  for (const CLI::Option* option : app.get_options()) {
+    OptionHelp described{.text = option->get_description(), .heading = option->get_group()};
+    for (const std::string& letter : option->get_snames()) described.names.push_back('-' + letter);
+    for (const std::string& word : option->get_lnames()) described.names.push_back("--" + word);
+    if (described.names.empty()) {
+      described.placeholder = option->get_name();
+      help.operands = described;
+      continue;
+    }
+    if (option->get_expected_min() > 0) described.placeholder = option->get_type_name();
+    help.options.push_back(described);
+  }
+  for (const CLI::App* command : app.get_subcommands([](const CLI::App*) { return true; })) {
+    help.commands.push_back(help_of(*command, path + ' ' + command->get_name()));
+  }
+  return help;
+}
 
 }  // namespace
 
@@ -27,6 +51,10 @@ Exit Parser::run(int argc, char** argv, const std::string& version, void (*defin
   Action chosen;
   Parser root(app, chosen);
   define(root);
+  std::string (*generate)(const CommandHelp&) = nullptr;
+  root.choice<decltype(generate)>(
+      "--generate", "Print the man page, or a shell's completions", generate,
+      {{"man", man_page}, {"bash", bash_completions}, {"zsh", zsh_completions}, {"fish", fish_completions}});
 
   const CLI::App* named = &app;
   std::ostringstream help;
@@ -34,6 +62,11 @@ Exit Parser::run(int argc, char** argv, const std::string& version, void (*defin
     std::vector<std::string> last_first;
     for (int i = argc - 1; i > 0; --i) last_first.push_back(shield(argv[i]));
     app.parse(last_first);
+    if (generate != nullptr) {
+      if (chosen) throw CLI::ValidationError("--generate takes no command");
+      io::File::standard_output().write(generate(help_of(app, app.get_name())));
+      return Exit::done;
+    }
     if (!chosen) throw CLI::RequiredError("A command");
   } catch (const CLI::Success& request) {
     app.exit(request, help);
@@ -55,7 +88,7 @@ Parser Parser::command(const std::string& name, const std::string& summary, cons
 
 void Parser::describe(const std::string& summary, const std::string& examples) {
   app_->description(summary);
-  app_->footer("Examples:\n" + examples);
+  app_->footer(std::string(examples_heading) + examples);
 }
 
 void Parser::on_run(Action action) {

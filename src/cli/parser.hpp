@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <initializer_list>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -42,6 +43,11 @@ class Parser {
   template <typename Value, typename Variable>
   void choice(const std::string& names, const std::string& help, Variable& variable,
               std::initializer_list<std::pair<std::string_view, Value>> choices) {
+    choice<Value>(names, help, variable, std::span(choices.begin(), choices.size()));
+  }
+  template <typename Value, typename Variable>
+  void choice(const std::string& names, const std::string& help, Variable& variable,
+              std::span<const std::pair<std::string_view, Value>> choices) {
     std::vector<std::string> words;
     std::vector<Value> values;
     for (const auto& [word, value] : choices) {

@@ -12,6 +12,7 @@
 #include "cli/messages.hpp"
 #include "core/ascii.hpp"
 #include "core/families.hpp"
+#include "options/words.hpp"
 #include "simd/scan.hpp"
 
 namespace charsift::cli {
@@ -128,14 +129,7 @@ Exit filter_text(Job& job, const SniffOptions& source, Stage& stage, const TextF
 }
 
 void add_reference_options(Parser& command, Context& context, bool& replace) {
-  using enum Context;
-  command.choice<Context>("--context", "Where in a document the text stands (text)", context,
-                          {{"text", text},
-                           {"attribute", attribute},
-                           {"unquoted", unquoted},
-                           {"xml", xml},
-                           {"xml-attribute", xml_attribute},
-                           {"xhtml", xhtml}});
+  command.choice<Context>("--context", "Where in a document the text stands (text)", context, options::contexts);
   command.choice<bool>("--errors", "Stop at what the context forbids (the default), or write U+FFFD", replace,
                        {{"fail", false}, {"replace", true}});
 }

@@ -9,6 +9,7 @@
 #include "cli/source_options.hpp"
 #include "cli/text_filter.hpp"
 #include "core/drain.hpp"
+#include "options/words.hpp"
 
 namespace charsift::cli {
 namespace {
@@ -64,21 +65,13 @@ Exit decode_one(Job& job, const UrlArguments& arguments) {
 }
 
 void add_options(Parser& command, UrlArguments& arguments) {
-  using enum PercentSet;
   arguments.batch.add_inputs(command);
   arguments.batch.add_output(command);
   command.choice<PercentSet>("--set", "The part of a URL that the text is (component)", arguments.set,
-                             {{"component", component},
-                              {"path", path},
-                              {"query", query},
-                              {"special-query", special_query},
-                              {"fragment", fragment},
-                              {"userinfo", userinfo},
-                              {"form", form},
-                              {"mailto", mailto},
-                              {"strict", strict}});
-  command.option("--encoding", "LABEL", "The encoding of the escaped bytes (UTF-8)",
-                 [&arguments](const std::string& typed) { arguments.encoding = url_encoding(parse_encoding(typed)); });
+                             options::percent_sets);
+  command.option(
+      "--encoding", "LABEL", "The encoding of the escaped bytes (UTF-8)",
+      [&arguments](const std::string& typed) { arguments.encoding = url_encoding(options::encoding(typed)); });
 }
 
 }  // namespace

@@ -1,9 +1,4 @@
 # The command links `charsift_net`, which loads `charsift_transport` on first use: see transport.hpp.
-include(GNUInstallDirs)
-find_package(CURL 7.85 REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET cpp-httplib)
-
 add_library(charsift_transport MODULE net/transport/client.cpp net/transport/server.cpp)
 set_target_properties(charsift_transport PROPERTIES PREFIX "" OUTPUT_NAME "charsift-transport-${PROJECT_VERSION}"
                                                     LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

@@ -87,7 +87,7 @@ class Reading {
 
 py::tuple to_tuple(const Decision& decision) {
   py::list warnings, alternatives;
-  for (const std::string& warning : decision.warnings) warnings.append(warning);
+  for (const std::string& warning : options::without_flags(decision.warnings)) warnings.append(warning);
   for (const Candidate& other : decision.alternatives) {
     alternatives.append(py::make_tuple(name(other.encoding), other.confidence, str_or_none(other.language)));
   }

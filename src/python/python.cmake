@@ -1,10 +1,4 @@
 # The extension `charsift._native`. Outside pip's build, BUILD/python holds the whole package, ready to be imported.
-if(NOT DEFINED Python_EXECUTABLE AND EXISTS /usr/bin/python3)
-  set(Python_EXECUTABLE /usr/bin/python3) # The one that the scripts use.
-endif()
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
-find_package(pybind11 2.10 CONFIG REQUIRED)
-
 set(package "${PROJECT_BINARY_DIR}/python/charsift")
 file(GLOB bindings CONFIGURE_DEPENDS python/*.cpp)
 Python_add_library(charsift_python MODULE WITH_SOABI ${bindings})
@@ -14,6 +8,12 @@ target_link_libraries(charsift_python PRIVATE charsift::charsift pybind11::heade
 # pybind11 is slow to optimize, and only two files have loops over text.
 target_compile_options(charsift_python PRIVATE -O1)
 set_source_files_properties(python/str.cpp python/distinct.cpp PROPERTIES COMPILE_OPTIONS -O3)
+
+if(SKBUILD)
+  install(TARGETS charsift_python LIBRARY DESTINATION charsift COMPONENT python)
+  install(FILES "${PROJECT_SOURCE_DIR}/python/_charsift_command.py" DESTINATION . COMPONENT python)
+  return()
+endif()
 
 file(MAKE_DIRECTORY "${package}")
 file(GLOB modules CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/python/charsift/*.py")

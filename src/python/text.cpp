@@ -42,7 +42,8 @@ Result run_unlocked(Stage& stage, std::string_view in) {
 
 py::str escape_text(py::handle text, const std::string& context, bool ascii, const std::string& style) {
   const Utf8 utf8(text);
-  Escaper escaper({options::context(context), options::style(style), ascii});
+  Escaper escaper({options::choose("context", context, options::contexts),
+                   options::choose("style", style, options::styles), ascii});
   const Result result = run_unlocked(escaper, utf8.view());
   if (result.ok()) return to_str(result.text);
   refuse(text, utf8.index_of(result.faults.first.begin), context, "no reference can stand for it here");
@@ -80,7 +81,7 @@ escaping::Reference read_reference(std::span<const Character> text, Context cont
 /// Works on the str's own characters: references are mostly far apart, and a way through UTF-8 would take many times as
 /// long as they do.
 py::object unescape_text(py::handle text, const std::string& context_name) {
-  const Context context = options::context(context_name);
+  const Context context = options::choose("context", context_name, options::contexts);
   const std::size_t length = length_of(text);
   StrBuilder result(length);
   std::size_t copied = 0, at = 0;
@@ -108,7 +109,7 @@ py::object unescape_text(py::handle text, const std::string& context_name) {
 }
 
 py::object normalize_text(py::handle text, const std::string& form_name) {
-  const Form form = options::form(form_name);
+  const Form form = options::choose("form", form_name, options::forms);
   const Utf8 utf8(text);
   std::optional<std::string> changed;
   if (const Unlocked unlocked(utf8.view().size()); !is_normalized(utf8.view(), form)) {
@@ -120,7 +121,7 @@ py::object normalize_text(py::handle text, const std::string& form_name) {
 /// Returns `None` for a str with lone surrogates, whose bytes the repairer would take for legacy text.
 py::object fix_text(py::handle data, bool references, bool typography, py::handle form, py::handle legacy) {
   RepairOptions how{.references = references, .typography = typography};
-  if (!form.is_none()) how.form = options::form(Utf8(form).view());
+  if (!form.is_none()) how.form = options::choose("form", Utf8(form).view(), options::forms);
   if (!legacy.is_none()) how.legacy = options::encoding(Utf8(legacy).view());
   Repairer repairer(how);
   if (!py::isinstance<py::str>(data)) return to_str(run_unlocked(repairer, Bytes(data).view()).text, "surrogateescape");
@@ -131,7 +132,8 @@ py::object fix_text(py::handle data, bool references, bool typography, py::handl
 }
 
 py::str percent_encode_text(py::handle data, const std::string& set, py::handle encoding) {
-  PercentOptions how{.set = options::percent_set(set), .encoding = options::encoding(Utf8(encoding).view())};
+  PercentOptions how{.set = options::choose("set", set, options::percent_sets),
+                     .encoding = options::encoding(Utf8(encoding).view())};
   if (!py::isinstance<py::str>(data)) {
     PercentEncoder encoder({.set = how.set});
     return to_str(run_unlocked(encoder, Bytes(data).view()).text);
@@ -146,7 +148,7 @@ py::str percent_encode_text(py::handle data, const std::string& set, py::handle 
 
 /// Returns `None` for a str with lone surrogates, which the decoder would replace.
 py::object percent_decode_text(py::handle text, const std::string& set, py::handle encoding) {
-  PercentDecoder decoder(options::percent_set(set), options::encoding(Utf8(encoding).view()));
+  PercentDecoder decoder(options::choose("set", set, options::percent_sets), options::encoding(Utf8(encoding).view()));
   const Utf8 utf8(text);
   return utf8.has_surrogates() ? py::none() : py::object(to_str(run_unlocked(decoder, utf8.view()).text));
 }

@@ -1,0 +1,111 @@
+#ifndef CHARSIFT_H
+#define CHARSIFT_H
+
+/* The C API, for C99 and later.
+ *
+ * Ownership: the caller frees every handle that a function returns without `const`, with the `_free` of its type, which
+ * accepts NULL. Strings belong to the handle that they were read from. Arguments are not kept after a call.
+ * Errors: no exception leaves the library, and it never prints. A handle is NULL only if memory ran out, and every
+ * function takes such a handle.
+ * Threads: any number may use one handle through `const` pointers. Separate handles need no lock. */
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+typedef enum charsift_status {
+  CHARSIFT_OK = 0,
+  CHARSIFT_MALFORMED = 1,        /* Bad bytes, or a bad reference in XML. */
+  CHARSIFT_UNMAPPABLE = 2,       /* A character that the target or the context cannot hold. */
+  CHARSIFT_INVALID_ARGUMENT = 3, /* A wrong option, or a NULL where none is allowed. */
+  CHARSIFT_STOPPED = 4,          /* The sink asked for it. */
+  CHARSIFT_NO_MEMORY = 5,
+  CHARSIFT_FAILED = 6 /* Anything else, such as missing ICU data. */
+} charsift_status;
+
+typedef struct charsift_options charsift_options;
+typedef struct charsift_result charsift_result;
+typedef struct charsift_converter charsift_converter;
+
+/* Such as "0.1.0". These three return static strings. */
+const char* charsift_version(void);
+/* The encoding that a person means by a name such as "cp932", or NULL. */
+const char* charsift_encoding_for_name(const char* name);
+/* The encoding that a browser means by a label in a header or document, or NULL. */
+const char* charsift_encoding_for_label(const char* label);
+
+/* Options. Where a function takes them, NULL means the defaults, and it ignores those that do not concern it. */
+
+charsift_options* charsift_options_new(void);
+/* Names and values are listed in the manual. After an error, every function that is given these options fails with its
+ * message, so it is safe to check only the result. */
+charsift_status charsift_options_set(charsift_options* options, const char* name, const char* value);
+void charsift_options_free(charsift_options* options);
+
+/* Whole inputs. They may hold NUL bytes, and may be NULL if `size` is 0. */
+
+/* Decides a document's encoding. The result has no data. */
+charsift_result* charsift_sniff(const void* bytes, size_t size, const charsift_options* options);
+/* A document as UTF-8, with U+FFFD for malformed bytes unless "errors" is "fail". */
+charsift_result* charsift_decode(const void* bytes, size_t size, const charsift_options* options);
+/* A document in the encoding "to". By default it fails rather than lose anything. */
+charsift_result* charsift_convert(const void* bytes, size_t size, const charsift_options* options);
+/* Undoes encoding damage, in UTF-8 that may be mixed with legacy bytes. */
+charsift_result* charsift_fix(const void* bytes, size_t size, const charsift_options* options);
+
+/* These take UTF-8. */
+charsift_result* charsift_escape(const char* text, size_t size, const charsift_options* options);
+charsift_result* charsift_unescape(const char* text, size_t size, const charsift_options* options);
+charsift_result* charsift_normalize(const char* text, size_t size, const charsift_options* options);
+charsift_result* charsift_percent_encode(const char* text, size_t size, const charsift_options* options);
+/* Gives the bytes as they were escaped, or with "encoding", their text as UTF-8. */
+charsift_result* charsift_percent_decode(const char* text, size_t size, const charsift_options* options);
+
+/* Results. No string is NULL unless that is said; one that does not apply is empty. */
+
+charsift_status charsift_result_status(const charsift_result* result);
+/* What went wrong, and where. */
+const char* charsift_result_message(const charsift_result* result);
+/* The output, followed by a NUL that its size does not count. After bad input, it is what came before the fault. */
+const char* charsift_result_data(const charsift_result* result);
+size_t charsift_result_size(const charsift_result* result);
+/* How often input was replaced, dropped or approximated, or ended the work; and the byte offset of the first time. */
+uint64_t charsift_result_fault_count(const charsift_result* result);
+uint64_t charsift_result_fault_offset(const charsift_result* result);
+
+/* The decision on a document, from sniffing, decoding and converting. */
+const char* charsift_result_encoding(const charsift_result* result);
+/* "bom", "user", "header", "meta", "xml-declaration", "css-charset", "link", "detected" or "default". */
+const char* charsift_result_source(const charsift_result* result);
+double charsift_result_confidence(const charsift_result* result);
+/* A BCP 47 tag, if the text shows its language. */
+const char* charsift_result_language(const charsift_result* result);
+/* 1 if the input is not text at all, else 0. Fixing tells this too. */
+int charsift_result_binary(const charsift_result* result);
+/* Sentences on whatever makes the decision doubtful, counted from 0; NULL after the last. */
+const char* charsift_result_warning(const charsift_result* result, size_t index);
+
+void charsift_result_free(charsift_result* result);
+
+/* `charsift_convert` for a stream, in bounded memory. Where chunks end never changes the output. */
+
+/* Receives output, which is valid during the call. Returns 0 to go on. It must not write to or free its converter. */
+typedef int (*charsift_sink)(void* context, const char* data, size_t size);
+
+charsift_converter* charsift_converter_new(const charsift_options* options, charsift_sink sink, void* context);
+/* A `last` other than 0 ends the stream. Once a status is not CHARSIFT_OK, it stays. */
+charsift_status charsift_converter_write(charsift_converter* converter, const void* bytes, size_t size, int last);
+/* Belongs to the converter, and has no data. It is complete once the stream has ended or failed. */
+const charsift_result* charsift_converter_result(const charsift_converter* converter);
+void charsift_converter_free(charsift_converter* converter);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+
+#endif

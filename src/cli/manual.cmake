@@ -1,0 +1,17 @@
+# The command writes its own man page and completions, so a cross build goes without them.
+function(charsift_generate kind file destination)
+  set(output "${PROJECT_BINARY_DIR}/manual/${file}")
+  add_custom_command(OUTPUT "${output}" COMMAND charsift --generate ${kind} > "${output}" DEPENDS charsift VERBATIM)
+  target_sources(charsift_manual PRIVATE "${output}")
+  install(FILES "${output}" DESTINATION "${destination}" COMPONENT command)
+endfunction()
+
+if(NOT CMAKE_CROSSCOMPILING)
+  add_custom_target(charsift_manual ALL)
+  file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/manual")
+  set(CHARSIFT_ZSH_DIR "${CMAKE_INSTALL_DATADIR}/zsh/site-functions" CACHE STRING "Where zsh's completions go")
+  charsift_generate(man charsift.1 "${CMAKE_INSTALL_MANDIR}/man1")
+  charsift_generate(bash charsift "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
+  charsift_generate(zsh _charsift "${CHARSIFT_ZSH_DIR}")
+  charsift_generate(fish charsift.fish "${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d")
+endif()
