@@ -31,7 +31,7 @@ class Location(NamedTuple):
     """The root with the URI's credentials and settings, which are never shown or stored."""
 
     @classmethod
-    def parse(cls, typed: str | bytes | os.PathLike[str]) -> Location:
+    def parse(cls, typed: str | os.PathLike[str]) -> Location:
         typed = os.fsdecode(typed)
         uri = _URI.fullmatch(typed)
         if not uri:
@@ -44,6 +44,11 @@ class Location(NamedTuple):
 
     def __str__(self) -> str:
         return os.fsencode(self.root + self.path).decode(errors="replace")
+
+    def typed(self) -> str:
+        """What `parse` takes."""
+        top, mark, query = self.connection.partition("?")
+        return top.removesuffix("/") + self.path + mark + query
 
     @property
     def name(self) -> str:
@@ -62,6 +67,14 @@ class Location(NamedTuple):
             return arrow("pyarrow.fs").LocalFileSystem(), os.fsencode(os.path.abspath(self.path))
         system, top = _connect(self.connection)
         return system, top + self.path
+
+    def status(self) -> Any:
+        """Its pyarrow `FileInfo`."""
+        system, path = self.resolve()
+        return system.get_file_info(path)
+
+    def exists(self) -> bool:
+        return bool(self.status().type != arrow("pyarrow.fs").FileType.NotFound)
 
     def open(self) -> IO[bytes]:
         if not self.root:
