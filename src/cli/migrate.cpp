@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include <cstdio>
+#include <csignal>
 #include <memory>
 #include <utility>
 
@@ -55,6 +55,8 @@ Exit run(MigrateArguments& arguments) {
   arguments.options.root = arguments.folders.front();
   const PlanFormat format = arguments.json ? PlanFormat::json : arguments.format;
 
+  // A closed pipe must not end the work without a word.
+  if (arguments.apply || arguments.undo) std::signal(SIGPIPE, SIG_IGN);
   Output output;
   ProgressLine progress;
   std::vector<migration::FilePlan> plans;

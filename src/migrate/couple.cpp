@@ -21,6 +21,9 @@ class Coupler {
   void spread_legacy();
   void hold(Entry& entry, const Entry& cause, std::string_view relation);
   void hold(Entry& entry, std::string reason);
+  [[nodiscard]] bool has_own_label(const Entry& entry) const {
+    return entry.declared || server_.label_of(entry) != nullptr;
+  }
   void follow_uses();
   void follow_names();
   void follow_rules();
@@ -42,13 +45,20 @@ Coupler::Coupler(Site& site, ServerLabels& server, const Options& options)
   }
   spread_legacy();
   for (const Entry& entry : site.entries) {
-    if (entry.stays_legacy()) pending_.push_back(&entry);
+    if (entry.hold != Hold::none) pending_.push_back(&entry);
   }
 }
 
 void Coupler::spread_legacy() {
   std::vector<std::uint32_t> carriers;
-  for (const Entry& entry : site_.entries) {
+  const auto borrows_legacy = [&](const Use& use) {
+    const Entry& used = site_.entries[use.target];
+    return !use.is_include && used.content == Content::legacy && !used.has_bom && !has_own_label(used);
+  };
+  for (Entry& entry : site_.entries) {
+    // A page with no text of its own still lends its encoding to its scripts.
+    if (entry.content == Content::ascii && entry.shown_as != Encoding::utf_8)
+      entry.carries_legacy |= std::ranges::any_of(entry.uses, borrows_legacy);
     if (entry.carries_legacy) carriers.push_back(site_.index_of(entry));
   }
   while (!carriers.empty()) {
@@ -76,7 +86,7 @@ bool Coupler::step() {
 void Coupler::hold(Entry& entry, std::string reason) {
   if (options_.force || entry.hold != Hold::none) return;
   entry.hold_back(Hold::coupled, std::move(reason));
-  if (entry.stays_legacy()) pending_.push_back(&entry);
+  pending_.push_back(&entry);
   changed_ = true;
 }
 
@@ -89,13 +99,19 @@ void Coupler::follow_uses() {
   while (!pending_.empty()) {
     const Entry& held = *pending_.back();
     pending_.pop_back();
-    for (const std::uint32_t user : users_[site_.index_of(held)]) hold(site_.entries[user], held, "includes");
+    if (held.stays_legacy()) {
+      for (const std::uint32_t user : users_[site_.index_of(held)]) hold(site_.entries[user], held, "includes");
+    }
     if (held.node == Node::link) continue;
     for (const Use& use : held.uses) {
       Entry& used = site_.entries[use.target];
-      const bool has_own_label = !use.is_include && (used.declared || server_.label_of(used) != nullptr);
-      if (used.carries_legacy && !has_own_label)
-        hold(used, held, use.is_include ? "is included by" : "is read in the encoding of");
+      const bool is_read_as_legacy = use.charset ? use.charset != Encoding::utf_8 : held.stays_legacy();
+      if (!is_read_as_legacy) continue;
+      if (use.is_include) {
+        if (used.carries_legacy) hold(used, held, "is included by");
+      } else if ((used.carries_legacy || used.has_bom) && !has_own_label(used)) {
+        hold(used, held, "takes its encoding from");
+      }
     }
   }
 }

@@ -40,26 +40,14 @@ std::size_t find_utf8_part(std::string_view bytes, Encoding encoding) {
   return valid_runs >= 2 && 2 * valid_runs >= runs ? first_valid : std::string_view::npos;
 }
 
-std::size_t line_at(std::string_view bytes, std::size_t offset) {
-  return 1 + simd::count_byte(bytes.substr(0, offset), '\n');
-}
+struct Damage {
+  std::string words;        ///< Empty if there is none.
+  bool is_certain = false;  ///< Not even --assume converts the file.
+  bool is_mixture = false;  ///< It explains any doubt about the encoding.
+};
 
-// Why converting from `encoding` would lose or garble something; empty if it would not.
-std::string find_damage(const Entry& entry, std::string_view bytes, Encoding encoding) {
-  if (!is_built_in(encoding)) return fmt::format("it is in {}, which only `charsift convert` reads", name(encoding));
-  const auto utf8_part =
-      entry.is_assumed || is_wide(encoding) ? std::string_view::npos : find_utf8_part(bytes, encoding);
-  if (utf8_part != std::string_view::npos)
-    return fmt::format("it mixes UTF-8 (line {}) with another encoding; `charsift fix` can repair that",
-                       line_at(bytes, utf8_part));
-  const Result decoded = decode(bytes, encoding, {.bom = Bom::strip});
-  if (decoded.faults.count > 0) {
-    const std::uint64_t offset = decoded.faults.first.begin;
-    return fmt::format("the bytes at offset {}, line {}, are not valid {}", offset, line_at(bytes, offset),
-                       name(encoding));
-  }
-  if (entry.is_assumed) return {};
-  const std::string_view text = decoded.text;
+// What may break although `text` has been decoded without a fault.
+std::string find_risk(const Entry& entry, std::string_view text, Encoding encoding) {
   for (std::size_t at = text.find('\xC2'); at != std::string_view::npos; at = text.find('\xC2', at + 1)) {
     if (byte_at(text, at + 1) < 0xA0)
       return fmt::format("as {} it has a control character in line {}", name(encoding), line_at(text, at));
@@ -74,6 +62,25 @@ std::string find_damage(const Entry& entry, std::string_view bytes, Encoding enc
     return fmt::format("it seems to be text in {}, but of a kind that may name its own encoding or count its bytes",
                        name(encoding));
   return find_breakage(text, entry.kind, encoding);
+}
+
+// What converting from `encoding` would lose or garble.
+Damage find_damage(const Entry& entry, std::string_view bytes, Encoding encoding) {
+  if (!is_built_in(encoding))
+    return {fmt::format("it is in {}, which only `charsift convert` reads", name(encoding)), true};
+  const Result decoded = decode(bytes, encoding, {.bom = Bom::strip});
+  const bool has_faults = decoded.faults.count > 0;
+  if (const auto at = is_wide(encoding) ? std::string_view::npos : find_utf8_part(bytes, encoding);
+      at != std::string_view::npos) {
+    return {fmt::format("it mixes UTF-8 (line {}) with another encoding; `charsift fix` can repair that",
+                        line_at(bytes, at)),
+            has_faults, true};
+  }
+  if (!has_faults) return {find_risk(entry, decoded.text, encoding)};
+  const std::uint64_t offset = decoded.faults.first.begin;
+  return {
+      fmt::format("the bytes at offset {}, line {}, are not valid {}", offset, line_at(bytes, offset), name(encoding)),
+      true};
 }
 
 // A second byte that is a backslash at the end of a comment makes the next line part of it.
@@ -220,8 +227,12 @@ void Decider::conclude(Entry& entry, std::string_view bytes, Verdict verdict) {
   entry.confidence = static_cast<float>(verdict.confidence);
   entry.evidence = std::move(verdict.evidence);
   if (verdict.encoding) {
-    std::string damage = find_damage(entry, bytes, *verdict.encoding);
-    if (verdict.doubt.empty() || damage.starts_with("it mixes")) verdict.doubt = std::move(damage);
+    Damage damage = find_damage(entry, bytes, *verdict.encoding);
+    if (entry.is_assumed && !damage.is_certain) {
+      entry.overruled_doubt = std::move(damage.words);
+    } else if (verdict.doubt.empty() || damage.is_mixture) {
+      verdict.doubt = std::move(damage.words);
+    }
   }
   if (verdict.doubt.empty() && !entry.is_assumed && !options_.source.from && site_.old_doubts.contains(entry.sum))
     verdict.doubt = "an earlier run doubted it";

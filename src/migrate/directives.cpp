@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "migrate/outline.hpp"
-#include "migrate/paths.hpp"
+#include "migrate/text.hpp"
 
 namespace charsift::migration {
 namespace {
@@ -23,7 +23,10 @@ std::string_view take_word(std::string_view& rest, std::string_view stops) {
 Words words_of(std::string_view line) {
   Words words;
   while (!(line = trim_start(line)).empty()) {
-    if (!take_prefix(line, "\\\n") && !take_prefix(line, "\\\r\n")) words.push_back(take_word(line, ascii_whitespace));
+    std::string_view word = take_word(line, ascii_whitespace);
+    const bool continues = word.ends_with('\\') && (line.starts_with('\n') || line.starts_with("\r\n"));
+    if (continues) word.remove_suffix(1);
+    if (!continues || !word.empty()) words.push_back(word);
   }
   return words;
 }

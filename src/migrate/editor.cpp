@@ -86,6 +86,9 @@ Draft Editor::draft(std::string_view appendix) {
     note(simd::ascii_prefix(text_), "label-overruled",
          fmt::format("it was labelled {}, but is read as {}; check the sample", name(shown_), name(written_)));
 
+  if (!entry_.overruled_doubt.empty() && entry_.hold == Hold::none && !entry_.keeps_bytes)
+    note(simd::ascii_prefix(text_), "doubt-overruled", "--assume converts it, although " + entry_.overruled_doubt);
+
   auto& edits = draft_.edits;
   std::ranges::stable_sort(edits, {},
                            [](const PlannedEdit& one) { return std::pair(one.edit.range.begin, one.edit.range.end); });
@@ -136,7 +139,17 @@ void Editor::relabel(ByteRange label, std::string_view kind) {
 }
 
 void Editor::edit_labels() {
-  for (const Label& label : outline_.labels) relabel(label.range, label.kind);
+  // A script in UTF-8 that recodes, such as an export for a spreadsheet, may really send what its header says.
+  const bool recodes = entry_.content == Content::utf8 && calls_recoder(outline_.php);
+  for (const Label& label : outline_.labels) {
+    const std::string_view written = slice(text_, label.range);
+    if (recodes && label.is_header && encoding_for_name(written) != Encoding::utf_8) {
+      note(label.range.begin, "charset-in-code",
+           fmt::format("{} stays, because this script recodes text; change it if the output is UTF-8", written));
+    } else {
+      relabel(label.range, label.kind);
+    }
+  }
   for (const std::uint64_t offset : outline_.computed_headers)
     note(offset, "charset-in-code", "the charset is computed; make it UTF-8");
 }
@@ -146,6 +159,8 @@ void Editor::note_unknown_label() {
   if (entry_.kind == Kind::text)
     note(0, "unlabelled-text",
          "nothing tells browsers that this is UTF-8; let the server say so, as with AddDefaultCharset");
+  if (entry_.kind == Kind::html && !outline_.meta_place && !includes_meta(site_, entry_))
+    note(0, "unlabelled-text", "it seems to be part of a page; if browsers open it by itself, give it a meta element");
   const auto parts = split(name_of(entry_.path), ".");
   for (const std::string_view extension : std::span(parts).subspan(1)) {
     if (encoding_for_label(extension).value_or(Encoding::utf_8) != Encoding::utf_8)
@@ -189,6 +204,12 @@ void Editor::edit_link(const Link& link) {
       url.is_web ? pin_query(text_, outline_, link, url.query, written_, shown_) : std::vector<Edit>();
   if (!pinned.empty() && entry_.kind == Kind::page_template && url.query.find('{') != std::string_view::npos) {
     note(link.target.begin, "query-in-code", "this query is partly computed, and will now send UTF-8");
+    pinned.clear();
+  }
+  const bool is_whole_page = entry_.kind == Kind::html && outline_.meta_place;
+  if (!pinned.empty() && entry_.content == Content::ascii && !entry_.shown_as && !is_whole_page) {
+    note(link.target.begin, "query-in-code",
+         "what this query has sent depends on the page that shows it, which is not known; it will now send UTF-8");
     pinned.clear();
   }
   for (Edit& edit : pinned) add(std::move(edit), "query");

@@ -7,7 +7,7 @@
 #include "charsift/encoder.hpp"
 #include "core/utf8.hpp"
 #include "migrate/directives.hpp"
-#include "migrate/paths.hpp"
+#include "migrate/text.hpp"
 
 namespace charsift::migration {
 namespace {
@@ -50,7 +50,6 @@ class Finder {
   void check_serialized(std::string_view part);
   void check_queries(std::string_view part);
   void check_labels(std::string_view part, const Outline& outline);
-
   void check_setting(std::string_view line);
 
   std::vector<Hazard> found;
@@ -58,6 +57,7 @@ class Finder {
  private:
   void check_call(php::Tokens tokens, std::size_t at);
   void check_connection(std::string_view string);
+  void check_constant(php::Tokens tokens, std::size_t at);
   void add(std::string_view where, std::string_view rule, std::string message) {
     found.push_back({range_in(text_, where).begin, rule, std::move(message)});
   }
@@ -76,6 +76,7 @@ void Finder::check_php(php::Tokens tokens) {
     check_serialized(text);
     check_queries(text);
     check_connection(text);
+    check_constant(tokens, at);
   }
 }
 
@@ -104,6 +105,8 @@ void Finder::check_call(php::Tokens tokens, std::size_t at) {
   } else if (is_among(name, "htmlentities html_entity_decode") && !says_utf8(argument(2))) {
     add(name, "php-entities",
         fmt::format("{}() has to be told 'UTF-8', or it may read the text in another charset", name));
+  } else if (is_among(name, "urlencode rawurlencode http_build_query") && encoding_ != Encoding::utf_8) {
+    add(name, "query-in-code", fmt::format("{}() will now be given UTF-8, so the URL changes", name));
   } else if (is_among(name, "unserialize")) {
     add(name, "php-serialized",
         "unserialize() reads lengths in bytes: stored data stays legacy, and breaks if it is recoded");
@@ -133,6 +136,22 @@ void Finder::check_connection(std::string_view string) {
                fmt::format("\"{}\" sets the connection's charset; it has to be utf8mb4 (or UTF8) now",
                            string.substr(at, phrase.size())));
   }
+}
+
+// `$config['charset'] = 'cp1251'`, `'encoding' => 'sjis'`, `define('DB_CHARSET', 'latin1')`
+void Finder::check_constant(php::Tokens tokens, std::size_t at) {
+  constexpr std::size_t reach = 4, longest_label = 20;
+  const std::string_view label = tokens[at].text;
+  if (at < reach || label.size() > longest_label) return;
+  const bool is_value =
+      tokens[at - 1].text == "=" || tokens[at - 1].text == ">" || is_among(tokens[at - 4].text, "define");
+  const auto names_setting = [](const Token& token) {
+    const std::string lower = lowercase(token.text);
+    return lower.find("char") != npos || lower.find("enc") != npos || lower.find("code") != npos;
+  };
+  if (is_value && std::ranges::any_of(tokens.subspan(at - reach, reach), names_setting) &&
+      encoding_for_name(label).value_or(Encoding::utf_8) != Encoding::utf_8)
+    add(label, "charset-in-code", fmt::format("this setting names {}, but the files are now UTF-8", label));
 }
 
 // PHP takes the second byte of 表 or 功 for a backslash, so authors have added another to escape it.
@@ -215,6 +234,7 @@ std::vector<Hazard> find_hazards(std::string_view text, Kind kind, const Outline
     if (slice(text, code).starts_with("<%")) finder.check_labels(slice(text, code), outline);
   }
   for (const ByteRange script : outline.scripts) finder.check_queries(slice(text, script));
+  for (const ByteRange code : outline.inline_code) finder.check_queries(slice(text, code));
   if (kind == Kind::text || kind == Kind::unknown) finder.check_serialized(text);
   for (std::string_view rest = is_config(kind) ? text : ""; !(rest = trim_start(rest)).empty();) {
     const std::string_view line = take_until(rest, "\r\n");
@@ -227,6 +247,13 @@ std::vector<Hazard> find_hazards(std::string_view text, Kind kind, const Outline
   return std::move(finder.found);
 }
 
+bool calls_recoder(php::Tokens tokens) {
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    if (php::is_call(tokens, at) && is_among(tokens[at].text, recoding_functions)) return true;
+  }
+  return false;
+}
+
 std::string find_breakage(std::string_view text, Kind kind, Encoding encoding) {
   Finder finder(text, encoding);
   if (kind == Kind::text) finder.check_serialized(text);
@@ -235,9 +262,16 @@ std::string find_breakage(std::string_view text, Kind kind, Encoding encoding) {
       if (is_string(token)) finder.check_backslashes(token.text);
     }
   }
+  // JSP and ASP read their own source as its directive says.
+  if (is_page(kind) && text.find("<%@") != npos) {
+    const Outline outline = outline_of(text, kind);
+    for (const ByteRange code : outline.server_code) {
+      if (slice(text, code).starts_with("<%@")) finder.check_labels(slice(text, code), outline);
+    }
+  }
   if (finder.found.empty()) return {};
   const Hazard& first = finder.found.front();
-  return fmt::format("in line {}, {}", 1 + simd::count_byte(text.substr(0, first.offset), '\n'), first.message);
+  return fmt::format("in line {}, {}", line_at(text, first.offset), first.message);
 }
 
 }  // namespace charsift::migration

@@ -21,6 +21,9 @@ struct Hazard {
 [[nodiscard]] std::vector<Hazard> find_hazards(std::string_view text, Kind kind, const Outline& outline,
                                                Encoding encoding);
 
+/// Whether the code calls `iconv` or the like.
+[[nodiscard]] bool calls_recoder(php::Tokens tokens);
+
 /// The first of the hazards that are sure to break the file once it is converted, in words; empty if there is none.
 [[nodiscard]] std::string find_breakage(std::string_view text, Kind kind, Encoding encoding);
 

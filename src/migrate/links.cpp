@@ -6,7 +6,7 @@
 #include "core/families.hpp"
 #include "core/utf8.hpp"
 #include "escape/reference.hpp"
-#include "migrate/paths.hpp"
+#include "migrate/text.hpp"
 
 namespace charsift::migration {
 namespace {

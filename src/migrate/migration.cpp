@@ -131,11 +131,15 @@ Summary Migration::apply() {
   RunFile run(journal_, runs_.empty() ? 1 : runs_.back().number() + 1, Phase::writing);
   std::optional<JournalWriter> writer;
   std::vector<Record> reminders;
-  make_plan([&](const Record& record) {
-    if (record.is_reminder()) return reminders.push_back(record);
-    if (!writer) writer.emplace(run, root_);
-    writer->add(record);
-  });
+  try {
+    make_plan([&](const Record& record) {
+      if (record.is_reminder()) return reminders.push_back(record);
+      if (!writer) writer.emplace(run, root_);
+      writer->add(record);
+    });
+  } catch (const io::Error& error) {
+    throw io::Error(fmt::format("{}; none of the plan has been carried out", error.what()));
+  }
   if (!writer) return summary_;
   for (const Record& reminder : reminders) writer->add(reminder);
   if (!nginx_redirects_.empty()) {
@@ -148,7 +152,12 @@ Summary Migration::apply() {
   writer->finish();
   summary_.journal = journal_;
   observer_.on_message("journal: " + journal_);
-  replay(run, Direction::forward, root_, observer_, summary_);
+  try {
+    replay(run, Direction::forward, root_, observer_, summary_);
+  } catch (const io::Error& error) {
+    throw io::Error(
+        fmt::format("{}; every file is whole: --apply finishes the work, and --undo takes it back", error.what()));
+  }
   return summary_;
 }
 
@@ -157,7 +166,8 @@ Summary Migration::undo() {
   for (auto run = runs_.rbegin(); run != runs_.rend(); ++run) {
     if (run->phase() != Phase::undone) summary_.restored += replay(*run, Direction::back, root_, observer_, summary_);
   }
-  if (summary_.journal.empty()) observer_.on_message("there is nothing to undo in " + journal_);
+  if (summary_.journal.empty())
+    observer_.on_message(fmt::format("there is nothing to undo in {}; --journal names another place", journal_));
   return summary_;
 }
 

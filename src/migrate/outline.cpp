@@ -7,7 +7,7 @@
 #include "markup/css_scanner.hpp"
 #include "markup/declarations.hpp"
 #include "markup/tag_reader.hpp"
-#include "migrate/paths.hpp"
+#include "migrate/text.hpp"
 
 namespace charsift::migration {
 namespace {
@@ -81,7 +81,7 @@ class MarkupReader {
   std::string_view text_;
   bool is_xml_;
   bool is_rendered_ = !is_xml_;  // Of XML, only XHTML and SVG have HTML's declarations and links.
-  bool saw_root_ = false;
+  bool saw_root_ = false, has_body_ = false;
   Outline& outline_;
 };
 
@@ -104,13 +104,16 @@ void MarkupReader::read(ServerCode code) {
     if (tag != nullptr && !tag->closes) add_tag(*tag);
   }
   for (const ByteRange style : styles) add_css_links(text_, style, outline_);
-  if (!is_xml_ && meta_place.is_whole_page()) outline_.meta_place = meta_place.offset();
+  // Counters and banners were often pasted in above the page's own start.
+  if (!is_xml_ && (meta_place.is_whole_page() || outline_.has_head || has_body_))
+    outline_.meta_place = meta_place.offset();
 }
 
 void MarkupReader::add_tag(const Tag& tag) {
   if (!std::exchange(saw_root_, true) && is_xml_) is_rendered_ = tag.name == "html" || tag.name == "svg";
   if (!is_rendered_) return;
   outline_.has_head = outline_.has_head || tag.name == "html" || tag.name == "head";
+  has_body_ = has_body_ || tag.name == "body" || tag.name == "frameset";
   if (tag.name == "meta") return add_meta(tag);
   if (tag.name == "form") {
     const auto range_of = [&](std::string_view name) {
@@ -121,6 +124,9 @@ void MarkupReader::add_tag(const Tag& tag) {
   }
   for (const Attribute& attribute : tag.attributes) {
     if (attribute.name == "style") add_css_links(text_, attribute.value_range(), outline_);
+    if (attribute.name.starts_with("on") || starts_with_any_case(trim_start(attribute.value), "javascript:") ||
+        (attribute.name == "value" && is_among(tag.name, "option param")))
+      outline_.inline_code.push_back(attribute.value_range());
     if (attribute.name == "srcset") add_candidates(slice(text_, attribute.value_range()));
     if (is_among(attribute.name, url_attributes) && (attribute.name != "data" || tag.name == "object"))
       add_link(tag, attribute);
@@ -222,8 +228,11 @@ Outline outline_of(std::string_view text, Kind kind) {
 
 std::optional<std::string_view> charset_parameter(std::string_view value) {
   auto label = markup::content_label(value);
-  if (label) label = trim(*label, "\\\"'");
-  return label && !label->empty() ? label : std::nullopt;
+  if (!label) return std::nullopt;
+  // In code, escaped quotes can surround it, and `\r\n` follow it.
+  std::string_view rest = trim_start(*label, "\\\"'");
+  label = take_until(rest, "\\\"'");
+  return label->empty() || equals_any_case(*label, "binary") ? std::nullopt : label;
 }
 
 }  // namespace charsift::migration

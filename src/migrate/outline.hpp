@@ -57,6 +57,7 @@ struct Outline {
   std::optional<std::uint64_t> meta_place;  ///< Where one belongs, if this is a whole page.
   bool has_head = false;                    ///< It has an `html` or `head` tag.
   std::vector<ByteRange> server_code, scripts;
+  std::vector<ByteRange> inline_code;  ///< Attributes that hold a script, or a URL for one to use.
   std::vector<php::Token> php;
 };
 

@@ -14,24 +14,6 @@
 namespace charsift::migration {
 namespace {
 
-// For offsets that do not decrease.
-class LineCounter {
- public:
-  explicit LineCounter(std::string_view text)
-      : text_(text), line_end_(text.find('\n') == std::string_view::npos ? '\r' : '\n') {}
-
-  std::uint64_t line_at(std::uint64_t offset) {
-    line_ += simd::count_byte(text_.substr(counted_, offset - counted_), line_end_);
-    counted_ = offset;
-    return line_;
-  }
-
- private:
-  std::string_view text_;
-  char line_end_;
-  std::uint64_t counted_ = 0, line_ = 1;
-};
-
 // The text from the word with the first non-ASCII character, up to the next tag or line end.
 std::string sample_of(std::string_view text) {
   constexpr std::size_t lead = 24, reach = 100;

@@ -47,7 +47,6 @@ class Replay {
   void change_file(const Record& record, io::AtomicBatch& batch);
   void change_link(const Record& record);
   void conflict(const Record& record, std::string_view what);
-  void count_change() { ++changes_; }
 
   const RunFile& run_;
   JournalReader reader_;
@@ -97,7 +96,7 @@ void Replay::change_file(const Record& record, io::AtomicBatch& batch) {
     if (now == to && (forward_ || !is_created)) return;
     if (now != from || (is_created && forward_)) return conflict(record, "it has been edited");
   }
-  count_change();
+  ++changes_;
   if (is_created && !forward_) return remove_file(path);
 
   auto file = std::make_unique<io::AtomicFile>(path, io::HardLinks::split, io::ReadOnly::replace);
@@ -127,7 +126,7 @@ void Replay::change_link(const Record& record) {
     errno = cause;
     throw io::Error(path, "change the link");
   }
-  count_change();
+  ++changes_;
 }
 
 // A record gives the old path, so whatever is in a folder is renamed before it, and named back after it.
@@ -144,7 +143,11 @@ void Replay::change_names() {
     const std::string from = join(folder, forward_ ? record.before : record.after);
     const std::string to = join(folder, forward_ ? record.after : record.before);
     if (is_real_folder(folder) && status_of(from)) {
-      rename_to_free_name(from, to) ? count_change() : conflict(record, "its other name has been taken");
+      if (rename_to_free_name(from, to)) {
+        ++changes_;
+      } else {
+        conflict(record, "its other name has been taken");
+      }
     }
     observer_.on_progress("renaming", index + 1, renames.size());
   }

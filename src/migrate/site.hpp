@@ -42,6 +42,7 @@ struct Entry {
   std::string path;
   Node node = Node::file;
   std::string evidence, reason;
+  std::string overruled_doubt;  ///< What would have held it back, but for --assume.
   std::vector<Use> uses;
   std::vector<std::string> legacy_names;  ///< Those of the tree that its code spells out in their own bytes.
   std::uint64_t sum = 0;                  ///< Of its bytes when it was surveyed.

@@ -9,6 +9,7 @@
 #include "codec/bom.hpp"
 #include "core/families.hpp"
 #include "detect/forms.hpp"
+#include "io/decompress.hpp"
 #include "migrate/disk.hpp"
 #include "migrate/journal.hpp"
 #include "migrate/links.hpp"
@@ -27,6 +28,16 @@ void mark_binary(Entry& entry) {
   entry.reason = "it is not text";
 }
 
+// Servers send `page.html.gz` for `page.html`, under the same label.
+std::optional<io::Compression> served_compression(std::string_view path) {
+  const std::size_t dot = path.rfind('.');
+  if (dot == std::string_view::npos || kind_by_name(path.substr(0, dot)) > Kind::script) return std::nullopt;
+  const std::string extension = lowercase(path.substr(dot + 1));
+  if (extension == "gz") return io::Compression::gzip;
+  if (extension == "br") return io::Compression::brotli;
+  return extension == "zst" ? std::optional(io::Compression::zstd) : std::nullopt;
+}
+
 bool can_keep_owner(const struct stat& status) {
   return geteuid() == 0 ||
          (status.st_uid == geteuid() && (status.st_gid == getegid() || group_member(status.st_gid) != 0));
@@ -42,6 +53,7 @@ class Surveyor {
  private:
   void survey_link(Entry& entry) const;
   void survey_file(Entry& entry);
+  void survey_compressed(Entry& entry, io::Compression compression) const;
   void find_obstacle(Entry& entry, const struct stat& status) const;
   void read_labels(Entry& entry, std::string_view text, const Outline& outline) const;
   void read_uses(Entry& entry, std::string_view text, const Outline& outline);
@@ -59,10 +71,11 @@ void Surveyor::survey(Entry& entry) {
     return;
   }
   if (entry.node == Node::link) return survey_link(entry);
-  if (entry.kind == Kind::binary) return mark_binary(entry);
+  const auto compression = entry.kind == Kind::binary ? served_compression(entry.path) : std::nullopt;
+  if (entry.kind == Kind::binary && !compression) return mark_binary(entry);
   if (is_skipped(options_, entry.path)) entry.hold_back(Hold::skipped, "--skip names it");
   try {
-    survey_file(entry);
+    compression ? survey_compressed(entry, *compression) : survey_file(entry);
   } catch (const io::Error& error) {
     entry.content = Content::unread;
     entry.carries_legacy = true;
@@ -79,6 +92,20 @@ void Surveyor::survey_link(Entry& entry) const {
     entry.uses.push_back({site_.index_of(*inside), false});
   entry.encoding = assumed_for(options_.contents, entry.path);
   entry.hold_back(Hold::skipped, is_outside ? "it is a link out of the tree" : "it is a link");
+}
+
+void Surveyor::survey_compressed(Entry& entry, io::Compression compression) const {
+  constexpr std::size_t most_text = 16 << 20;
+  io::File file = io::File::open(join(site_.root, entry.path));
+  if (file.status().st_size > off_t{most_text}) return mark_binary(entry);
+  io::Buffer buffer;
+  const bool is_whole =
+      io::Decompressor::make(compression)->append_whole(file.read_all(), buffer, most_text).has_value();
+  if (!is_whole || is_valid_utf8(buffer.view())) return mark_binary(entry);
+  entry.kind = kind_by_name(std::string_view(entry.path).substr(0, entry.path.rfind('.')));
+  entry.carries_legacy = true;
+  entry.hold_back(Hold::doubt,
+                  "it is compressed text that is not UTF-8; remove or unpack it, and compress it again afterwards");
 }
 
 void Surveyor::survey_file(Entry& entry) {

@@ -1,7 +1,7 @@
 #include "migrate/verify.hpp"
 
 #include "charsift/encoder.hpp"
-#include "migrate/paths.hpp"
+#include "migrate/text.hpp"
 
 namespace charsift::migration {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "migrate/paths.hpp"
+#include "migrate/text.hpp"
 #include "report/html_page.hpp"
 #include "report/json.hpp"
 

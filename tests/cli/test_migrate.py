@@ -1,5 +1,6 @@
 """What `migrate` plans and changes. Kills and undoing are in test_migrate_safety.py."""
 
+import gzip
 import json
 import os
 
@@ -120,6 +121,14 @@ LATE = f"<!-- {RUSSIAN * 13} -->"
             "utf-8",
             '⟦\ufeff|⟧\tadddefaultcharset  "⟦On|UTF-8⟧" \r\n\r\nADDCHARSET \\\r\n ⟦koi8-r|UTF-8⟧ .ru',
         ),
+        ("header.conf", "ascii", 'Header always set Content-Type "text/html; charset=⟦koi8-r|UTF-8⟧"'),
+        ("continued.conf", "ascii", "AddCharset ⟦koi8-r|UTF-8⟧\\\n .ru"),
+        ("line-end.php", "ascii", '<?php header("Content-Type: text/html; charset=⟦koi8-r|UTF-8⟧\\r\\n");'),
+        ("download.php", "ascii", "<?php header('Content-Type: application/zip; charset=binary');"),
+        ("export.php", "utf-8", "<?php header('Content-Type: text/csv; charset=cp1251'); echo iconv('', $to, 'я');"),
+        ("banner.html", "cp1251", f'⟦|<meta charset="UTF-8" />⟧<script src=//a/b.js></script><html><p>{RUSSIAN}'),
+        ("frames.html", "cp1251", f'⟦|<meta charset="UTF-8" />⟧<frameset><frame title="{RUSSIAN}"></frameset>'),
+        ("unknown-host.tpl", "ascii", "<a href='?q=&eacute;'>"),
         ("a.conf", "ascii", "AddType 'text/html; charset=⟦koi8-r|UTF-8⟧' html\nAddDefaultCharset off\n"),
     ],
     ids=lambda value: value if value.isascii() and len(value) < 24 else "",
@@ -165,6 +174,9 @@ def test_a_fragment_takes_evidence_from_its_surroundings(site):
         ("README.TXT", "Größere Änderungen für später: Türen öffnen, Bäume fällen.".encode("cp850"), "IBM"),
         ("hz.html", b"<meta charset=hz-gb-2312>~{<:Ky2;S{#,NpJ)l6HK!#~}", "only `charsift convert`"),
         ("data.php", f"<?php // {RUSSIAN * 9}\n$key = 'ж\2я';".encode("cp1251"), "binary data in line 2"),
+        ("a.jsp", f'<%@ page pageEncoding="cp1251" %>{RUSSIAN}'.encode("cp1251"), "line 1, code names cp1251"),
+        ("a.html.gz", gzip.compress(RUSSIAN.encode("cp1251")), "compressed"),
+        ("old-mac.txt", b"\r\r" + MIXED, "line 3"),
         ("dump.sql", f"INSERT INTO t VALUES ('{RUSSIAN}');".encode("cp1251"), "of a kind"),
         ("cache.txt", f'a:1:{{i:0;s:{len(RUSSIAN)}:"{RUSSIAN}";}}'.encode("cp1251"), "serialized"),
         ("a.php", '<?php\necho "ようこそ、これは表\\示のテストです。";'.encode("cp932"), "line 2, the backslash"),
@@ -184,6 +196,16 @@ def test_patterns_settle_doubts_but_never_transcode_utf8(site):
     site.write({"a/x.txt": b"\xe4", "a/deep/y.txt": b"\xe4", "b/x.txt": b"\xe4", "a/z.txt": "é".encode()})
     site.apply("--assume", "*.txt=latin1", "--assume", "a/=KOI8-R")
     assert [site[path].decode() for path in ("a/x.txt", "a/deep/y.txt", "b/x.txt", "a/z.txt")] == ["Д", "Д", "ä", "é"]
+
+
+def test_a_pattern_that_overrules_a_doubt_says_so(site):
+    site.write({"short.txt": b"\xe4", "mixed.txt": MIXED, "cut.html": b"\x82<p>"})
+    plan = site.plan("--assume", "*=latin1", "--assume", "*.html=sjis", exit=1)
+    overruled = {
+        path: note["message"] for path, row in plan.items() for note in row["notes"] if "doubt" in note["rule"]
+    }
+    assert list(overruled) == ["mixed.txt"] and "mixes UTF-8" in overruled["mixed.txt"]
+    assert plan["cut.html"]["action"] == "doubtful"
 
 
 def test_from_does_not_vouch_for_a_damaged_file(site):
@@ -249,6 +271,39 @@ def test_a_page_and_its_includes_stay_in_one_encoding(site):
     assert site["c.html"] == after(user)
 
 
+@pytest.mark.parametrize(
+    ("page", "script"),
+    [
+        (f"<meta charset=cp1251>{RUSSIAN}<script src=a.js></script>".encode("cp1251"), "utf-8-sig"),
+        ("<meta charset=utf-8>é<script src=a.js charset=cp1251></script>".encode(), "cp1251"),
+        (b"<script src=a.js></script>", "cp1251"),
+    ],
+    ids=["by its mark", "by an attribute", "by the page's default"],
+)
+def test_a_script_stays_with_the_page_that_says_how_to_read_it(site, page, script):
+    content = f"alert('{RUSSIAN}')".encode(script)
+    site.write({"a.html": page, "a.js": content})
+    assert "takes its encoding from a.html" in site.apply("--skip", "a.html", exit=1)["a.js"]["reason"]
+    assert site["a.js"] == content
+    site.apply()
+    assert site["a.js"] == f"alert('{RUSSIAN}')".encode()
+
+
+def test_a_compressed_page_keeps_its_label_until_it_is_made_anew(site):
+    page = RUSSIAN.encode("cp1251")
+    site.write({".htaccess": b"AddDefaultCharset cp1251\n", "a.html": page, "a.html.gz": gzip.compress(page)})
+    site.apply(exit=1)
+    assert b'<Files "a.html.gz">\n  AddDefaultCharset cp1251' in site[".htaccess"]
+    site.write({"a.html.gz": gzip.compress(site["a.html"])})
+    site.apply()
+    assert b"cp1251" not in site[".htaccess"]
+
+
+def test_a_page_that_nothing_will_label_is_pointed_out(site):
+    site.write({"a.html": f"<center>{RUSSIAN}".encode("cp1251")})
+    assert [note["rule"] for note in site.plan()["a.html"]["notes"]] == ["unlabelled-text"]
+
+
 def test_what_needs_its_author_is_reported_by_line(site):
     lines = [
         (f"<?php $text = '{RUSSIAN}'; // strlen($text)", None),
@@ -267,7 +322,14 @@ def test_what_needs_its_author_is_reported_by_line(site):
         ("echo iconv('cp1251', 'utf-8', $text);", "php-recoding"),
         ("header('Content-Type: text/html; charset=' . $charset);", "charset-in-code"),
         ("echo '<meta charset=\"windows-1251\">';", "charset-in-code"),
+        ("$config['charset'] = 'cp1251';", "charset-in-code"),
+        ("define('DB_CHARSET', 'latin1');", "charset-in-code"),
+        ("$a = ['encoding' => 'sjis'];", "charset-in-code"),
+        ("$language = 'greek'; $charset = 'utf8mb4';", None),
+        ("echo urlencode($text);", "query-in-code"),
         ("echo '<a href=\"?q=блины\">'; ?>", "query-in-code"),
+        ("<b onclick=\"location='?q=блины'\">", "query-in-code"),
+        ("<select><option value='a?q=блины'></select>", "query-in-code"),
         ("<form method=post></form>", "form"),
     ]
     site.write({"a.php": "\r\n".join(code for code, _ in lines).encode("cp1251")})

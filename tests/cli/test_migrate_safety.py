@@ -194,6 +194,14 @@ def test_a_file_size_limit_changes_nothing(site, migrate):
     assert read_tree(site) == OLD
 
 
+def test_a_closed_pipe_does_not_pass_for_success(site, migrate):
+    reader, writer = os.pipe()
+    os.close(reader)
+    assert "none of the plan has been carried out" in migrate(*APPLY, exit=2, stdout=writer).messages
+    os.close(writer)
+    assert read_tree(site) == OLD
+
+
 def test_a_terminal_shows_progress(site, program, tmp_path):
     master, terminal = pty.openpty()
     command = [program, "migrate", site, "--apply", "--journal", tmp_path / "journal"]

@@ -50,17 +50,14 @@ return {
   links: [...document.links].map(link => link.href),
 }"""
 
-# Hidden frames are decoded as pages are, but need no layout.
+# The browser decodes and parses these as it does pages, but loads no pictures and lays nothing out.
 PARSE = """
 const [paths, done] = arguments;
 Promise.all(paths.map(path => new Promise(resolve => {
-  const frame = Object.assign(document.createElement("iframe"), {src: path, hidden: true});
-  frame.sandbox = "allow-same-origin";
-  frame.onload = () => {
-    resolve([frame.contentDocument.characterSet, frame.contentDocument.documentElement.textContent]);
-    frame.remove();
-  };
-  document.body.append(frame);
+  const request = Object.assign(new XMLHttpRequest(), {responseType: "document"});
+  request.onloadend = () => resolve([request.response?.characterSet, request.response?.documentElement.textContent]);
+  request.open("GET", path);
+  request.send();
 }))).then(done);"""
 
 
@@ -175,11 +172,12 @@ def test_the_manual_of_apache_shows_the_same(served, browser, run, program):
     shutil.copytree(MANUAL, site, symlinks=True, dirs_exist_ok=True)
     pages = {str(path.relative_to(site)): path.read_bytes() for path in site.rglob("*.html") if not path.is_symlink()}
     legacy = [path for path, content in pages.items() if b"charset=UTF-8" not in content[:300]]
-    (site / "blank.txt").write_text("frames")
+    (site / "blank.txt").write_text("blank")
     browser.get(url + "blank.txt")
     browser.set_script_timeout(300)
     old = browser.execute_async_script(PARSE, legacy)
     assert sum(encoding == "EUC-KR" and "\ufffd" not in text for encoding, text in old) > 100
+    assert {encoding for encoding, _ in old} == {"EUC-KR", "windows-1252"}
 
     run("migrate", site, "--apply", "--journal", "journal")
     assert browser.execute_async_script(PARSE, legacy) == [["UTF-8", text] for _, text in old]
