@@ -23,10 +23,15 @@ bool is_latin(Encoding encoding) {
   return std::ranges::count(latin, encoding) > 0;
 }
 
-// A word can be valid UTF-8 by chance, but not a long one, not most words, and in Latin text not Ã© or â€™.
+// A word can be valid UTF-8 by chance, but not a long one, not most words, and in Latin text not Ã© or â€™. Nor can
+// the quoted letters of a script's own conversion table.
 std::size_t find_utf8_part(std::string_view bytes, Encoding encoding) {
-  constexpr std::size_t long_word = 14;
-  std::size_t runs = 0, valid_runs = 0, first_valid = 0;
+  // In the other encodings, common letters take the bytes that continue a character of UTF-8.
+  const bool is_rarely_valid =
+      is_single_byte(encoding) && encoding != Encoding::ibm866 && encoding != Encoding::windows_874;
+  const std::size_t long_word = is_rarely_valid ? 4 : 14;
+  constexpr std::size_t table_size = 3;
+  std::size_t runs = 0, valid_runs = 0, quoted_runs = 0, first_valid = 0;
   for (std::size_t at = simd::ascii_prefix(bytes); at < bytes.size(); at += simd::ascii_prefix(bytes.substr(at))) {
     const std::size_t begin = at;
     while (at < bytes.size() && !is_ascii(byte_at(bytes, at))) ++at;
@@ -36,6 +41,9 @@ std::size_t find_utf8_part(std::string_view bytes, Encoding encoding) {
     if (run.size() >= long_word || (is_latin(encoding) && (run[0] == '\xC2' || run[0] == '\xC3' || run[0] == '\xE2')))
       return begin;
     if (valid_runs++ == 0) first_valid = begin;
+    const bool is_quoted =
+        begin > 0 && at < bytes.size() && bytes[begin - 1] == bytes[at] && (bytes[at] == '"' || bytes[at] == '\'');
+    if (is_rarely_valid && is_quoted && ++quoted_runs == table_size) return first_valid;
   }
   return valid_runs >= 2 && 2 * valid_runs >= runs ? first_valid : std::string_view::npos;
 }

@@ -51,6 +51,7 @@ class Finder {
   void check_queries(std::string_view part);
   void check_labels(std::string_view part, const Outline& outline);
   void check_setting(std::string_view line);
+  void check_mail_header();
 
   std::vector<Hazard> found;
 
@@ -204,8 +205,19 @@ void Finder::check_labels(std::string_view part, const Outline& outline) {
       const auto encoding = encoding_for_name(phrase == "codepage" ? "cp" + std::string(label) : std::string(label));
       if (encoding.value_or(Encoding::utf_8) != Encoding::utf_8 &&
           std::ranges::count(outline.labels, range_in(text_, label), &Label::range) == 0)
-        add(label, "charset-in-code", fmt::format("code names {}; if it labels a page, change it to UTF-8", label));
+        add(label, "charset-in-code",
+            fmt::format("this names {}; if it labels text of this site, change it to UTF-8", label));
     }
+  }
+}
+
+// A mailbox, or the template of a mail, has its label among the header lines at its start.
+void Finder::check_mail_header() {
+  for (std::string_view rest = text_; !rest.empty(); take_prefix(rest, "\n")) {
+    const std::string_view line = take_until(rest, "\n");
+    if (trim(line).empty() || (line.find(':') == npos && !line.starts_with("From ") && !is_space(line[0]))) return;
+    if (starts_with_any_case(line, "content-type:") || starts_with_any_case(trim_start(line), "charset="))
+      check_labels(line, {});
   }
 }
 
@@ -233,9 +245,13 @@ std::vector<Hazard> find_hazards(std::string_view text, Kind kind, const Outline
   for (const ByteRange code : outline.server_code) {
     if (slice(text, code).starts_with("<%")) finder.check_labels(slice(text, code), outline);
   }
-  for (const ByteRange script : outline.scripts) finder.check_queries(slice(text, script));
+  for (const ByteRange script : outline.scripts) {
+    finder.check_queries(slice(text, script));
+    finder.check_labels(slice(text, script), outline);
+  }
+  for (const ByteRange setting : outline.settings) finder.check_labels(slice(text, setting), outline);
   for (const ByteRange code : outline.inline_code) finder.check_queries(slice(text, code));
-  if (kind == Kind::text || kind == Kind::unknown) finder.check_serialized(text);
+  if (kind == Kind::text || kind == Kind::xml || kind == Kind::unknown) finder.check_serialized(text);
   for (std::string_view rest = is_config(kind) ? text : ""; !(rest = trim_start(rest)).empty();) {
     const std::string_view line = take_until(rest, "\r\n");
     if (read_directives(line, kind).empty()) finder.check_setting(line);
@@ -256,7 +272,10 @@ bool calls_recoder(php::Tokens tokens) {
 
 std::string find_breakage(std::string_view text, Kind kind, Encoding encoding) {
   Finder finder(text, encoding);
-  if (kind == Kind::text) finder.check_serialized(text);
+  if (kind == Kind::text) {
+    finder.check_serialized(text);
+    finder.check_mail_header();
+  }
   if (kind == Kind::php && has_backslash_trails(encoding)) {
     for (const Token& token : outline_of(text, kind).php) {
       if (is_string(token)) finder.check_backslashes(token.text);

@@ -37,10 +37,11 @@ Kind kind_by_last_extension(std::string_view file_name) {
   return kinds[static_cast<std::size_t>(*type)];
 }
 
-// nginx ends its directives with semicolons; Apache never does.
+// nginx writes its directives in lower case and ends them with semicolons, which in Apache only a value can do.
 bool looks_like_nginx(std::string_view text) {
   for (std::string_view line : split(text, "\n")) {
     line = trim(take_until(line, "#"));
+    if (line.starts_with('<') || (!line.empty() && in_range(byte_at(line, 0), 'A', 'Z'))) return false;
     if (line.ends_with(';') || line.ends_with('{') || (line.ends_with('}') && line.find(';') != std::string_view::npos))
       return true;
   }

@@ -21,6 +21,8 @@ using Syntax = Link::Syntax;
 
 constexpr std::string_view url_attributes =
     "href src action formaction background cite data poster longdesc lowsrc manifest xlink:href";
+constexpr std::string_view page_openers =
+    "html head body frameset title meta link base style script noscript iframe center div table font img a p br";
 
 ServerCode server_code_in(std::string_view text, Kind kind) {
   const auto holds = [text](std::string_view word) { return text.find(word) != std::string_view::npos; };
@@ -68,7 +70,10 @@ void extend(std::vector<ByteRange>& ranges, ByteRange next, bool continues) {
 class MarkupReader {
  public:
   MarkupReader(std::string_view text, Kind kind, Outline& outline)
-      : text_(text), is_xml_(kind == Kind::xml), outline_(outline) {}
+      : text_(text),
+        is_xml_(kind == Kind::xml),
+        is_computed_(kind == Kind::php || kind == Kind::page_template),
+        outline_(outline) {}
 
   void read(ServerCode code);
 
@@ -79,9 +84,10 @@ class MarkupReader {
   void add_candidates(std::string_view list);
 
   std::string_view text_;
-  bool is_xml_;
+  bool is_xml_, is_computed_;
   bool is_rendered_ = !is_xml_;  // Of XML, only XHTML and SVG have HTML's declarations and links.
-  bool saw_root_ = false, has_body_ = false;
+  std::string root_;             // The name of the first tag.
+  bool has_body_ = false;
   Outline& outline_;
 };
 
@@ -91,6 +97,7 @@ void MarkupReader::read(ServerCode code) {
   markup::MetaPlace meta_place;
   std::vector<ByteRange> styles;
   Part previous = Part::text;
+  bool has_other_doctype = false;
   std::string_view rest = text_;
   while (const auto piece = scanner.next(rest, true)) {
     const ByteRange range{piece->offset, piece->offset + piece->bytes.size()};
@@ -98,19 +105,35 @@ void MarkupReader::read(ServerCode code) {
     if (piece->part == Part::server_code && code == ServerCode::php) php::tokenize(slice(text_, range), outline_.php);
     if (piece->part == Part::style) extend(styles, range, previous == Part::style);
     if (piece->part == Part::script) extend(outline_.scripts, range, previous == Part::script);
+    if (root_.empty() && starts_with_any_case(text_.substr(range.begin), "<!doctype"))
+      has_other_doctype = !starts_with_any_case(trim_start(text_.substr(range.begin + 9)), "html");
+    // Code and the marks of templates can stand before the declaration, since they print nothing.
+    if (root_.empty() && outline_.labels.empty() && is_computed_ && !text_.substr(0, range.begin).ends_with("<!--")) {
+      if (const auto label =
+              piece->bytes.starts_with('<') ? markup::xml_declaration_label(text_.substr(range.begin)) : std::nullopt)
+        outline_.labels.push_back({range_in(text_, *label), "xml-declaration"});
+    }
     previous = piece->part;
     const Tag* tag = tags.add(*piece);
     meta_place.add(*piece, tag);
     if (tag != nullptr && !tag->closes) add_tag(*tag);
   }
   for (const ByteRange style : styles) add_css_links(text_, style, outline_);
-  // Counters and banners were often pasted in above the page's own start.
-  if (!is_xml_ && (meta_place.is_whole_page() || outline_.has_head || has_body_))
-    outline_.meta_place = meta_place.offset();
+  // Counters and banners were often pasted in above the page's own start. A script may also print a feed, which a
+  // meta element would make ill-formed.
+  const bool is_html = is_among(root_, page_openers) ? meta_place.is_whole_page() || outline_.has_head || has_body_
+                                                     : meta_place.is_whole_page() && !has_other_doctype;
+  if (!is_xml_ && is_html) outline_.meta_place = meta_place.offset();
 }
 
 void MarkupReader::add_tag(const Tag& tag) {
-  if (!std::exchange(saw_root_, true) && is_xml_) is_rendered_ = tag.name == "html" || tag.name == "svg";
+  if (root_.empty()) {
+    root_ = tag.name;
+    if (is_xml_) is_rendered_ = root_ == "html" || root_ == "svg";
+  }
+  if (is_xml_ && std::ranges::any_of(tag.attributes,
+                                     [](const Attribute& one) { return lowercase(one.name).ends_with("encoding"); }))
+    outline_.settings.push_back(tag.range);
   if (!is_rendered_) return;
   outline_.has_head = outline_.has_head || tag.name == "html" || tag.name == "head";
   has_body_ = has_body_ || tag.name == "body" || tag.name == "frameset";

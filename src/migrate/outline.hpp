@@ -58,6 +58,7 @@ struct Outline {
   bool has_head = false;                    ///< It has an `html` or `head` tag.
   std::vector<ByteRange> server_code, scripts;
   std::vector<ByteRange> inline_code;  ///< Attributes that hold a script, or a URL for one to use.
+  std::vector<ByteRange> settings;     ///< Tags of XML that name an encoding, such as `xsl:output`.
   std::vector<php::Token> php;
 };
 

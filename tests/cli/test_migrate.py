@@ -129,6 +129,11 @@ LATE = f"<!-- {RUSSIAN * 13} -->"
         ("banner.html", "cp1251", f'⟦|<meta charset="UTF-8" />⟧<script src=//a/b.js></script><html><p>{RUSSIAN}'),
         ("frames.html", "cp1251", f'⟦|<meta charset="UTF-8" />⟧<frameset><frame title="{RUSSIAN}"></frameset>'),
         ("unknown-host.tpl", "ascii", "<a href='?q=&eacute;'>"),
+        ("feed.php", "cp1251", f"<?php f() ?>\n<?xml version='1.0' encoding='⟦cp1251|UTF-8⟧'?><rss>{RUSSIAN}</rss>"),
+        ("feed.tpl", "ascii", "<!--<?xml encoding='l1'?>-->{literal}<?xml version='1.0' encoding='⟦l1|UTF-8⟧'?>"),
+        ("doctype.php", "cp1251", f"<!DOCTYPE rss SYSTEM 'a'><rss><title>{RUSSIAN}</title></rss>"),
+        ("opml.php", "cp1251", f"<opml><head><title>{RUSSIAN}</title></head><body/></opml>"),
+        ("semicolon.conf", "ascii", "AddDefaultCharset ⟦koi8-r|UTF-8⟧\nHeader set Set-Cookie a=b;\n"),
         ("a.conf", "ascii", "AddType 'text/html; charset=⟦koi8-r|UTF-8⟧' html\nAddDefaultCharset off\n"),
     ],
     ids=lambda value: value if value.isascii() and len(value) < 24 else "",
@@ -174,9 +179,12 @@ def test_a_fragment_takes_evidence_from_its_surroundings(site):
         ("README.TXT", "Größere Änderungen für später: Türen öffnen, Bäume fällen.".encode("cp850"), "IBM"),
         ("hz.html", b"<meta charset=hz-gb-2312>~{<:Ky2;S{#,NpJ)l6HK!#~}", "only `charsift convert`"),
         ("data.php", f"<?php // {RUSSIAN * 9}\n$key = 'ж\2я';".encode("cp1251"), "binary data in line 2"),
-        ("a.jsp", f'<%@ page pageEncoding="cp1251" %>{RUSSIAN}'.encode("cp1251"), "line 1, code names cp1251"),
+        ("a.jsp", f'<%@ page pageEncoding="cp1251" %>{RUSSIAN}'.encode("cp1251"), "line 1, this names cp1251"),
         ("a.html.gz", gzip.compress(RUSSIAN.encode("cp1251")), "compressed"),
         ("old-mac.txt", b"\r\r" + MIXED, "line 3"),
+        ("word.html", f"<meta charset=cp1251>{RUSSIAN} ".encode("cp1251") + "Да".encode(), "mixes UTF-8"),
+        ("table.php", f"<?php // {RUSSIAN}\n".encode("cp1251") + "$a = ['а', 'б', 'в'];".encode(), "(line 2)"),
+        ("mail", f"From: a\r\nContent-Type: text/plain; charset=koi8-r\r\n\r\n{RUSSIAN}".encode("koi8-r"), "line 2"),
         ("dump.sql", f"INSERT INTO t VALUES ('{RUSSIAN}');".encode("cp1251"), "of a kind"),
         ("cache.txt", f'a:1:{{i:0;s:{len(RUSSIAN)}:"{RUSSIAN}";}}'.encode("cp1251"), "serialized"),
         ("a.php", '<?php\necho "ようこそ、これは表\\示のテストです。";'.encode("cp932"), "line 2, the backslash"),
@@ -336,6 +344,21 @@ def test_what_needs_its_author_is_reported_by_line(site):
     notes = {(note["line"], note["rule"]) for note in site.plan()["a.php"]["notes"]}
     assert notes == {(number, rule) for number, (_, rule) in enumerate(lines, 1) if rule}
     assert "a.php:2: strlen() works on bytes" in site.migrate("--apply").stdout.decode()
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "rule"),
+    [
+        ("a.js", "script.charset = 'koi8-r'", "charset-in-code"),
+        ("a.xsl", "<xsl:stylesheet><xsl:output encoding='koi8-r'/></xsl:stylesheet>", "charset-in-code"),
+        ("web.config", "<?xml version='1.0'?><a><globalization fileEncoding='koi8-r'/></a>", "charset-in-code"),
+        ("a.xml", f'<a>s:{len(RUSSIAN)}:"{RUSSIAN}";</a>', "php-serialized"),
+        ("a.tpl", "<a href='?q=&eacute;'>", "query-in-code"),
+    ],
+)
+def test_other_kinds_of_file_are_reported_too(site, path, text, rule):
+    site.write({path: text.encode("koi8-r")})
+    assert [note["rule"] for note in site.plan()[path]["notes"]] == [rule]
 
 
 def test_settings_that_recode_are_reported(site):
