@@ -1,5 +1,5 @@
-// Repairs standard input with the library. With ROUNDS above 0, prints only the seconds of the fastest round.
-// Usage: repair_driver lines|whole ROUNDS. With `lines`, each line is repaired without sight of the others.
+// Repairs each of the documents that NUL separates on standard input, without sight of the others.
+// With --time, prints only the seconds of the fastest of five rounds.
 
 #include <algorithm>
 #include <chrono>
@@ -12,46 +12,31 @@
 
 namespace {
 
-std::string fix_lines(std::string_view text) {
-  std::string repaired;
+template <typename Take>
+void for_each_document(std::string_view text, Take take) {
   while (!text.empty()) {
-    const std::string_view line = text.substr(0, std::min(text.find('\n'), text.size()));
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
-    repaired.append(charsift::fix(line).text) += '\n';
-  }
-  return repaired;
-}
-
-/// As the command does it, through buffers of a fixed size. The result is dropped.
-void stream(std::string_view text) {
-  charsift::Repairer repairer;
-  std::string out(1 << 16, '\0');
-  for (charsift::Progress progress{charsift::Status::output_full}; progress.status == charsift::Status::output_full;) {
-    progress = repairer.run(text, out, true);
-    text.remove_prefix(progress.read);
+    const std::string_view document = text.substr(0, text.find('\0'));
+    text.remove_prefix(std::min(document.size() + 1, text.size()));
+    take(document);
   }
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  if (argc != 3) return 2;
   std::ios::sync_with_stdio(false);
   std::ostringstream input;
   input << std::cin.rdbuf();
   const std::string text = input.str();
-  const bool by_line = argv[1] == std::string_view("lines");
 
-  const int rounds = std::stoi(argv[2]);
-  if (rounds == 0) return (std::cout << (by_line ? fix_lines(text) : charsift::fix(text).text)).flush() ? 0 : 1;
+  if (argc < 2 || argv[1] != std::string_view("--time")) {
+    for_each_document(text, [](std::string_view document) { std::cout << charsift::fix(document).text << '\0'; });
+    return std::cout.flush() ? 0 : 1;
+  }
   auto best = std::chrono::duration<double>::max();
-  for (int round = 0; round < rounds; ++round) {
+  for (int round = 0; round < 5; ++round) {
     const auto start = std::chrono::steady_clock::now();
-    if (by_line) {
-      fix_lines(text);
-    } else {
-      stream(text);
-    }
+    for_each_document(text, [](std::string_view document) { static_cast<void>(charsift::fix(document)); });
     best = std::min<decltype(best)>(best, std::chrono::steady_clock::now() - start);
   }
   std::cout << best.count() << '\n';

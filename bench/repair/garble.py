@@ -1,12 +1,12 @@
 """The kinds of damage, made with Python's codecs."""
 
 import codecs
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
 CYRILLIC = ("ru", "uk", "bg", "be", "sr", "mk")
+EAST_ASIAN = ("zh_CN", "zh_TW", "ja", "ko")
 WESTERN = ("de", "fr", "es", "pt", "pt_BR", "it", "nl", "ca", "gl", "sv", "da", "nb", "fi", "is", "ga", "en_GB")
 
 
@@ -15,7 +15,8 @@ class Kind:
     name: str
     target: float  # The percentage of lines that must come back.
     damage: Callable[[str], str | bytes]  # Raises UnicodeError for a line that it cannot happen to without loss.
-    languages: tuple[str, ...] = ()  # None means all.
+    languages: tuple[str, ...] = ()  # All, if empty.
+    prepare: Callable[[str], str] = str  # Makes a line one that this can happen to.
 
     def apply(self, line: str) -> bytes | None:
         try:
@@ -50,12 +51,17 @@ def without_no_break_spaces(line: str) -> str:
 
 
 def controls(line: str) -> str:
-    garbled = line.encode("cp1252").decode("latin-1")
-    return garbled
+    return line.encode("cp1252").decode("latin-1")
 
 
-def cesu_8(line: str) -> str:
-    return re.sub("😀", "\ud83d\ude00", line)
+def with_emoji(line: str) -> str:
+    """The catalogues have next to nothing beyond the Basic Multilingual Plane."""
+    return line.replace(" ", f" {chr(0x1F600 + len(line) % 64)} ", 1)
+
+
+def cesu_8(line: str) -> bytes:
+    units = line.encode("utf-16-le")
+    return "".join(map(chr, memoryview(units).cast("H"))).encode("utf-8", "surrogatepass")
 
 
 def half_legacy(codec: str) -> Callable[[str], bytes]:
@@ -87,9 +93,13 @@ KINDS = [
     Kind("No-break spaces became spaces", 95, without_no_break_spaces),
     Kind("Half the line garbled", 95, half_garbled),
     Kind("C1 controls", 95, controls, WESTERN),
+    Kind("CESU-8", 95, cesu_8, prepare=with_emoji),
+    Kind("CESU-8 as windows-1252", 95, lambda line: cesu_8(line).decode("latin-1").translate(table("cp1252")), prepare=with_emoji),
     Kind("Garbled byte order mark", 95, lambda line: western("\ufeff" + line)),
     Kind("Half the line in windows-1252", 95, half_legacy("cp1252"), WESTERN),
     Kind("Half the line in windows-1251", 95, half_legacy("cp1251"), CYRILLIC),
+    Kind("Half the line in GBK", 95, half_legacy("gbk"), ("zh_CN",)),
+    Kind("Half the line in Shift_JIS", 95, half_legacy("cp932"), ("ja",)),
     Kind("GBK as Latin-1", 95, misread("gbk", "latin-1"), ("zh_CN",)),
     Kind("Shift_JIS as Latin-1", 95, misread("cp932", "latin-1"), ("ja",)),
     Kind("Shift_JIS as windows-1252", 95, misread("cp932", "cp1252"), ("ja",)),
@@ -99,8 +109,8 @@ KINDS = [
     Kind("ISO-8859-7 as Latin-1", 95, misread("iso8859_7", "latin-1"), ("el",)),
     Kind("KOI8-R as windows-1251", 95, misread("koi8_r", "cp1251"), ("ru", "bg")),
     Kind("windows-1251 as KOI8-R", 95, misread("cp1251", "koi8_r"), CYRILLIC),
-    Kind("UTF-8 as GBK", 95, lambda line: line.encode().decode("gbk"), ("zh_CN", "zh_TW", "ja", "ko")),
-    Kind("UTF-8 as Shift_JIS", 95, lambda line: line.encode().decode("cp932"), ("ja", "zh_CN", "zh_TW")),
+    Kind("UTF-8 as GBK", 95, lambda line: line.encode().decode("gbk"), EAST_ASIAN),
+    Kind("UTF-8 as Shift_JIS", 95, lambda line: line.encode().decode("cp932"), EAST_ASIAN),
     Kind("UTF-8 as GBK, any language", 95, lambda line: line.encode().decode("gbk")),
     Kind("UTF-8 as Shift_JIS, any language", 95, lambda line: line.encode().decode("cp932")),
 ]
