@@ -102,11 +102,17 @@ class Bench:
         cases = [Case(language, line.encode(), line.encode()) for language in lines for line in lines[language]]
         for way, fix in (("in files", self.in_files), ("alone", self.alone)):
             changed = [(case, result) for case, result in zip(cases, fix(cases), strict=True) if result != case.right]
-            detail = f"{len(changed)} of {len(cases):,} lines changed {way}"
-            yield Row(detail, "1 in 100,000", len(changed) * 100_000 <= len(cases))
+            # Some translations are garbled already. We take them for that only if ftfy makes the same repair.
+            wrong = sum(by_ftfy(case.given) != result for case, result in changed)
+            detail = f"{len(cases):,} lines {way}: {wrong} changed, {len(changed) - wrong} repaired as by ftfy"
+            yield Row(detail, "1 in 100,000", wrong * 100_000 <= len(cases))
             if os.environ.get("BENCH_FILES"):
                 for case, result in changed:
                     print(f"  {case.language}: {case.given.decode()!r} -> {result.decode()!r}")
+
+    def capitals(self) -> Iterator[Row]:
+        """Capitals are what garbled text is most like."""
+        return self.clean({language: [line.upper() for line in lines] for language, lines in self.lines.items()})
 
     def recovery(self, kind: Kind) -> Iterator[Row]:
         cases = self.damaged(kind)
@@ -115,7 +121,7 @@ class Bench:
         detail = f"{len(cases):>6} lines: {in_files:6.2f}% in files, {alone:6.2f}% alone, ftfy {peer:6.2f}%"
         yield Row(detail, f"{kind.target}% in files", in_files >= kind.target)
 
-    def dump(self) -> Iterator[Row]:
+    def dump(self, rows_per_line: int) -> Iterator[Row]:
         ways: list[Callable[[str], bytes]] = [
             str.encode,
             lambda row: row.encode("cp1252"),
@@ -125,13 +131,17 @@ class Bench:
         numbers = random.Random(1)
         fitting = (line for _, line in self.shuffled(WESTERN) if line.encode("cp1252", "ignore").decode("cp1252") == line)
         texts = [text for text, _ in zip(fitting, range(SAMPLE), strict=False)]
-        rows = ["INSERT INTO t VALUES ('{}');".format(text.replace("'", "''")) for text in texts]
+        rows = ["('{}')".format(text.replace("'", "''")) for text in texts]
         cases = [Case("", numbers.choice(ways)(row), row.encode()) for row in rows]
+        groups = (cases[at : at + rows_per_line] for at in range(0, len(cases), rows_per_line))
+        lines = [b"INSERT INTO t VALUES %b;" % b",".join(case.given for case in group) for group in groups]
         database = sqlite3.connect(":memory:")
-        database.executescript(b"\n".join([b"CREATE TABLE t (text);", *self.in_files(cases)]).decode())
+        database.executescript(self.fix([b"\n".join([b"CREATE TABLE t (text);", *lines])])[0].decode())
         loaded = [text for (text,) in database.execute("SELECT text FROM t ORDER BY rowid")]
-        right = 100 * sum(text == meant for text, meant in zip(loaded, texts, strict=True)) / len(texts)
-        peer = percent_right(cases, (by_ftfy(case.given) for case in cases))
+        right = 100 * sum(text == given for text, given in zip(loaded, texts, strict=True)) / len(texts)
+        peer_rows = (row for line in lines for row in by_ftfy(line).split(b"VALUES (", 1)[1][:-2].split(b"),("))
+        meant = {case.right[1:-1] for case in cases}
+        peer = 100 * sum(row in meant for row in peer_rows) / len(cases)
         yield Row(f"{len(cases):>6} rows:  {right:6.2f}% right in SQLite, ftfy {peer:6.2f}%", "99.95%", right >= 99.95)
 
     def speed(self, pattern: str, damage: Callable[[str], str], target: int) -> Iterator[Row]:
@@ -161,9 +171,11 @@ class Bench:
     def rows(self) -> Iterator[tuple[str, Callable[[], Iterator[Row]]]]:
         yield "Clean: the pages", partial(self.clean, self.pages("*/*.html") | self.pages("txt/*"))
         yield f"Clean: catalogues, {len(self.lines)} languages", partial(self.clean, self.lines)
+        yield "Clean: the same in capitals", self.capitals
         for kind in KINDS:
             yield kind.name, partial(self.recovery, kind)
-        yield "Mixed dump", self.dump
+        yield "Mixed dump, a row to a line", partial(self.dump, 1)
+        yield "Mixed dump, 5,000 rows to a line", partial(self.dump, 5000)
         for state, damage, target in (("clean", str, 100), ("garbled", western, 20)):
             for form, pattern in (("text", "txt/*"), ("HTML", "html/*")):
                 yield f"Speed: {state} {form}", partial(self.speed, pattern, damage, target)

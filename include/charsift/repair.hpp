@@ -49,7 +49,7 @@ struct RepairReport {
   std::vector<Story> stories;  ///< The changes, by what had happened.
   Places lost;                 ///< Characters that cannot be recovered: U+FFFD, or a remnant that was left.
   Places resized;              ///< Changes to the length of a string that PHP serialized.
-  Places binary_lines;         ///< Lines of binary data among the text, which were copied.
+  Places blobs;                ///< Binary data among the text, which was copied.
   bool binary = false;         ///< The input is not text, and was copied.
 };
 

@@ -60,10 +60,7 @@ std::string first_of(const Places& places) {
 void tell(Job& job, const FixArguments& arguments, const RepairReport& report) {
   Places all;
   for (const auto& [story, places] : report.stories) {
-    if (all.count == 0)
-      all = places;
-    else
-      all.count += places.count;
+    all = all.count == 0 ? places : Places{all.count + places.count, all.first_offset, all.first_line};
     if (arguments.explain || arguments.check) {
       job.say(fmt::format("{}: {}, {}", story, counted(places.count, "place"), first_of(places)));
     }
@@ -73,16 +70,16 @@ void tell(Job& job, const FixArguments& arguments, const RepairReport& report) {
     job.say(fmt::format("repaired {}, {}", counted(all.count, "place"), first_of(all)));
   }
   if (report.lost.count > 0) {
-    job.say(fmt::format("warning: {} lost bytes and cannot be recovered, {}", counted(report.lost.count, "character"),
+    job.say(fmt::format("warning: {} cannot be recovered, {}", counted(report.lost.count, "damaged character"),
                         first_of(report.lost)));
   }
   if (report.resized.count > 0) {
     job.say(fmt::format("warning: the length of a PHP-serialized string changes in {}, {}; check the number in s:N:",
                         counted(report.resized.count, "place"), first_of(report.resized)));
   }
-  if (report.binary_lines.count > 0) {
-    job.say(fmt::format("warning: {} of binary data left alone, {}", counted(report.binary_lines.count, "line"),
-                        first_of(report.binary_lines)));
+  if (report.blobs.count > 0) {
+    job.say(fmt::format("warning: binary data is left alone in {}, {}", counted(report.blobs.count, "place"),
+                        first_of(report.blobs)));
   }
 }
 

@@ -30,6 +30,23 @@ bool is_seldom_alone(char32_t c) noexcept {
   return c == U'¸' || c == U'¨' || in_range(c, 0x100, 0x2FF) || in_range(c, 0x460, 0x7FF);
 }
 
+/// Punctuation, currencies and the trade mark. Their three bytes are no accident in any misreading.
+bool is_common_symbol(char32_t c) noexcept { return in_range(c, U'‐', U'™'); }
+
+bool is_c1_control(char32_t c) noexcept { return in_range(c, 0x80, 0x9F); }
+
+bool has_only_lone_letters(const Reading& reading) noexcept {
+  return std::ranges::all_of(reading.words, [](const Word& word) { return word.end_piece == word.first_piece + 1; });
+}
+
+bool has_plain_word(std::u32string_view text) noexcept {
+  return !std::ranges::search_n(text, 3, true, {}, [](char32_t c) { return in_range(c, 'a', 'z'); }).empty();
+}
+
+bool have_same_characters(const std::vector<Piece>& left, const std::vector<Piece>& right) noexcept {
+  return std::ranges::equal(left, right, {}, &Piece::character, &Piece::character);
+}
+
 /// How much of a text a reading accounts for.
 struct Cover {
   std::ptrdiff_t undone = 0, all;  // Characters beyond ASCII.
@@ -41,6 +58,7 @@ struct Cover {
       has_latin_word |= piece.character < 0x180 && piece.begin > 0 && is_ascii_letter(text[piece.begin - 1]);
     }
   }
+  [[nodiscard]] bool is_whole() const noexcept { return undone == all; }
   static std::ptrdiff_t count(std::u32string_view text) noexcept {
     return std::ranges::count_if(text, [](char32_t c) { return !is_ascii(c); });
   }
@@ -75,7 +93,9 @@ Judge::Gain Judge::gain(std::u32string_view text, const Word& word, const Misrea
     const Piece& piece = reading_.pieces[i];
     repaired_.append(text.substr(at, piece.begin - at)) += piece.character;
     at = piece.end;
-    const int rare = rarity(piece.character);
+    // The two Greek encodings differ in little but this letter, which windows-1253 shows as a pilcrow.
+    const int rare =
+        piece.character == U'¶' && misreading.family == Family::legacy ? nats(10) : rarity(piece.character);
     rarest = std::max(rarest, rare);
     all_rarities += rare;
   }
@@ -107,10 +127,11 @@ Judge::Gain Judge::gain(std::u32string_view text, const Word& word, const Misrea
   } else if (word.end_piece == word.first_piece + 1 && !is_latin) {
     // Two symbols side by side, as in a formula or a face, are one sequence often enough.
     const Piece& piece = reading_.pieces[word.first_piece];
-    if (&misreading != &misreadings[0] ? misreading.family == Family::utf8_as_single_byte || piece.character < 0x800
-                                       : is_seldom_alone(piece.character)) {
-      limit(nats(misreading.threshold * 0.4));
-    }
+    const bool is_doubtful = &misreading == &misreadings[0]
+                                 ? is_seldom_alone(piece.character) && !std::ranges::any_of(original_, is_c1_control)
+                             : misreading.family == Family::utf8_as_single_byte ? !is_common_symbol(piece.character)
+                                                                                : piece.character < 0x800;
+    if (is_doubtful) limit(nats(misreading.threshold * 0.4));
   }
   return gain;
 }
@@ -147,14 +168,19 @@ int Judge::choose_words(int switching) {
 std::optional<Verdict> Judge::decide(std::u32string_view text, bool cut, Suspects suspects, const Leaning& leaning) {
   std::optional<Verdict> verdict;
   int best = INT_MIN;
-  bool is_utf8 = false;
+  bool is_utf8 = false, is_whole = false;
   for (std::size_t index = 0; index < misreading_count; ++index) {
     if ((suspects >> index & 1) == 0) continue;
     const Misreading& misreading = misreadings[index];
     // Bytes are hardly ever UTF-8 by accident.
     if (misreading.family == Family::legacy && is_utf8) break;
+    if (misreading.family != Family::utf8_as_single_byte && is_whole) break;
     read(text, cut, misreading);
     if (reading_.words.empty()) continue;
+    // Only another reading of all the text can beat one of all the text.
+    if (is_whole && (!Cover(text, reading_).is_whole() || have_same_characters(reading_.pieces, chosen_))) continue;
+    // The Italian "è" is the Russian "и".
+    if (misreading.family == Family::legacy && has_only_lone_letters(reading_) && has_plain_word(text)) continue;
     weigh_words(text, misreading);
 
     const int threshold = nats(misreading.threshold) - leaning.discount[index];
@@ -182,7 +208,7 @@ std::optional<Verdict> Judge::decide(std::u32string_view text, bool cut, Suspect
     if (misreading.family == Family::legacy) continue;
     const Cover cover(text, reading_);
     is_utf8 = (cover.undone > 4 || cover.has_latin_word) && cover.undone * 10 >= cover.all * 9;
-    if (is_utf8 && cover.undone == cover.all && total > nats(20)) break;
+    is_whole = is_utf8 && cover.is_whole() && total > nats(20);
   }
   return verdict;
 }

@@ -5,6 +5,7 @@
 #include "core/utf8.hpp"
 #include "repair/respell.hpp"
 #include "repair/screen.hpp"
+#include "repair/sequence.hpp"
 #include "simd/scan.hpp"
 #include "simd/validate.hpp"
 
@@ -16,11 +17,6 @@ namespace {
 constexpr std::size_t longest_lead = 1024, longest_passage = 4096, overlap = 48;
 /// Each round shortens the text or makes it read better, so only text that was built to reach this does.
 constexpr int most_rounds = 64;
-
-std::size_t start_of_character(std::string_view bytes, std::size_t at) noexcept {
-  for (int steps = 0; steps < 3 && at > 0 && at < bytes.size() && is_utf8_trail(bytes[at]); ++steps) --at;
-  return at;
-}
 
 bool is_line_end(char byte) noexcept { return byte == '\n' || byte == '\r'; }
 
@@ -48,9 +44,12 @@ const Mended& Mender::mend(std::string_view window, bool last) {
   last_ = last;
   // Passages start before the limit, and so are never cut short by the end of the window.
   const std::size_t limit = last ? window.size() : start_of_character(window, window.size() - longest_passage - 4);
-  const std::size_t valid_size = simd::valid_utf8_size(window);
-  has_strays_ = valid_size + (last ? 0 : 3) < window.size();
-  if (has_strays_) strays_.survey(window);
+  std::size_t valid_size = simd::valid_utf8_size(window);
+  const std::size_t whole_size = last ? window.size() : window.size() - 3;
+  mask_blobs(valid_size >= whole_size);
+  if (!mended_.blobs.empty()) valid_size = simd::valid_utf8_size(window_);
+  has_strays_ = valid_size < whole_size;
+  if (has_strays_) strays_.survey(window_);
 
   Evidence total;
   for (int pass = 0; pass < 3; ++pass) {
@@ -59,8 +58,36 @@ const Mended& Mender::mend(std::string_view window, bool last) {
     if (!weigh_evidence(total)) break;
   }
   earlier_ = total;
-  if (mended_.size > 0) starts_line_ = is_line_end(window[mended_.size - 1]);
+  starts_field_ = starts_field(mended_.size);
+  keep_new_blobs();
   return mended_;
+}
+
+/// From here on, the window shows digits in place of binary data.
+void Mender::mask_blobs(bool well_formed) {
+  std::vector<ByteRange>& blobs = mended_.blobs;
+  const auto mask = [&] {
+    if (blobs.empty()) return;
+    if (window_.data() != masked_.data()) window_ = masked_.assign(window_);
+    for (const ByteRange& blob : blobs) std::fill_n(&masked_[blob.begin], blob.size(), '0');
+  };
+  blobs.clear();
+  sql_blobs_.find(window_, well_formed, blobs);
+  mask();
+  if (well_formed) return;
+  find_binary_lines(window_, starts_in_blob_ && (blobs.empty() || blobs.front().begin > 0), blobs);
+  mask();
+  std::ranges::sort(blobs, {}, &ByteRange::begin);
+}
+
+void Mender::keep_new_blobs() {
+  const std::size_t size = mended_.size;
+  sql_blobs_.advance(size);
+  const bool started_in_blob = std::exchange(
+      starts_in_blob_,
+      std::ranges::any_of(mended_.blobs, [size](ByteRange blob) { return blob.begin < size && blob.end > size; }));
+  std::erase_if(mended_.blobs,
+                [&](ByteRange blob) { return blob.begin >= size || (blob.begin == 0 && started_in_blob); });
 }
 
 /// Returns whether the window should be read again in the light of what it showed.
@@ -89,7 +116,6 @@ void Mender::mend_passages(std::size_t limit) {
   mended_.patches.clear();
   mended_.text.clear();
   mended_.lost.clear();
-  mended_.binary_lines.clear();
   here_ = {};
   for (std::size_t done = 0;;) {
     const std::size_t trouble = done < limit ? next_trouble(done, limit) : limit;
@@ -134,12 +160,7 @@ std::size_t Mender::next_trouble(std::size_t from, std::size_t limit) {
 std::size_t Mender::mend_passage(std::size_t begin, std::size_t end) {
   const std::string_view bytes = window_.substr(begin, end - begin);
   const bool cut = !is_line_end(bytes.back()) && !(last_ && end == window_.size());
-  const bool is_utf8 = !has_strays_ || simd::valid_utf8_size(bytes) == bytes.size();
-  if (!is_utf8 && is_binary_line(bytes)) {
-    mended_.binary_lines.push_back({begin, end});
-    return end;
-  }
-  const bool may_be_legacy = !is_utf8 || (has_strays_ && strays_.is_mostly_legacy());
+  const bool may_be_legacy = has_strays_ && (strays_.is_mostly_legacy() || !is_well_formed(bytes));
   const std::size_t whole_words = cut ? bytes.rfind(' ') + 1 : bytes.size();
   took_shortcut_ = !may_be_legacy && whole_words > bytes.size() / 2 && take_shortcut(begin, begin + whole_words);
   if (took_shortcut_) return begin + whole_words;
@@ -171,7 +192,7 @@ bool Mender::take_shortcut(std::size_t begin, std::size_t end) {
   const std::vector<std::size_t>& layers = shortcut_.layers();
   // What lies beneath may need more work.
   if (layers.size() < counted_depths && (leanings_[layers.size()].assumed & ~(1U << layers.back())) != 0) return false;
-  if (text.starts_with("\uFEFF") || suspicion_.find(text, 0) < text.size()) return false;
+  if (text.find("\uFEFF") != text.npos || suspicion_.find(text, 0) < text.size()) return false;
 
   Story story;
   for (std::size_t depth = 0; depth < layers.size(); ++depth) {
@@ -232,6 +253,13 @@ bool Mender::respell() {
          (options_.form && apply(normalize_runs(text, *options_.form), Cause::normalization));
 }
 
+/// Whether a file may have started here before it was pasted into another.
+bool Mender::starts_field(std::size_t offset) const noexcept {
+  if (offset == 0) return starts_field_;
+  const std::string_view before = window_.substr(0, offset);
+  return std::string_view("\n\r\t\"',;|>").find(before.back()) != before.npos || before.ends_with("\uFEFF");
+}
+
 /// Notes the changes to the first `count` characters of the passage, whose bytes reach to `end`.
 void Mender::record(std::size_t count, std::size_t end) {
   const std::u32string_view text = passage_.text().substr(0, count);
@@ -248,8 +276,7 @@ void Mender::record(std::size_t count, std::size_t end) {
     }
     std::u32string_view run = text.substr(first, next - first);
     // A garbled byte order mark marks nothing any more.
-    const bool starts_line = offset(first) == 0 ? starts_line_ : is_line_end(window_[offset(first) - 1]);
-    while (starts_line && run.starts_with(U'\uFEFF')) run.remove_prefix(1);
+    while (run.starts_with(U'\uFEFF') && starts_field(offset(first))) run.remove_prefix(1);
     const std::size_t text_begin = mended_.text.size();
     append_text(mended_.text, run);
     const Patch patch{offset(first), offset(next), text_begin, mended_.text.size(), told};

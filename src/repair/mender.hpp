@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "charsift/repair.hpp"
+#include "repair/blobs.hpp"
 #include "repair/shortcut.hpp"
 #include "repair/strays.hpp"
 #include "repair/suspicion.hpp"
@@ -27,7 +28,7 @@ struct Mended {
   std::size_t size = 0;  ///< How many bytes it covers. The next window starts there.
   std::vector<Patch> patches;
   std::string text;
-  std::vector<ByteRange> lost, binary_lines;
+  std::vector<ByteRange> lost, blobs;  ///< Of blobs, those that start here.
 
   [[nodiscard]] std::string_view replacement(const Patch& patch) const noexcept {
     return std::string_view(text).substr(patch.text_begin, patch.text_end - patch.text_begin);
@@ -47,6 +48,8 @@ class Mender {
   static constexpr std::size_t counted_depths = 3;
   using Evidence = std::array<Counts, counted_depths>;
 
+  void mask_blobs(bool well_formed);
+  void keep_new_blobs();
   void mend_passages(std::size_t limit);
   std::size_t next_trouble(std::size_t from, std::size_t limit);
   std::size_t mend_passage(std::size_t begin, std::size_t end);
@@ -54,10 +57,12 @@ class Mender {
   void count_verdict(std::size_t depth, Verdict verdict);
   void undo_misreadings(bool cut);
   bool respell();
+  [[nodiscard]] bool starts_field(std::size_t offset) const noexcept;
   void record(std::size_t count, std::size_t end);
   bool weigh_evidence(Evidence& total);
 
   RepairOptions options_;
+  SqlBlobs sql_blobs_;
   StrayReader strays_;
   Suspicion suspicion_;
   Judge judge_;
@@ -66,7 +71,9 @@ class Mender {
   std::array<Leaning, counted_depths> leanings_{};
 
   std::string_view window_;
-  bool last_ = false, starts_line_ = true, has_strays_ = false;
+  std::string masked_;
+  bool starts_in_blob_ = false;
+  bool last_ = false, starts_field_ = true, has_strays_ = false;
   bool took_shortcut_ = false;  // If so, the next line is likely to take it too.
   std::size_t valid_end_ = 0;   // Where the well-formed UTF-8 that is being scanned ends.
   Passage passage_;

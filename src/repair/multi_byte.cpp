@@ -6,15 +6,13 @@
 #include "repair/cost.hpp"
 #include "repair/reading.hpp"
 #include "repair/sequence.hpp"
+#include "repair/syntax.hpp"
 
 namespace charsift::repair {
 namespace {
 
-/// Whether ASCII `c` can be the second byte of a character. Quotes, commas, semicolons, tabs and line ends cannot.
+/// Whether ASCII `c` can be the second byte of a character.
 constexpr bool can_trail(char32_t c) noexcept { return in_range(c, 0x40, 0x7E); }
-
-/// The three characters that can be second bytes, and that also give CSV, JSON or SQL its structure.
-constexpr bool is_syntax(char32_t c) noexcept { return c == '\\' || c == '|' || c == '`'; }
 
 /// Calls `take(begin, at)` for each word with more than ASCII; `at` is its first such character. It returns the end.
 template <typename Take>
@@ -34,35 +32,6 @@ std::size_t end_of_word(std::u32string_view text, std::size_t at) noexcept {
   while (at < text.size() && (!is_ascii(text[at]) || can_trail(text[at]))) ++at;
   return at;
 }
-
-/// Tells a second byte from syntax that only follows a character which was cut short.
-class SyntaxGuard {
- public:
-  explicit SyntaxGuard(std::u32string_view text) noexcept : text_(text) {}
-
-  /// How many characters make the second byte that starts at `at`; 0 if it may be syntax.
-  std::size_t trail_size(std::size_t at) {
-    if (text_[at] != '\\') {
-      std::optional<bool>& known = text_[at] == '|' ? has_bars_ : has_backticks_;
-      if (!known) known = stands_alone(text_[at]);
-      return *known ? 0 : 1;
-    }
-    const char32_t next = at + 1 < text_.size() ? text_[at + 1] : ' ';
-    if (next == '\\') return 2;  // The garbled text was escaped.
-    return std::u32string_view(U"\"'/bfnrtu0Z").find(next) == std::u32string_view::npos ? 1 : 0;
-  }
-
- private:
-  [[nodiscard]] bool stands_alone(char32_t syntax) const noexcept {
-    for (std::size_t at = text_.find(syntax); at != text_.npos; at = text_.find(syntax, at + 1)) {
-      if (at == 0 || is_ascii(text_[at - 1])) return true;
-    }
-    return false;
-  }
-
-  std::u32string_view text_;
-  std::optional<bool> has_bars_, has_backticks_;
-};
 
 template <typename Handler>
 void undo_legacy_with(Handler written, std::u32string_view text, bool cut, const ByteMap& bytes, Reading& reading) {
@@ -85,12 +54,11 @@ void undo_legacy_with(Handler written, std::u32string_view text, bool cut, const
       }
       if (cut && step.kind == codec::Step::Kind::need_more && at + size == text.size()) break;
       const bool is_read = step.kind == codec::Step::Kind::emit && step.mark == 0;
-      const std::size_t trail = is_read && is_syntax(text[at + size - 1]) ? guard.trail_size(at + size - 1) : 1;
-      if (!is_read || trail == 0) {
+      if (!is_read || (is_syntax(text[at + size - 1]) && guard.may_be_syntax(at + size - 1))) {
         reading.reject(word);
         return end_of_word(text, at);
       }
-      size += trail - 1;
+      if (guard.is_doubled_backslash(at + size - 1)) ++size;  // The garbled text was escaped.
       if (size > 1 || step.code_point != text[at]) add_piece(reading.pieces, at, at + size, step.code_point);
       at += size;
     }

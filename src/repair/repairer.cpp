@@ -115,7 +115,7 @@ class Repairer::State {
       note(report.lost, range.begin, Lines(window, line_));
       faults.add({offset_ + range.begin, offset_ + range.end});
     }
-    for (const ByteRange& range : mended.binary_lines) note(report.binary_lines, range.begin, Lines(window, line_));
+    for (const ByteRange& range : mended.blobs) note(report.blobs, range.begin, Lines(window, line_));
     serialized_.end_window(window, mended.size);
     line_ = lines.at(mended.size);
     offset_ += mended.size;

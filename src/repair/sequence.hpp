@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "core/utf8.hpp"
+#include "simd/validate.hpp"
 
 // UTF-8 sequences in bytes that may be anything.
 namespace charsift::repair {
@@ -15,6 +16,14 @@ constexpr std::size_t sequence_size(std::uint8_t lead) noexcept {
 }
 
 constexpr bool is_trail(std::uint8_t byte) noexcept { return in_range(byte, 0x80, 0xBF); }
+
+inline bool is_well_formed(std::string_view bytes) noexcept { return simd::valid_utf8_size(bytes) == bytes.size(); }
+
+/// Steps back from the middle of a sequence.
+constexpr std::size_t start_of_character(std::string_view bytes, std::size_t at) noexcept {
+  for (int steps = 0; steps < 3 && at > 0 && at < bytes.size() && is_utf8_trail(bytes[at]); ++steps) --at;
+  return at;
+}
 
 struct Peeked {
   char32_t character;  ///< U+FFFF for any beyond.

@@ -5,7 +5,6 @@
 #include <cstring>
 
 #include "repair/sequence.hpp"
-#include "simd/validate.hpp"
 
 namespace charsift::repair {
 namespace {
@@ -45,6 +44,10 @@ bool Shortcut::undo(std::string_view line) {
   for (std::size_t other = 0; outcome == Outcome::impossible && other < single_byte_count; ++other) {
     if (other != latest_) outcome = undo_layer(misreading = other);
   }
+  if (outcome == Outcome::sure && !(is_settled_ && misreading == latest_)) {
+    if (has_rival(misreading)) return false;
+    is_settled_ = true;
+  }
   // Beneath one misreading nearly always lies the same. Any other is left to the judge.
   for (; outcome == Outcome::sure; outcome = undo_layer(misreading)) {
     text_ = undone_;
@@ -56,23 +59,36 @@ bool Shortcut::undo(std::string_view line) {
 }
 
 Shortcut::Outcome Shortcut::undo_layer(std::size_t misreading) {
+  undone_ = write_back(misreading, buffers_[layers_.size() % 2]);
+  if (undone_.empty()) return Outcome::impossible;
+  return is_no_accident(misreading) ? Outcome::sure : Outcome::doubtful;
+}
+
+/// The Windows encodings share many characters, at different bytes.
+bool Shortcut::has_rival(std::size_t misreading) {
+  for (std::size_t other = 0; other < single_byte_count; ++other) {
+    const std::string_view rival = other == misreading ? undone_ : write_back(other, buffers_[1]);
+    if (!rival.empty() && rival != undone_) return true;
+  }
+  return false;
+}
+
+std::string_view Shortcut::write_back(std::size_t misreading, std::string& buffer) const {
   const ByteMap& bytes = byte_map(misreadings[misreading].read_as);
   // The first two characters rule out most lines.
   const std::size_t first = skip<true>(text_, 0);
-  if (first == text_.size()) return Outcome::impossible;
+  if (first == text_.size()) return {};
   const Peeked lead = peek_character(text_, first);
   const std::size_t second = first + lead.size;
   if (sequence_size(bytes[lead.character]) == 0 || second == text_.size() || is_ascii(byte_at(text_, second)) ||
       !is_trail(bytes[peek_character(text_, second).character])) {
-    return Outcome::impossible;
+    return {};
   }
 
-  std::string& buffer = buffers_[layers_.size() % 2];
   if (buffer.size() < text_.size()) buffer.resize(text_.size());
   text_.copy(buffer.data(), first);
-  undone_ = {buffer.data(), first + bytes.write(text_.substr(first), &buffer[first])};
-  if (simd::valid_utf8_size(undone_) < undone_.size()) return Outcome::impossible;
-  return is_no_accident(misreading) ? Outcome::sure : Outcome::doubtful;
+  const std::string_view written(buffer.data(), first + bytes.write(text_.substr(first), &buffer[first]));
+  return is_well_formed(written) ? written : std::string_view();
 }
 
 bool Shortcut::is_no_accident(std::size_t misreading) const noexcept {

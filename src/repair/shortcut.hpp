@@ -37,11 +37,15 @@ class Shortcut {
   enum class Outcome : std::uint8_t { impossible, doubtful, sure };
   /// Unless that is impossible, leaves the result in `undone_`.
   Outcome undo_layer(std::size_t misreading);
+  /// `text_` as the misreading got it, in `buffer`; empty unless that is UTF-8 with more than ASCII.
+  std::string_view write_back(std::size_t misreading, std::string& buffer) const;
   [[nodiscard]] bool is_no_accident(std::size_t misreading) const noexcept;
+  bool has_rival(std::size_t misreading);
   void find_runs(std::string_view line);
 
   std::array<std::bitset<4096>, single_byte_count> familiar_{};
   std::size_t latest_ = 0;
+  bool is_settled_ = false;  // On `latest_`, by a line that had no other reading.
   std::string_view text_, undone_;
   std::array<std::string, 2> buffers_;  // Layers take turns.
   std::vector<Run> runs_;

@@ -24,17 +24,17 @@ class StrayReader {
   void read(std::string_view bytes, std::size_t offset, Passage& passage) const;
 
  private:
+  void survey_backslashes();
   int read_as(Encoding legacy, std::string_view bytes, std::size_t offset, Passage& passage) const;
 
   std::optional<Encoding> given_;
   Encoding detected_ = Encoding::windows_1252;
   bool mostly_legacy_ = false;
   std::string sample_;
+  // A program that took a dump's bytes for Latin-1 has escaped each second byte that looks like a backslash.
+  bool is_dump_ = false, has_single_backslash_ = false, has_doubled_backslash_ = false;
 };
 
 [[nodiscard]] bool is_legacy_extension_of_ascii(Encoding encoding) noexcept;
-
-/// Whether a line that is not UTF-8 is data, such as a BLOB in a dump.
-[[nodiscard]] bool is_binary_line(std::string_view bytes) noexcept;
 
 }  // namespace charsift::repair
