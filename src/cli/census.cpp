@@ -8,6 +8,7 @@
 #include "cli/commands.hpp"
 #include "cli/document_job.hpp"
 #include "cli/messages.hpp"
+#include "cli/own_output.hpp"
 #include "cli/source_options.hpp"
 #include "cli/table_file.hpp"
 #include "io/parallel.hpp"
@@ -30,15 +31,6 @@ struct CensusArguments {
   Render render = report::census_as_text;
   bool json = false;
 };
-
-// What this command wrote last time is no part of the archive.
-void leave_out(const std::string& own_file, std::vector<std::string>& paths) {
-  const std::string name = fs::path(own_file).filename();
-  std::erase_if(paths, [&](const std::string& path) {
-    std::error_code unknown;
-    return !name.empty() && path.ends_with(name) && fs::equivalent(path, own_file, unknown);
-  });
-}
 
 std::optional<mapping::Table> table_to_update(const CensusArguments& arguments) {
   std::error_code missing;
@@ -65,7 +57,15 @@ Exit count(Job& job, census::Counter& counter, TranscodeOptions options) {
 }
 
 Exit run(const CensusArguments& arguments) {
-  if (!arguments.table.empty() && !table_to_update(arguments)) return Exit::bad_data;
+  if (!arguments.output.empty()) refuse_to_replace_input(arguments.paths, arguments.output);
+  if (!arguments.table.empty()) {
+    refuse_to_replace_input(arguments.paths, arguments.table);
+    if (!arguments.output.empty() &&
+        fs::weakly_canonical(fs::absolute(arguments.table)) == fs::weakly_canonical(fs::absolute(arguments.output))) {
+      throw UsageError("the report would replace the table; give -o and --write-map different files");
+    }
+    if (!table_to_update(arguments)) return Exit::bad_data;
+  }
   Output output(arguments.output);
   Exit exit = Exit::done;
   Batch batch;
@@ -74,12 +74,8 @@ Exit run(const CensusArguments& arguments) {
                                  say(error.what());
                                  exit = Exit::trouble;
                                });
-  for (const std::string& own_file : {arguments.table, arguments.output}) {
-    if (std::ranges::count(arguments.paths, own_file) > 0 && own_file != "-") {
-      throw UsageError(own_file + " is an input, and would be overwritten");
-    }
-    leave_out(own_file, batch.paths);
-  }
+  drop_own_output(batch.paths, arguments.output);
+  if (!arguments.table.empty()) drop_own_output(batch.paths, arguments.table);
 
   std::vector<census::Counter> counters(io::cores());
   if (!batch.paths.empty()) {

@@ -1,13 +1,12 @@
 #include "charsift/check.hpp"
 
-#include <unistd.h>
-
 #include <cstdlib>
 #include <memory>
 
 #include "cli/batch.hpp"
 #include "cli/commands.hpp"
 #include "cli/messages.hpp"
+#include "cli/own_output.hpp"
 #include "cli/source_options.hpp"
 #include "cli/whole_number.hpp"
 #include "io/walk.hpp"
@@ -40,7 +39,7 @@ void add_rule_names(std::string_view list, std::vector<std::string>& names) {
 void fix_file(Job& job, const CheckOptions& options, std::string& bytes) {
   Corrected corrected = apply_safe_fixes(bytes, options);
   if (corrected.count == 0) return;
-  io::AtomicFile file(job.path(), io::HardLinks::refuse);
+  io::AtomicFile file(job.path(), job.batch().force ? io::HardLinks::split : io::HardLinks::refuse);
   file.write(corrected.bytes);
   file.commit();
   bytes = std::move(corrected.bytes);
@@ -71,24 +70,14 @@ Exit check_one(Job& job, const CheckArguments& arguments, report::FileFindings& 
   return exit;
 }
 
-// A report that is written into the tree is not a part of it.
-void drop_own_output(std::vector<std::string>& paths, const std::string& output) {
-  struct stat own{}, other{};
-  if ((output.empty() ? fstat(STDOUT_FILENO, &own) : stat(output.c_str(), &own)) != 0 || !S_ISREG(own.st_mode)) return;
-  std::erase_if(
-      paths, [&](const std::string& path) { return stat(path.c_str(), &other) == 0 && io::is_same_file(own, other); });
-}
-
 report::FindingsReport check_all(const CheckArguments& arguments) {
   report::FindingsReport report;
   Batch batch = arguments.batch;
   if (batch.paths.empty()) batch.paths = {"-"};
   for (const std::string& path : batch.paths) {
     if (arguments.fix && (path == "-" || net::is_url(path))) throw UsageError("--fix needs files or folders");
-    if (std::vector one{path}; !arguments.output.empty() && (drop_own_output(one, arguments.output), one.empty())) {
-      throw UsageError(path + " would be replaced by its own report; give another name to -o");
-    }
   }
+  if (!arguments.output.empty()) refuse_to_replace_input(batch.paths, arguments.output);
   const auto on_error = [&](const io::Error& error) {
     say(error.what());
     report.complete = false;
@@ -156,6 +145,7 @@ void add_check(Parser& root) {
                    arguments->options.most_per_rule = parse_whole_number("--max-per-rule", typed, 1, lint::most_faults);
                  });
   command.flag("--fix", arguments->fix, "Make the safe fixes in place, and report what is left");
+  command.flag("--force", arguments->batch.force, "With --fix, replace a file even if it has hard links");
   command.flag("--no-git-ignore", arguments->no_git_ignore, "In folders, also check what git ignores");
   command.option("--explain", "RULE", "Show a rule's reason and examples",
                  [arguments](const std::string& name) { arguments->explain = name; });

@@ -70,6 +70,9 @@ Exit tell(Job& job, const feed::Result& result, Worker& worker) {
   if (const std::uint64_t more = outcome.problems.unlisted(); more > 0) job.say("and " + counted(more, "more problem"));
   tell_of_reading(job, {}, result.reading, {.malformed_advice = "use --trust bytes"});
   if (outcome.mislabelled) job.say("its declaration would garble it; correct that, or use --trust bytes or --from");
+  if (outcome.mojibake) {
+    say_at(*outcome.mojibake, "warning: this looks like mojibake, which mapping can make permanent; see charsift fix");
+  }
   if (!result.ok()) {
     ++worker.refused;
     return Exit::bad_data;

@@ -53,6 +53,7 @@ void Characters::rewrite(const article::Run& run) {
 
     const Unit unit = read_unit(rest);
     std::size_t size = unit.source.size();
+    look_for_mojibake(unit);
     if (!unit.is_character) {
       pass_entity(unit.source);
     } else if (const mapping::Rule& rule = mapper_.rule(unit.first);
@@ -100,6 +101,13 @@ bool Characters::continues_segment(std::string_view rest) {
   if (rest.empty() || !needs_a_look[byte_at(rest, 0)]) return false;
   const Unit next = read_unit(rest);
   return next.is_character && !mapper_.rule(next.first).starts_segment;
+}
+
+// Once `â€™` has been mapped to `âEUR(TM)`, nothing can repair it.
+void Characters::look_for_mojibake(const Unit& unit) {
+  const std::string_view shape = watch_.add(unit.first, unit.source);
+  if (shape.empty() || outcome_.mojibake || !article::judge_garble(run_->text, shape)) return;
+  outcome_.mojibake = locator_.at(shape.data());
 }
 
 void Characters::pass_entity(std::string_view source) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "article/garble.hpp"
 #include "article/locator.hpp"
 #include "article/walker.hpp"
 #include "feed/ascii_output.hpp"
@@ -38,6 +39,7 @@ class Characters {
 
   [[nodiscard]] Unit read_unit(std::string_view rest) const;
   [[nodiscard]] bool continues_segment(std::string_view rest);
+  void look_for_mojibake(const Unit& unit);
   void pass_entity(std::string_view source);
   void rewrite_alone(const Unit& unit);
   std::size_t rewrite_segment(std::string_view rest, std::string_view base);
@@ -52,6 +54,7 @@ class Characters {
   AsciiOutput& output_;
   Outcome& outcome_;
   const article::Run* run_ = nullptr;
+  article::GarbleWatch watch_;
 };
 
 }  // namespace charsift::feed

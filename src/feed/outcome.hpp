@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -53,11 +54,12 @@ struct Occurrences {
 struct Outcome {
   Problems problems;
   Occurrences mapped;
-  Occurrences escaped;       ///< Unmapped characters that were written as references.
-  Occurrences unverified;    ///< Entities that were kept because an external DTD may declare them.
-  bool fragment = false;     ///< It has no prolog, and not one root element.
-  bool is_markup = true;     ///< It starts with `<`.
-  bool mislabelled = false;  ///< It is UTF-8, but was read in the legacy encoding that it declares.
+  Occurrences escaped;                        ///< Unmapped characters that were written as references.
+  Occurrences unverified;                     ///< Entities that were kept because an external DTD may declare them.
+  std::optional<article::Position> mojibake;  ///< The first passage that looks like it.
+  bool fragment = false;                      ///< It has no prolog, and not one root element.
+  bool is_markup = true;                      ///< It starts with `<`.
+  bool mislabelled = false;  ///< It is UTF-8, but was read in the legacy encoding that it or its header declares.
 };
 
 }  // namespace charsift::feed

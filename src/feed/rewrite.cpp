@@ -13,7 +13,8 @@ using markup::Part;
 
 // An editor that saves as UTF-8 leaves the declaration as it was. Following that would send mojibake.
 bool is_mislabelled(const Decision& decision) {
-  return decision.contradicted && decision.source == Source::xml_declaration && !decision.alternatives.empty() &&
+  const bool declared = decision.source == Source::xml_declaration || decision.source == Source::header;
+  return decision.contradicted && declared && !decision.alternatives.empty() &&
          decision.alternatives.front().encoding == Encoding::utf_8;
 }
 
@@ -63,7 +64,13 @@ class Rewriter {
     characters.check(declaration, "in the XML declaration");
     output_.drop({begin, text.data()});
     transcoding::Declarer declarer(DocumentType::xml, mapper_.repertoire().encoding());
-    output_.write_markup(declarer.rewrite(declaration, true));
+    const std::string_view updated = declarer.rewrite(declaration, true);
+    output_.write_markup(updated);
+    if (!declaration.empty() && !is_xml_declaration(updated)) {
+      outcome_.problems.add(
+          {Problem::Kind::not_well_formed, 0,
+           R"(the XML declaration is not like <?xml version="1.0" encoding="UTF-8" standalone="yes"?>)"});
+    }
   }
 
   void rewrite_section(const article::Run& run, Characters& characters) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "core/ascii.hpp"
@@ -16,7 +17,33 @@ using markup::Part;
 constexpr bool can_start_name(char c) { return is_alpha(c) || c == '_' || c == ':' || (c & 0x80) != 0; }
 constexpr bool can_continue_name(char c) { return can_start_name(c) || is_digit(c) || c == '-' || c == '.'; }
 
+bool is_name(std::string_view text) {
+  return !text.empty() && can_start_name(text[0]) && std::ranges::all_of(text, can_continue_name);
+}
+
+// Takes ` name="value"` if `text` starts with that, and gives the value.
+std::optional<std::string_view> take_setting(std::string_view& text, std::string_view name) {
+  std::string_view rest = trim_start(text);
+  if (rest.size() == text.size() || !take_prefix(rest, name) || !take_prefix(rest = trim_start(rest), "="))
+    return std::nullopt;
+  const std::string_view quote = (rest = trim_start(rest)).substr(0, 1);
+  if (!take_prefix(rest, "\"") && !take_prefix(rest, "'")) return std::nullopt;
+  const std::string_view value = take_until(rest, quote);
+  if (!take_prefix(rest, quote)) return std::nullopt;
+  text = rest;
+  return value;
+}
+
 }  // namespace
+
+bool is_xml_declaration(std::string_view text) {
+  if (!take_prefix(text, "<?xml")) return false;
+  std::string_view version = take_setting(text, "version").value_or("");
+  if (!take_prefix(version, "1.") || version.empty() || !std::ranges::all_of(version, is_digit)) return false;
+  if (!is_name(take_setting(text, "encoding").value_or("UTF-8"))) return false;
+  const std::string_view standalone = take_setting(text, "standalone").value_or("no");
+  return (standalone == "yes" || standalone == "no") && trim_start(text) == "?>";
+}
 
 bool Structure::add(const article::Run& run) {
   if (!fault_.empty()) return true;
@@ -89,7 +116,9 @@ void Structure::check_delimited(const article::Run& run) {
   }
   if (std::exchange(just_opened_, false) && run.part == Part::instruction) {
     std::string_view rest = run.text;
-    if (equals_any_case(take_until(rest, ascii_whitespace), "xml")) fail("an XML declaration is not at the start");
+    const std::string_view target = take_until(rest, ascii_whitespace);
+    if (equals_any_case(target, "xml")) fail("an XML declaration is not at the start, or not in lower case");
+    if (!is_name(target)) fail("a processing instruction does not start with a name");
   }
   if (run.text == closer_) closer_ = {};
 }

@@ -10,6 +10,9 @@
 
 namespace charsift::feed {
 
+/// Whether all of `text` is one. https://www.w3.org/TR/xml/#NT-XMLDecl
+[[nodiscard]] bool is_xml_declaration(std::string_view text);
+
 /// Checks the markup of an XML document, without its XML declaration, for what makes every receiver reject it.
 /// https://www.w3.org/TR/xml/#sec-well-formed
 class Structure {

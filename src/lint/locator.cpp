@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/utf8.hpp"
-#include "simd/scan.hpp"
 
 namespace charsift::lint {
 namespace {
@@ -57,27 +56,12 @@ std::uint64_t ByteLocator::byte_offset(std::size_t text_offset) {
   return boundary_ - std::min<std::uint64_t>(boundary_, written_ - std::min(written_, text_offset));
 }
 
-void Locator::count_up_to(std::size_t text_offset) {
-  if (text_offset <= counted_) return;
-  std::string_view passed = page_.text.substr(counted_, text_offset - counted_);
-  line_ += simd::count_byte(passed, '\n');
-  for (std::size_t at = passed.find('\r'); at != std::string_view::npos; at = passed.find('\r', at + 1)) {
-    if (!page_.text.substr(counted_ + at).starts_with("\r\n")) ++line_;
-  }
-  if (const std::size_t end = passed.find_last_of("\r\n"); end != std::string_view::npos) {
-    passed.remove_prefix(end + 1);
-    column_ = 1;
-  }
-  column_ += passed.size() - std::ranges::count_if(passed, is_utf8_trail);
-  counted_ = text_offset;
-}
-
 void Locator::locate(std::string_view where, Finding& finding) {
   if (where.data() == nullptr) return;
   const std::size_t at = page_.offset_of(where);
-  count_up_to(at);
-  finding.line = line_;
-  finding.column = column_;
+  const auto [line, column] = lines_.at(std::max(where.data(), page_.start().data()));
+  finding.line = line;
+  finding.column = column;
   finding.range.begin = bytes_.byte_offset(at);
   // Findings can overlap, so a copy goes on to the end of this one.
   finding.range.end = ByteLocator(bytes_).byte_offset(at + where.size());

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "article/locator.hpp"
 #include "lint/page.hpp"
 #include "transcode/any_codec.hpp"
 
@@ -27,18 +28,15 @@ class ByteLocator {
 /// Gives findings their place. They must come in the order of the text.
 class Locator {
  public:
-  explicit Locator(const Page& page) : page_(page), bytes_(page), counted_(page.mark().size()) {}
+  explicit Locator(const Page& page) : page_(page), bytes_(page), lines_(page.after(page.mark()), {}) {}
 
   /// Sets the range, line, column and excerpt. A `where` that points nowhere stands for the header.
   void locate(std::string_view where, Finding& finding);
 
  private:
-  void count_up_to(std::size_t text_offset);
-
   const Page& page_;
   ByteLocator bytes_;
-  std::size_t counted_;
-  std::uint64_t line_ = 1, column_ = 1;
+  article::Locator lines_;
 };
 
 }  // namespace charsift::lint

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "article/garble.hpp"
 #include "charsift/escape.hpp"
 #include "lint/address.hpp"
 #include "markup/declarations.hpp"
@@ -35,6 +36,25 @@ void add_name(std::vector<Name>& names, std::string selector, std::string_view w
 std::string_view span_of(std::string_view first, std::string_view last) {
   return {first.data(), static_cast<std::size_t>(last.data() + last.size() - first.data())};
 }
+
+// Tells whether places in a text, in ascending order, are inside `{{ … }}` or `{% … %}`.
+class Expressions {
+ public:
+  explicit Expressions(std::string_view text) : text_(text) {}
+
+  bool contain(std::size_t place) {
+    for (; at_ + 1 < place; ++at_) {
+      const std::string_view pair = text_.substr(at_, 2);
+      inside_ = pair == "{{" || pair == "{%" || (inside_ && pair != "}}" && pair != "%}");
+    }
+    return inside_;
+  }
+
+ private:
+  std::string_view text_;
+  std::size_t at_ = 0;
+  bool inside_ = false;
+};
 
 // Unlike `markup::TagReader` it copies nothing, because the whole text is at hand.
 class Outliner {
@@ -120,13 +140,19 @@ class Outliner {
     const Context context =
         !xml_ ? (in_value ? Context::attribute : Context::text) : (has_html_names_ ? Context::xhtml : Context::xml);
     const bool in_url = in_value && !attributes_.empty() && holds_url(attributes_.back().name);
+    Expressions expressions(text);
+    article::GarbleWatch watch;
     for (std::size_t at = text.find('&'); at != std::string_view::npos; at = text.find('&', at + 1)) {
       escaping::Reference reference = escaping::read_reference(text.substr(at), context);
+      const std::string_view shape = watch.add(reference.first, text.substr(at, reference.size));
+      if (!shape.empty() && page_.garbled_references.size() < most_faults) page_.garbled_references.push_back(shape);
       // XML allows these, but they are nearly always bytes of windows-1252.
       if (reference.resolved && in_range(reference.number, 0x80, 0x9F))
         reference.error = escaping::ReferenceError::control;
       if (reference.error == escaping::ReferenceError::none && !reference.missing_semicolon) continue;
       if (reference.error == escaping::ReferenceError::unknown_name && may_define_names_) continue;
+      // As in `{{ a &&not }}`, which is code.
+      if (reference.missing_semicolon && expressions.contain(at)) continue;
       // As in `&#{{ number }};`.
       const std::string_view where = text.substr(at, reference.size), next = page_.after(where);
       if (!reference.resolved && (next.starts_with('{') || next.starts_with("<?") || next.starts_with("<%"))) continue;
@@ -137,7 +163,11 @@ class Outliner {
   [[nodiscard]] bool holds_url(std::string_view attribute) const {
     // In other kinds of XML, these names can mean anything.
     if (xml_ && !page_.is_whole && page_.root != "svg") return false;
-    return is_any_of(attribute, "href", "src", "action", "poster", "formaction", "background", "xlink:href");
+    // So they can in a component or a tag library.
+    if (is_any_of(attribute, "href", "src", "xlink:href"))
+      return std::ranges::none_of(name_, [](char c) { return c == '-' || c == ':'; });
+    return is_any_of(attribute, "action", "formaction", "poster", "background") &&
+           is_any_of(name_, "form", "button", "input", "video", "body", "table", "tr", "td", "th");
   }
 
   [[nodiscard]] const Attribute* find(std::string_view name) const {

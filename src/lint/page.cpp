@@ -74,13 +74,13 @@ bool has_marker(std::string_view text, std::string_view part) noexcept {
 }  // namespace
 
 bool has_placeholder(std::string_view value) noexcept {
-  if (value.starts_with('@')) return true;
-  return value.find('{') != std::string_view::npos || value.find('$') != std::string_view::npos ||
-         value.find("<?") != std::string_view::npos || value.find("<%") != std::string_view::npos ||
-         value.find("[%") != std::string_view::npos || value.find("<!--#") != std::string_view::npos ||
-         value.find("/>") != std::string_view::npos ||
-         (value.size() > 3 && value[0] == '%' && is_alpha(value[1]) && !starts_with_escape(value) &&
-          value.find('%', 1) != std::string_view::npos);
+  constexpr std::string_view signs[] = {"{", "$", "<?", "<%", "[%", "<!--#", "/>", "@(", "[[", "%(", "*|"};
+  if (std::ranges::any_of(signs, [&](std::string_view sign) { return value.find(sign) != std::string_view::npos; }))
+    return true;
+  if (value.starts_with('@') || value.starts_with("%%") || value == "%s") return true;
+  // As in `%PUBLIC_URL%`.
+  return value.size() > 3 && value[0] == '%' && is_alpha(value[1]) && !starts_with_escape(value) &&
+         value.find('%', 1) != std::string_view::npos;
 }
 
 std::string_view Declaration::place() const noexcept {

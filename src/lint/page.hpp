@@ -81,6 +81,7 @@ struct Page {
   bool is_whole = false;     ///< HTML or XHTML, and not a fragment.
   std::string_view head_tag;
   std::vector<BadReference> bad_references;
+  std::vector<std::string_view> garbled_references;  ///< References in a row that are shaped like mojibake.
   std::vector<std::string_view> suspect_urls;        ///< Trimmed addresses that no template fills in.
   std::vector<std::string_view> charset_attributes;  ///< Of `a` and `link`.
   std::vector<std::string_view> style_sheets;        ///< The `href` of each.

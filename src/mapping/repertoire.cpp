@@ -24,6 +24,8 @@ std::optional<std::u32string> Repertoire::suggest(char32_t character) const {
   // These only steer line breaks. The other invisible ones join emoji, shape letters or order text, so they stay.
   if (is_among(character, U"\u00AD\u200B\u2060\uFEFF")) return U"";
   if (is_among(character, U"\u2028\u2029")) return U"\n";
+  // 10⁴ is not 104.
+  if (is_among(character, U"⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻")) return std::nullopt;
 
   const unicode::Properties properties = unicode::properties(character);
   const bool control = character < 0xA0;

@@ -11,11 +11,15 @@
 namespace charsift::mapping {
 namespace {
 
-// Every encoding of the probe leaves these two alone.
+// Every encoding of the probe leaves its brackets alone. They follow the version, unlike a smiley in a title row.
 std::optional<std::string_view> find_probe(std::string_view text) {
-  const std::size_t begin = text.find("(:"), end = text.find(":)", begin + 2);
-  if (begin == std::string_view::npos || end == std::string_view::npos) return std::nullopt;
-  return text.substr(begin + 2, end - begin - 2);
+  constexpr std::string_view opener = " (:";
+  std::size_t begin = text.find(opener, 1);
+  while (begin != std::string_view::npos && !is_digit(text[begin - 1])) begin = text.find(opener, begin + 1);
+  if (begin == std::string_view::npos) return std::nullopt;
+  text.remove_prefix(begin + opener.size());
+  const std::size_t end = text.find(":)");
+  return end == std::string_view::npos ? std::nullopt : std::optional(text.substr(0, end));
 }
 
 std::string beyond_ascii(std::string_view text) {

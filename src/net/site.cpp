@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <memory>
 #include <utility>
@@ -9,6 +10,7 @@
 #include "charsift/percent.hpp"
 #include "core/ascii.hpp"
 #include "markup/server_code.hpp"
+#include "net/media_types.hpp"
 #include "net/representation.hpp"
 
 namespace charsift::net {
@@ -25,10 +27,21 @@ bool is_hidden(std::string_view path) {
   return path.find("/.") != std::string_view::npos;
 }
 
-// Its source can hold passwords.
+// Its source can hold passwords, and so can that of a copy such as `a.php.bak` or `a.php~`. `a.php.html` is a page.
 bool is_program(std::string_view path) {
-  const markup::ServerCode code = markup::server_code_of(path);
-  return code == markup::ServerCode::php || code == markup::ServerCode::percent;
+  constexpr std::string_view others[] = {".cgi", ".cfm", ".asa", ".asax", ".cshtml", ".phps"};
+  const std::string lower = lowercase(trim_end(path.substr(path.rfind('/') + 1), "~"));
+  std::string_view name = lower;
+  for (std::size_t dot = name.rfind('.'); dot != std::string_view::npos;
+       dot = (name = name.substr(0, dot)).rfind('.')) {
+    const std::string_view extension = name.substr(dot);
+    const markup::ServerCode code = markup::server_code_of(extension);
+    if (code == markup::ServerCode::php || code == markup::ServerCode::percent ||
+        std::ranges::count(others, extension) > 0)
+      return true;
+    if (!media_type_of(extension).empty()) return false;
+  }
+  return false;
 }
 
 // The address is relative, so that it holds behind a proxy and cannot lead to another host.

@@ -23,6 +23,8 @@ constexpr std::string_view page = R"html(<style>
 .key { display: inline-block; width: .8em; height: .8em; margin: 0 .3em 0 .8em }
 .glyph { font-size: 1.2rem; line-height: 1.2; white-space: pre }
 .place { overflow-wrap: anywhere; min-width: 9rem }
+.scroll { max-height: 24rem; overflow: auto }
+#characters { font-size: 13px } #characters :is(th, td) { padding-inline: .35rem }
 </style>
 <p id="summary">{{summary}}.</p>
 <h2>Characters beyond ASCII, by script</h2>
@@ -39,13 +41,13 @@ constexpr std::string_view page = R"html(<style>
 </div>
 {{/has_scripts}}
 {{#has_passages}}
-<h2>Suspect passages</h2>
-<table class="sortable" id="passages">
+<h2>What is suspect</h2>
+<div class="scroll" tabindex="0"><table class="sortable" id="passages">
 <thead><tr><th>Kind<th>Text<th>Probably meant<th class="number">Count<th>First</thead>
 <tbody>
 {{#passages}}<tr><td class="warning">{{kind}}<td>{{text}}<td>{{repair}}<td class="number">{{count}}<td class="place">{{first}}
 {{/passages}}
-</table>
+</table></div>
 {{/has_passages}}
 <h2>Every character</h2>
 <p class="muted">Click a heading to sort.</p>
@@ -153,6 +155,15 @@ std::string census_as_json(const Census& census) {
 
 std::string census_as_html(const Census& census) {
   Json passages = Json::array(), characters = Json::array(), scripts = script_bars(census);
+  for (const Character& character : census.characters) {
+    // A character's own suspicion comes first.
+    if (character.suspicions.empty() || character.suspicions[0] >= census::Suspicion::mojibake) continue;
+    passages.push_back({{"kind", name(character.suspicions[0])},
+                        {"text", mapping::code_point_cell(character.code_point) + ' ' + character.name},
+                        {"repair", ""},
+                        {"count", character.counts.total},
+                        {"first", census_words::location(census, character.counts.first)}});
+  }
   for (const Passage* passage : census_words::passages(census)) {
     passages.push_back({{"kind", name(passage->suspicion)},
                         {"text", census_words::passage_text(*passage)},

@@ -6,7 +6,7 @@
 #include "mapping/cells.hpp"
 #include "mapping/csv.hpp"
 #include "report/census.hpp"
-#include "report/findings.hpp"
+#include "report/visible.hpp"
 #include "unicode/properties.hpp"
 
 namespace charsift::report {

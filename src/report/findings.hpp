@@ -26,9 +26,6 @@ struct FindingsReport {
   [[nodiscard]] std::string summary() const;
 };
 
-/// `text` with invisible characters as `<U+FEFF>`, tabs as spaces, and bytes that are not UTF-8 as `\xNN`.
-[[nodiscard]] std::string visible(std::string_view text);
-
 [[nodiscard]] std::string findings_as_text(const FindingsReport& report, bool colour);
 [[nodiscard]] std::string findings_as_json_lines(const FindingsReport& report);
 [[nodiscard]] std::string findings_as_sarif(const FindingsReport& report, std::string_view version);

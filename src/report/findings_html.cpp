@@ -3,6 +3,7 @@
 #include "lint/rule.hpp"
 #include "report/findings.hpp"
 #include "report/html_page.hpp"
+#include "report/visible.hpp"
 
 namespace charsift::report {
 namespace {

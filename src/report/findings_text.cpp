@@ -2,10 +2,9 @@
 
 #include <algorithm>
 
-#include "charsift/decoder.hpp"
-#include "core/quote.hpp"
 #include "core/utf8.hpp"
 #include "report/findings.hpp"
+#include "report/visible.hpp"
 #include "unicode/width.hpp"
 
 namespace charsift::report {
@@ -56,26 +55,6 @@ std::string FindingsReport::summary() const {
   if (counts.empty()) return "nothing found in " + checked;
   const auto faulty = std::ranges::count_if(files, [](const FileFindings& file) { return !file.findings.empty(); });
   return fmt::format("{} in {} of {}", counts, faulty, checked);
-}
-
-std::string visible(std::string_view text) {
-  std::string shown;
-  while (!text.empty()) {
-    std::string_view valid = valid_utf8_prefix(text);
-    text.remove_prefix(valid.size());
-    while (!valid.empty()) {
-      const char32_t character = take_code_point(valid);
-      if (character == '\t' || !unicode::is_invisible(character)) {
-        append_utf8(shown, character == '\t' ? ' ' : character);
-      } else {
-        shown += fmt::format("<U+{:04X}>", static_cast<std::uint32_t>(character));
-      }
-    }
-    if (text.empty()) break;
-    shown += "\\x" + hex_bytes(text.substr(0, 1));
-    text.remove_prefix(1);
-  }
-  return shown;
 }
 
 std::string findings_as_text(const FindingsReport& report, bool colour) {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "lint/rule.hpp"
-#include "report/findings.hpp"
+#include "report/visible.hpp"
 
 namespace charsift::report {
 namespace {

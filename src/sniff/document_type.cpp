@@ -57,7 +57,7 @@ std::optional<DocumentType> type_for_file_name(std::string_view file_name) {
       {css, "css"},
       {script, "js mjs cjs"},
       {json, "json jsonl ndjson webmanifest"},
-      {text, "txt text csv tsv md log sql srt"},
+      {text, "txt text csv tsv md markdown mdx rst log sql srt"},
   };
   const std::size_t dot = file_name.rfind('.');
   if (dot == std::string_view::npos) return std::nullopt;

@@ -132,8 +132,16 @@ def test_its_own_output_is_not_counted(run, tmp_path):
         run("census", ".", "-o", "census.txt", "--write-map", "map.csv")
         reports.append((tmp_path / "census.txt").read_text() + (tmp_path / "map.csv").read_text())
     assert reports[0] == reports[1]
-    run("census", "a.xml", "-o", "a.xml", exit=2)
-    assert (tmp_path / "a.xml").read_text() == "<a>’</a>"
+    with (tmp_path / "census.txt").open("w") as redirected:
+        run("census", ".", "--write-map", "map.csv", stdout=redirected)
+    assert (tmp_path / "census.txt").read_text() + (tmp_path / "map.csv").read_text() == reports[0]
+
+
+def test_it_replaces_neither_an_input_nor_the_table(run, tmp_path):
+    (tmp_path / "a.xml").write_text("<a>’</a>")
+    run("census", "./a.xml", "-o", "a.xml", exit=2)
+    run("census", "a.xml", "--write-map", "map.csv", "-o", "./map.csv", exit=2)
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("a.xml", "<a>’</a>")]
 
 
 def test_no_cell_of_the_csv_is_a_formula(run, tmp_path):
@@ -169,7 +177,9 @@ def test_the_page_shows_sorts_and_charts_the_census(run, page):
     shown = {cells[0]: cells for cells in table()}
     assert (shown["U+003C"][1], shown["U+003D"][1], shown["U+003C"][-1]) == ("<", "=", "<i>.html:1:1")
     assert shown["U+202E"][10] == "bidi-control"
-    assert "&zzz;" in page.find_element("id", "passages").text
+    suspects = page.find_element("id", "passages").get_attribute("textContent")
+    assert "&zzz;" in suspects and "U+202E RIGHT-TO-LEFT OVERRIDE" in suspects
+    assert page.execute_script("return document.documentElement.scrollWidth <= innerWidth")
 
     click("Count")
     click("Count")

@@ -154,6 +154,14 @@ def test_fix_changes_only_the_faults_and_reports_the_rest(run, tmp_path):
     assert "needs files" in run("check", "--fix", exit=2).messages
 
 
+def test_fix_parts_hard_links_only_by_force(run, tmp_path):
+    write(tmp_path, {"a.html": FAULTY})
+    os.link(tmp_path / "a.html", tmp_path / "b.html")
+    assert "--force" in run("check", "--fix", "a.html", exit=2).messages
+    run("check", "--fix", "--force", "a.html")
+    assert (tmp_path / "b.html").read_text() == FAULTY != (tmp_path / "a.html").read_text()
+
+
 def test_the_rules_page_is_what_the_rules_say(run):
     """To renew it: charsift check --rules > docs/rules.md"""
     page = (ROOT / "docs/rules.md").read_bytes()

@@ -89,6 +89,11 @@ def test_a_stale_declaration_never_garbles_a_feed(run, declared, saved, before):
     assert ElementTree.fromstring(run("feed", "--trust", "bytes", stdin=data).stdout)[0].text == TITLE
 
 
+def test_mojibake_is_not_sent_in_silence(run):
+    assert "input:1:6: warning: this looks like mojibake" in run("feed", stdin="<a>Itâ€™s</a>".encode()).messages
+    assert run("feed", "--content-type", "text/xml; charset=latin1", stdin="<a>café</a>".encode(), exit=1).stdout == b""
+
+
 def test_problems_are_listed_and_no_file_is_half_written(run, tmp_path):
     (tmp_path / "in").mkdir()
     (tmp_path / "in/bad.xml").write_text("<a>\n" + "<b>café</b>\n" * 200_000 + "中\x01<!--é-->\n</a>")

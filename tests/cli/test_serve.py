@@ -3,6 +3,7 @@
 import html
 import os
 import re
+import socket
 import subprocess
 from http.client import HTTPConnection
 
@@ -23,6 +24,9 @@ FILES = {
     "empty.css": b"",
     ".git/config": b"private",
     "index.php": b"<?php $password = 'private';",
+    "index.php.bak": b"private",
+    "index.php~": b"private",
+    "index.php.html": b"<p>How it works",
     "../outside.txt": b"private",
     "../site-old/a.txt": b"private",
 }
@@ -126,7 +130,9 @@ def test_nothing_outside_or_private_is_served(get, site):
     paths = "/../outside.txt /%2e%2e/outside.txt /ja/..%2f..%2foutside.txt /out.txt /up/outside.txt /old/a.txt /up"
     for path in [*paths.split(), f"/{site.parent}/outside.txt", "/.git/config", "/git/config", "/php.txt", "/pipe"]:
         get(path, status=404)
-    get("/index.php", status=403)
+    for path in "/index.php", "/index.php.bak", "/index.php~":
+        get(path, status=403)
+    get("/index.php.html")
     get("/index.php%00.txt", status=400)
     assert get("/home.html").body == FILES["index.html"]
 
@@ -135,6 +141,14 @@ def test_folders_and_methods(get):
     assert get("/ja?a=1", status=301).headers["Location"] == "./ja/?a=1"
     assert get("/ja/").body == FILES["ja/index.htm"]
     assert get("/", method="DELETE", status=405).headers["Allow"] == "GET, HEAD"
+
+
+def test_a_body_is_not_taken_for_a_request(port):
+    body = b"GET / HTTP/1.1\r\n\r\n"
+    with socket.create_connection(("127.0.0.1", port), timeout=30) as connection:
+        connection.sendall(b"POST / HTTP/1.1\r\nContent-Length: %d\r\n\r\n%s" % (len(body), body))
+        answer = connection.makefile("rb").read()
+    assert answer.count(b"HTTP/1.1 ") == 1 and b"Connection: close" in answer
 
 
 def test_it_says_why_it_cannot_start(run, site, port):

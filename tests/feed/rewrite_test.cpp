@@ -114,6 +114,17 @@ TEST(Feed, EscapesWhatIsUnmappedWithoutLoss) {
   EXPECT_EQ(fed.result.outcome.mapped.count, 0);
 }
 
+TEST(Feed, LeavesExponentsToAnEditor) {
+  EXPECT_EQ(feed_with("<a>10⁴</a>").result.outcome.problems.listed().at(0).kind, Kind::unmapped);
+}
+
+TEST(Feed, NoticesMojibakeInAnySpelling) {
+  for (const std::string_view garbled : {"â€™", "&acirc;&#128;™"}) {
+    EXPECT_EQ(feed_with("<a>\nIt" + std::string(garbled) + "s</a>").result.outcome.mojibake, article::Position(2, 3));
+  }
+  EXPECT_FALSE(feed_with("<a>«\u00A0été\u00A0», „groß“, CAFÉ®</a>").result.outcome.mojibake);
+}
+
 TEST(Feed, ListsEveryProblemWithItsPlaceAndWritesNothing) {
   const Fed fed = feed_with("<é ü='中'>\r\n中中\x0C\r<!--’--><?p ß?>\n&#0;&#xD800;&#x110000;\uFFFF&nope;&#x81;</é>");
   using Row = std::tuple<Kind, char32_t, std::uint64_t, std::uint64_t>;
@@ -168,6 +179,13 @@ TEST(Feed, RefusesWhatIsNotWellFormed) {
                                           "<!DOCTYPE a [<a/>",
                                           "<?xml version='1.0'?><a/><b/>",
                                           "<?xml version='1.0'?><a/>b",
+                                          "<?xml encoding='utf-8'?><a/>",
+                                          "<?xml version='1.0' Encoding='utf-8'?><a/>",
+                                          "<?xml version='1.0' encoding=utf-8?><a/>",
+                                          "<?xml version='1.0' standalone='yes' encoding='utf-8'?><a/>",
+                                          "<?xml version='2'?><a/>",
+                                          "<a><? b?></a>",
+                                          "<a><?1?></a>",
                                           "<a/><?xml version='1.0'?>"}) {
     const Fed fed = feed_with(document);
     ASSERT_FALSE(fed.result.ok()) << document;

@@ -70,7 +70,17 @@ TEST(Check, NamesExactlyTheRulesThatApply) {
       {"a.xml", "<?xml version='1.0' encoding='US-ASCII'?><a>&#233;</a>", ""},
       {"a.css", "@charset \"UTF-8\";/* @charset 'x'; */a{content:'@charset é';color:#fff}", ""},
       {"a.js", "if (text[0] === '\xEF\xBB\xBF') a &copy;", ""},
+      {"a.vue", "<p>{{ a &&not }}<x-y href='a b'/><div action='a b' background='red 0'>{% if a &&reg %}", ""},
+      {"a.html", "<p>{{ a }} &copy 1<td background='a b'>", "missing-semicolon unsafe-url-character"},
+      {"a.html", "<a href='/@(a + b)'><a href='%(a)s'><a href='[[ a ]]'><a href='*|A|*'><a href='%%a%%'>", ""},
+      {"a.markdown", "<p align=center>\n\n`<a href='a b'>&copy`", ""},
       // Bytes.
+      {"a.xml", "<?xml version='1.0' encoding='US-ASCII'?><a>caf\xE9</a>", "not-utf8 wrong-declaration"},
+      {"a.xml", "<?xml version='1.0' encoding='ISO-8859-1'?><a>It\x92s</a>", "not-utf8 wrong-declaration"},
+      {"a.xml", "<?xml version='1.0' encoding='ISO-8859-1'?><a>caf\xE9</a>", "not-utf8"},
+      {"a.html", "<p>The caf&Atilde;&copy; is open", "mojibake"},
+      {"a.html", "<p>It&acirc;&euro;&trade;s", "mojibake"},
+      {"a.html", "<p>&laquo;&nbsp;&eacute;t&eacute;&nbsp;&raquo;, &bdquo;gro&szlig;&ldquo;, CAF&Eacute;&reg;", ""},
       {"a.html", "<meta charset=utf-8><p>Caf\xE9 cr\xE8me br\xFBl\xE9\x65", "malformed-bytes wrong-declaration"},
       {"a.html", "<meta charset=utf-8><p>Café crème<p>Caf\xE9 noir", "malformed-bytes mixed-encodings"},
       {"a.html", "<meta charset=windows-1252><p>Café crème", "not-utf8 wrong-declaration"},
@@ -93,6 +103,8 @@ TEST(Check, NamesExactlyTheRulesThatApply) {
       // Marks.
       {"a.inc", "\xEF\xBB\xBF<?php f();", "bom-in-include utf8-bom"},
       {"head.html", "\xEF\xBB\xBF<nav></nav>", "bom-in-include utf8-bom"},
+      {"a.csproj", "\xEF\xBB\xBF<Project></Project>", "utf8-bom"},
+      {"a.cshtml", "\xEF\xBB\xBF<p>é @Model.Name", "utf8-bom"},
       {"a.csv", "\xEF\xBB\xBFname,price", ""},
       // References.
       {"a.html", "&#x1F;&#127;", "control-reference"},
@@ -143,6 +155,10 @@ TEST(SafeFixes, ChangeOnlyWhatIsCertain) {
       {"a.html", "9&#150 5\r\n&copy 1 &notify", "9&#8211; 5\r\n&copy; 1 &notify"},
       {"a.html", "<meta charset=sjis>\x93\xFA\x96\x7B&#150;", "<meta charset=shift_jis>\x93\xFA\x96\x7B&#8211;"},
       {"a.html", "<a href=' a b#c d'>", "<a href=' a%20b#c d'>"},
+      {"a.html", "<a href='a-   b'><a href='/@Url.For(a, b)'>", "<a href='a-   b'><a href='/@Url.For(a, b)'>"},
+      {"a.html", "<p onclick='a &&not'>", "<p onclick='a &&not'>"},
+      {"a.html", "\xEF\xBB\xBF<title>é</title>", "\xEF\xBB\xBF<title>é</title>"},
+      {"a.ssi", "\xEF\xBB\xBF<nav>é</nav>", "<nav>é</nav>"},
       {"a.html", "<html><head></head>", "<html><head></head>"},
       {"a.html", "\xEF\xBB\xBF<meta charset=koi8-r>é", "\xEF\xBB\xBF<meta charset=koi8-r>é"},
       {"a.xml", "<a>&#150;&nbsp;</a>", "<a>&#150;&#160;</a>"},
@@ -150,6 +166,7 @@ TEST(SafeFixes, ChangeOnlyWhatIsCertain) {
   };
   for (const auto& [file_name, before, after] : cases)
     EXPECT_EQ(apply_safe_fixes(before, named(file_name)).bytes, after);
+  EXPECT_EQ(apply_safe_fixes("<meta charset=latin1>", named("a.html", "text/html;charset=latin1")).count, 0U);
 }
 
 TEST(Check, HoldsItsPromisesOnSplicedExamples) {

@@ -3,15 +3,23 @@
 #include <algorithm>
 
 #include "lint/rule.hpp"
+#include "sniff/document_type.hpp"
 
 namespace charsift::lint {
+
+// Much that only looks like HTML is read by a program that drops the mark or needs it: ASP.NET, JSP, Razor, Vue,
+// MSBuild.
+inline bool may_be_included(const Page& page) {
+  const SniffOptions& source = page.options.source;
+  if (page.server_code != markup::ServerCode::none) return page.server_code != markup::ServerCode::percent;
+  if (source.file_name.empty() || source.file_name == "-" || sniffing::stated_type(source)) return true;
+  return sniffing::type_for_file_name(source.file_name) || lowercase(source.file_name).ends_with(".tpl");
+}
 
 inline void check_bom_in_include(const Page& page, Report& report) {
   if (!page.has_utf8_bom()) return;
   const bool is_php = page.server_code == markup::ServerCode::php || page.after(page.mark()).starts_with("<?php");
-  // ASP.NET and JSP take the mark as the encoding of the source, and drop it.
-  const bool is_fragment = page.is(DocumentType::html) && !page.is_whole && !page.root.empty() &&
-                           page.server_code != markup::ServerCode::percent;
+  const bool is_fragment = page.is(DocumentType::html) && !page.is_whole && !page.root.empty() && may_be_included(page);
   if (!is_php && (!is_fragment || page.find(Source::meta) != nullptr)) return;
   Fault fault{page.mark(),
               is_php ? "PHP sends this byte order mark as output, before any header"
@@ -19,7 +27,9 @@ inline void check_bom_in_include(const Page& page, Report& report) {
               "remove it"};
   const bool overrides =
       std::ranges::any_of(page.declarations, [](const Declaration& one) { return one.encoding() != Encoding::utf_8; });
-  if (!overrides && page.malformed.empty()) fault.safe_fix = "";
+  // What looks like a fragment may also be served as a page, which then has nothing else to declare its encoding.
+  const bool may_be_needed = !is_php && page.server_code == markup::ServerCode::none && !page.first_non_ascii().empty();
+  if (!overrides && !may_be_needed && page.malformed.empty()) fault.safe_fix = "";
   report.add(std::move(fault));
 }
 
@@ -30,7 +40,8 @@ inline constexpr Rule bom_in_include{
     .why =
         "The server copies it to the output. In PHP that sends the headers before the code can set them; from an "
         "include it lands inside the page.",
-    .safe_fix = "Removes the mark, unless it overrides a declaration.",
+    .safe_fix =
+        "Removes the mark, unless it overrides a declaration, or is all that declares a `.html` fragment beyond ASCII.",
     .bad = {"\xEF\xBB\xBF"
             "<?php session_start();",
             "index.php"},

@@ -18,7 +18,10 @@ inline void check_label_alias(const Page& page, Report& report) {
     if (for_parsers && equals_any_case(declaration.label, "gb2312")) continue;  // IANA's own name for a part of GBK.
     Fault fault{declaration.where, fmt::format("{}, an alias of {}", says(declaration), preferred),
                 fmt::format("write \"{}\"", preferred)};
-    if (encoding == Encoding::utf_8 || (!page.is(DocumentType::xml) && !is_utf16(*encoding)))
+    // The header cannot be changed with it, and would then differ.
+    const Declaration* header = page.find(Source::header);
+    const bool follows_header = header != nullptr && equals_any_case(header->label, declaration.label);
+    if (!follows_header && (encoding == Encoding::utf_8 || (!page.is(DocumentType::xml) && !is_utf16(*encoding))))
       fault.safe_fix = preferred;
     report.add(std::move(fault));
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "article/garble.hpp"
 #include "lint/byte_evidence.hpp"
 #include "lint/rule.hpp"
 #include "lint/wording.hpp"
@@ -10,6 +11,12 @@ namespace charsift::lint {
 inline void check_mojibake(const Page& page, Report& report) {
   // Text that is only read in the wrong encoding is not damaged.
   if (page.signature || real_encoding(page)) return;
+  for (const std::string_view where : page.garbled_references) {
+    const auto found = article::judge_garble(page.text, where);
+    if (!found) continue;
+    report.add({where, fmt::format("{} looks like {}", in_quotes(where), found->story),
+                fmt::format("write {} for the garbled text that starts here", in_quotes(found->edit.replacement))});
+  }
   for (const auto& [edit, story, lossy] : repair::find_mojibake(page.text)) {
     const std::string_view where = page.text.substr(edit.range.begin, edit.range.size());
     report.add({where, fmt::format("{} looks like {}", in_quotes(where), story),

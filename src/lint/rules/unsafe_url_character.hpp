@@ -10,6 +10,10 @@ inline void check_unsafe_url_character(const Page& page, Report& report) {
   for (const std::string_view url : page.suspect_urls) {
     const std::size_t query = url.find_first_of("?#"), fragment = url.find('#');
     const std::size_t path = url.find("//") < url.find_first_of(".?#") ? url.find('/', url.find("//") + 2) : 0;
+    // Escaping would hide that the address was wrapped over lines, and would break a template's expression.
+    const bool is_doubtful = url.find("  ") != std::string_view::npos ||
+                             url.find_first_of("\r\n[") != std::string_view::npos ||
+                             (url.find('@') != std::string_view::npos && !starts_with_any_case(url, "mailto:"));
     for (std::size_t at = 0; at < url.size(); ++at) {
       const char c = url[at];
       if (!is_unsafe_in_url(c) || (at > query && (c == '^' || c == '|'))) continue;
@@ -22,7 +26,7 @@ inline void check_unsafe_url_character(const Page& page, Report& report) {
                   : c < ' '               ? "remove it"
                                           : "write " + escape};
       // Scripts often compare a fragment with an id as it is written.
-      if (c == ' ' && at >= path && at < fragment) fault.safe_fix = escape;
+      if (c == ' ' && at >= path && at < fragment && !is_doubtful) fault.safe_fix = escape;
       const bool needs_a_look = !fault.safe_fix;
       report.add(std::move(fault));
       if (needs_a_look) break;  // Whoever looks will see the rest.
@@ -37,7 +41,7 @@ inline constexpr Rule unsafe_url_character{
     .why =
         "Browsers mend such an address, but other programs cut or refuse it. Characters beyond ASCII are allowed, and "
         "so are `^` and `|` in a query or fragment.",
-    .safe_fix = "Writes `%20` for a space in the path or query, as a browser does.",
+    .safe_fix = "Writes `%20` for a single space in the path or query, as a browser does.",
     .bad = {"<a href='price list.html'>"},
     .good = {"<a href='price%20list.html'>"},
     .check = check_unsafe_url_character,

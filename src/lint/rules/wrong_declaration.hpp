@@ -3,14 +3,29 @@
 #include "lint/byte_evidence.hpp"
 #include "lint/rule.hpp"
 #include "lint/wording.hpp"
+#include "transcode/any_codec.hpp"
 
 namespace charsift::lint {
+
+// To an XML parser, US-ASCII and ISO-8859-1 mean what they say, and not windows-1252.
+inline void check_subset_in_xml(const Page& page, const Declaration& declaration, Report& report) {
+  const auto meant = declaration.meant();
+  if (!page.is(DocumentType::xml) || !meant || web_status(*meant) != WebStatus::subset) return;
+  const transcoding::AnyEncoder subset(*meant);
+  for (std::string_view where = page.first_non_ascii(); !where.empty();
+       where = page.first_non_ascii(page.offset_of(page.after(where)))) {
+    if (std::string_view rest = where; subset.holds(take_code_point(rest))) continue;
+    return report.add({where, fmt::format("{}, which does not have {}", says(declaration), in_quotes(where)),
+                       std::string(convert_advice)});
+  }
+}
 
 inline void check_wrong_declaration(const Page& page, Report& report) {
   const Declaration* declaration = page.deciding();
   const bool by_default = page.decision.source == Source::fallback && page.encoding == Encoding::utf_8;
   if (declaration == nullptr && !by_default && page.decision.source != Source::user) return;
   const auto real = real_encoding(page);
+  if (!real && declaration != nullptr) check_subset_in_xml(page, *declaration, report);
   if (!real) return;
   const std::string claim =
       declaration != nullptr ? says(*declaration) : fmt::format("the file is read as {}", name(page.encoding));

@@ -42,6 +42,8 @@ std::string listen_with_httplib(const Listener& listener) {
     setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
   });
   server.set_tcp_nodelay(true);
+  // A kept connection would hold one of the few threads, and a request's unread body would pass for the next request.
+  server.set_keep_alive_max_count(1);
   server.set_pre_routing_handler([&](const httplib::Request& request, httplib::Response& out) {
     Request asked{request.method, request.target};
     for (auto [at, end] = request.headers.equal_range("Accept-Charset"); at != end; ++at) {

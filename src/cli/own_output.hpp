@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+// A report that is written into a tree is no part of that tree. An empty `output` or "-" is standard output.
+namespace charsift::cli {
+
+/// Throws `UsageError` if `output` is one of the files that the user has named, under any spelling.
+void refuse_to_replace_input(const std::vector<std::string>& given, const std::string& output);
+
+/// Removes `output` from the files that a walk has found.
+void drop_own_output(std::vector<std::string>& found, const std::string& output);
+
+}  // namespace charsift::cli
