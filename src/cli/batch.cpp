@@ -1,6 +1,7 @@
 #include "cli/batch.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "cli/messages.hpp"
 #include "cli/whole_number.hpp"
@@ -35,6 +36,19 @@ void Batch::add_in_place(Parser& command) {
   command.flag("--in-place", in_place, "Replace each file, wholly or not at all");
 }
 
+Batch Batch::in_place_if_own_output() const {
+  Batch batch = *this;
+  struct stat from{}, to{};
+  const bool names_files = !in_place && paths.size() == 1 && paths[0] != "-" && output != "-";
+  if (names_files && stat(paths[0].c_str(), &from) == 0 && stat(output.c_str(), &to) == 0 &&
+      io::is_same_file(from, to)) {
+    // Another name of the file may be a hard link, and the output is the one to replace.
+    batch.paths[0] = std::exchange(batch.output, {});
+    batch.in_place = true;
+  }
+  return batch;
+}
+
 Job::Job(const Batch& batch, std::size_t index, std::size_t worker, OrderedOutput& ordered)
     : batch_(batch),
       index_(index),
@@ -64,6 +78,21 @@ void Job::write(std::string_view bytes) {
   if (!batch_.in_place) return ordered_.write(index_, pending_, bytes);
   if (!replacement_) replacement_.emplace(path_, hard_links(batch_));
   replacement_->write(bytes);
+}
+
+void Job::gather(std::string_view bytes) {
+  constexpr std::size_t enough = 16384;
+  if (gathered_.size() + bytes.size() < enough) {
+    gathered_ += bytes;
+    return;
+  }
+  flush();
+  write(bytes);
+}
+
+void Job::flush() {
+  if (!gathered_.empty()) write(gathered_);
+  gathered_.clear();
 }
 
 void Job::say(std::string_view message) { say_lines(message_line(input_->name() + ": " + std::string(message))); }

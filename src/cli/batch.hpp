@@ -30,6 +30,9 @@ struct Batch {
   /// `-o` and `--force`.
   void add_output(Parser& command);
   void add_in_place(Parser& command);
+
+  /// `-o F F` as `--in-place F`, so that the same guards apply.
+  [[nodiscard]] Batch in_place_if_own_output() const;
 };
 
 /// The work on one input.
@@ -49,6 +52,9 @@ class Job {
   [[nodiscard]] bool starts_output() const noexcept { return index_ == 0 || batch_.in_place; }
 
   void write(std::string_view bytes);
+  /// The same, but small pieces wait for `flush`: text that is full of faults must not cost a system call for each.
+  void gather(std::string_view bytes);
+  void flush();
   /// For standard error, behind the file's name.
   void say(std::string_view message);
   /// For standard error, as it is.
@@ -72,6 +78,7 @@ class Job {
   std::optional<io::File> input_;
   std::string final_url_, content_type_;  // Of a response.
   std::optional<io::AtomicFile> replacement_;
+  std::string gathered_;
   bool skipped_ = false;
 };
 

@@ -10,6 +10,7 @@
 #include "core/families.hpp"
 #include "core/typed_names.hpp"
 #include "options/words.hpp"
+#include "transcode/stale_declaration.hpp"
 
 namespace charsift::cli {
 namespace {
@@ -75,27 +76,26 @@ TranscodeOptions resolve(const ConvertArguments& arguments) {
   return options;
 }
 
-void warn_of_stale_declaration(Job& job, const Decision& decision, Encoding target) {
-  const auto own = std::ranges::find_if(decision.evidence, [](const Evidence& evidence) {
-    return evidence.source != Source::bom && evidence.offset && evidence.encoding;
-  });
-  if (own == decision.evidence.end() || own->encoding == read_as(target) || decision.ascii) return;
-  job.say("warning: the document still declares " + own->label + "; --declare rewrites that");
-}
-
 Exit convert(Job& job, TranscodeOptions options, const Reporting& reporting) {
   if (skip_if_hazardous(job, options)) return Exit::done;
   if (!job.starts_output()) options.bom = WriteBom::strip;
-  const auto [exit, report] = read_document(job, options, [&](std::string_view bytes) { job.write(bytes); }, reporting);
-  if (exit == Exit::done && !options.declare && !reporting.silent)
-    warn_of_stale_declaration(job, report.decision, options.to);
+  std::string head;
+  const auto write = [&](std::string_view bytes) {
+    head += bytes.substr(0, transcoding::declaration_reach - head.size());
+    job.gather(bytes);
+  };
+  const auto [exit, report] = read_document(job, options, write, reporting);
+  if (exit != Exit::done || reporting.silent) return exit;
+  const std::string warning = transcoding::declaration_warning(head, report.decision, options);
+  if (!warning.empty()) job.say("warning: " + warning);
   return exit;
 }
 
 Exit run(const ConvertArguments& arguments) {
   if (arguments.list) return list_names();
   const TranscodeOptions options = resolve(arguments);
-  return run_batch(arguments.batch, [&](Job& job) { return convert(job, options, arguments.reporting); });
+  return run_batch(arguments.batch.in_place_if_own_output(),
+                   [&](Job& job) { return convert(job, options, arguments.reporting); });
 }
 
 }  // namespace

@@ -14,9 +14,10 @@ struct DecodeArguments {
 };
 
 Exit run(const DecodeArguments& arguments) {
-  return run_batch(arguments.batch, [&](Job& job) {
+  return run_batch(arguments.batch.in_place_if_own_output(), [&](Job& job) {
+    if (skip_if_hazardous(job, arguments.options)) return Exit::done;
     return read_document(
-               job, arguments.options, [&](std::string_view text) { job.write(text); }, arguments.reporting)
+               job, arguments.options, [&](std::string_view text) { job.gather(text); }, arguments.reporting)
         .exit;
   });
 }

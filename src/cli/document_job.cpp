@@ -63,6 +63,7 @@ DocumentOutcome read_document(Job& job, TranscodeOptions options, const Transcod
   for (bool last = false; !last;) {
     const std::string_view chunk = job.input().read();
     last = !transcoder.write(chunk, chunk.empty()) || chunk.empty();
+    job.flush();
   }
 
   return {tell_of_reading(job, options, transcoder.report(), reporting), transcoder.report()};

@@ -40,6 +40,7 @@ class Driver {
       if (failed_ || !place_) advance(text.substr(0, progress.read));
       text.remove_prefix(progress.read);
     }
+    job_.flush();
   }
 
   [[nodiscard]] bool failed() const noexcept { return failed_; }
@@ -55,7 +56,7 @@ class Driver {
 
   void emit(std::string_view bytes) {
     if (bytes.empty()) return;
-    job_.write(bytes);
+    job_.gather(bytes);
     if (filter_.watch) filter_.watch(bytes);
   }
 
@@ -93,7 +94,10 @@ SniffOptions text_source(const Job& job, SniffOptions options) {
 Exit filter_text(Job& job, const SniffOptions& source, Stage& stage, const TextFilter& filter) {
   Driver driver(job, stage, filter);
   bool ascii = true;
-  Transcoder reader({.source = text_source(job, source), .bom = WriteBom::keep}, [&](std::string_view text) {
+  const TranscodeOptions options{.source = text_source(job, source),
+                                 .malformed = filter.substitute ? Malformed::replace : Malformed::fail,
+                                 .bom = WriteBom::keep};
+  Transcoder reader(options, [&](std::string_view text) {
     ascii = ascii && simd::ascii_prefix(text) == text.size();
     driver.write(text, false);
   });
@@ -112,9 +116,15 @@ Exit filter_text(Job& job, const SniffOptions& source, Stage& stage, const TextF
     return Exit::bad_data;
   }
   if (report.failure) {
-    job.say(fmt::format("{}: not valid {}; name the right encoding with --from", describe(report.failure->place),
-                        name(decision.encoding)));
+    job.say(
+        fmt::format("{}: not valid {}; name the right encoding with --from, or pass it through charsift decode first",
+                    describe(report.failure->place), name(decision.encoding)));
     return Exit::bad_data;
+  }
+  if (report.malformed.count > 0) {
+    job.say(fmt::format("warning: {} in {} replaced with U+FFFD; the first at {}",
+                        counted(report.malformed.count, "malformed sequence"), name(decision.encoding),
+                        describe(report.malformed.first)));
   }
   if (decision.source == Source::detected && decision.encoding != Encoding::utf_8 && !ascii &&
       decision.warnings.empty()) {
@@ -130,7 +140,8 @@ Exit filter_text(Job& job, const SniffOptions& source, Stage& stage, const TextF
 
 void add_reference_options(Parser& command, Context& context, bool& replace) {
   command.choice<Context>("--context", "Where in a document the text stands (text)", context, options::contexts);
-  command.choice<bool>("--errors", "Stop at what the context forbids (the default), or write U+FFFD", replace,
+  command.choice<bool>("--errors",
+                       "Stop at malformed bytes and what the context forbids (the default), or write U+FFFD", replace,
                        {{"fail", false}, {"replace", true}});
 }
 

@@ -15,7 +15,7 @@ namespace charsift::cli {
 struct TextFilter {
   /// The message for the stage's latest fault, which ends the work.
   std::function<std::string()> failure;
-  /// If set, this is written for each such fault instead, and the work goes on.
+  /// If set, this is written for each such fault instead, and the work goes on; malformed input becomes U+FFFD.
   std::optional<std::string> substitute;
   /// For the warning about faults that did not end the work, such as "character" and "replaced with U+FFFD".
   std::string noun, fate;

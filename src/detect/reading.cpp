@@ -63,6 +63,11 @@ void Reading::take_fit(const Fit& fit) noexcept {
     has_four_bytes = fit.has_four_bytes;
     const std::size_t for_their_share = nats(400) * fit.errors / (fit.errors + fit.characters + 50);
     if (malformed) handicap = some_errors + static_cast<int>(for_their_share);
+    // A lone last byte is no sign of a text that was cut in its first character.
+    if (!malformed && fit.characters == 0 && claim == nullptr) {
+      malformed = true;
+      handicap = 2 * some_errors;
+    }
   } else if (malformed) {
     handicap = nats(2);
   } else if (fit.characters > 0) {

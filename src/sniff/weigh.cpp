@@ -9,6 +9,7 @@
 #include "detect/contest.hpp"
 #include "detect/forms.hpp"
 #include "detect/hints.hpp"
+#include "detect/mixture.hpp"
 #include "sniff/fallback.hpp"
 
 namespace charsift::sniffing {
@@ -108,6 +109,17 @@ bool accept_as_text(Decision& decision, Detection& detection, const Window& wind
   return false;
 }
 
+std::optional<detection::Mixture> mixture_in(const Window& window, Encoding encoding) {
+  const bool is_legacy = is_detectable(encoding) && extends_ascii(encoding) && encoding != Encoding::utf_8 &&
+                         encoding != Encoding::iso_2022_jp;
+  return is_legacy ? detection::find_mixture(window.bytes, decoder_of(encoding)) : std::nullopt;
+}
+
+void warn_of_mixture(Decision& decision, const detection::Mixture& mixture) {
+  decision.warnings.push_back(fmt::format("some lines are UTF-8, as at \"{}\", and reading them as {} garbles them",
+                                          mixture.sample, name(decision.encoding)));
+}
+
 void guess_undeclared(Decision& decision, const Window& window, const SniffOptions& options) {
   std::vector<Claim> claims = gather_claims(decision, options);
   if (options.fallback) claims.push_back({decision.encoding, preferred});
@@ -118,7 +130,14 @@ void guess_undeclared(Decision& decision, const Window& window, const SniffOptio
   if (!claims.empty() && !is_utf8) detection = guess(window, detecting, claims);
   if (!accept_as_text(decision, detection, window, options)) return;
 
+  const auto mixture = mixture_in(window, detection.candidates.front().encoding);
+  if (mixture) {
+    // The UTF-8 must have no say in which legacy encoding the rest has.
+    Detection rest = guess({mixture->other_lines, false, window.ends_document}, detecting, claims);
+    if (!rest.binary && rest.candidates.front().encoding != Encoding::utf_8) detection = std::move(rest);
+  }
   adopt(decision, std::move(detection));
+  if (mixture) warn_of_mixture(decision, *mixture);
   if (decision.confidence >= doubtful_guess) return;
   const std::string rival = decision.alternatives.empty()
                                 ? ""
@@ -172,6 +191,8 @@ void check_declared(Decision& decision, Window window, const SniffOptions& optio
     describe(decision, std::move(detection.candidates));
     decision.confidence = 1;
     decision.alternatives.clear();
+    if (decision.source != Source::user) return;
+    if (const auto mixture = mixture_in(window, decision.encoding)) warn_of_mixture(decision, *mixture);
     return;
   }
 
@@ -201,7 +222,7 @@ bool awaits_weighing(const Decision& decision, const SniffOptions& options) {
 void weigh(Decision& decision, const Window& window, const SniffOptions& options) {
   if (is_undeclared(decision)) {
     guess_undeclared(decision, window, options);
-  } else if (extends_ascii(decision.encoding) || (is_wide(decision.encoding) && can_be_overruled(decision))) {
+  } else if (extends_ascii(decision.encoding) || (is_wide(decision.encoding) && decision.source != Source::bom)) {
     check_declared(decision, window, options);
   } else if (decision.source == Source::bom && decision.encoding == Encoding::utf_16le &&
              decision.type == DocumentType::html && window.bytes.starts_with(byte_order_mark(Encoding::utf_32le))) {

@@ -1,6 +1,7 @@
 #include "transcode/in_place.hpp"
 
 #include "charsift/decoder.hpp"
+#include "charsift/transcode.hpp"
 #include "core/drain.hpp"
 #include "core/families.hpp"
 #include "simd/scan.hpp"
@@ -23,6 +24,40 @@ bool is_utf8_beyond_ascii(io::File& file) {
   return beyond_ascii;
 }
 
+// UTF-7 and HZ are spelt in ASCII, so no detector tells them.
+bool spells_more_than_ascii(io::File& file, Encoding encoding) {
+  file.rewind();
+  bool beyond_ascii = false;
+  Transcoder reader(
+      {.source = {.type = DocumentType::text, .from = encoding, .detect = false}},
+      [&](std::string_view text) { beyond_ascii = beyond_ascii || simd::ascii_prefix(text) < text.size(); });
+  for (bool last = false; !last;) {
+    const std::string_view chunk = file.read();
+    last = chunk.empty();
+    if (!reader.write(chunk, last)) return false;
+  }
+  return beyond_ascii;
+}
+
+// A named source is believed against all but overwhelming evidence; here it meets the target on equal terms.
+bool reads_better_as(io::File& file, Encoding target, Encoding source) {
+  constexpr double sure = 0.95;
+  if (!is_detectable(source) || !is_detectable(target)) return false;
+  file.rewind();
+  const Decision duel = sniff_file(file, {.type = DocumentType::text, .candidates = {source, target}});
+  if (duel.source != Source::detected || duel.encoding == source || duel.confidence < sure) return false;
+  file.rewind();
+  AnyDecoder as_source(source, OnError::replace), as_target(read_as(target), OnError::replace);
+  for (std::string_view chunk = file.read(); !chunk.empty(); chunk = file.read()) {
+    std::string one, other;
+    std::string_view same_chunk = chunk;
+    run_appending(as_source, chunk, one, false);
+    run_appending(as_target, same_chunk, other, false);
+    if (one != other) return true;
+  }
+  return false;
+}
+
 std::optional<Hazard> assess(io::File& file, const SniffOptions& options, Encoding target) {
   const Decision decision = sniff_file(file, options);
   if (decision.source == Source::bom) return std::nullopt;
@@ -39,8 +74,13 @@ std::optional<Hazard> assess(io::File& file, const SniffOptions& options, Encodi
   if (bytes_alone.ascii && (is_wide(decision.encoding) || is_ebcdic(decision.encoding))) {
     return Hazard{"it is ASCII" + instead, true};
   }
-  const bool looks_converted = bytes_alone.source == Source::detected && bytes_alone.encoding == read_as(target);
-  if (looks_converted && decision.encoding != bytes_alone.encoding && (opaque || decision.confidence < 0.5)) {
+  if (decision.encoding == read_as(target)) return std::nullopt;
+  const bool is_detected = bytes_alone.source == Source::detected && bytes_alone.encoding == read_as(target);
+  const bool is_spelt_in_ascii = target == Encoding::utf_7 || target == Encoding::hz_gb_2312;
+  const bool is_named_legacy = decision.source != Source::detected && !opaque && target != Encoding::utf_8;
+  if ((is_detected && (opaque || decision.confidence < 0.5)) ||
+      (is_spelt_in_ascii && bytes_alone.ascii && spells_more_than_ascii(file, target)) ||
+      (is_named_legacy && decision.encoding != Encoding::utf_8 && reads_better_as(file, target, decision.encoding))) {
     return Hazard{"it looks like " + std::string(name(target)) + " already" + instead, true};
   }
   return std::nullopt;

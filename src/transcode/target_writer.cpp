@@ -120,7 +120,11 @@ bool TargetWriter::write_sequences(std::string_view text) {
 }
 
 bool TargetWriter::write_odd_sequence(std::string_view sequence, std::size_t first_lacking) {
-  if (auto spelling = respell(sequence, holds_)) {
+  // Vietnamese and decomposed text bring the same few sequences again and again.
+  if (constexpr std::size_t most_remembered = 4096; respellings_.size() == most_remembered) respellings_.clear();
+  const auto [known, is_new] = respellings_.try_emplace(std::string(sequence));
+  if (is_new) known->second = respell(sequence, holds_);
+  if (const auto& spelling = known->second) {
     std::string_view lacking = sequence.substr(first_lacking);
     substitutes_.tracker().read(sequence);
     observer_({Outcome::recomposed}, take_code_point(lacking), offset_ + first_lacking);

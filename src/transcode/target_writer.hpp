@@ -2,8 +2,10 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <unordered_set>
 #include <vector>
 
@@ -44,6 +46,7 @@ class TargetWriter {
   Substitutes::Holds holds_;
   Substitutes substitutes_;
   std::unordered_set<char32_t> known_lacking_;  // Alone, these have no other spelling either.
+  std::unordered_map<std::string, std::optional<std::string>> respellings_;
   Transcoder::Sink sink_;
   Observer observer_;
   std::string held_;          // The last combining sequence, which the next chunk may add to.

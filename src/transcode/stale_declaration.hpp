@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "charsift/transcode.hpp"
+
+namespace charsift::transcoding {
+
+/// How much of the output's start `declaration_warning` has use for.
+inline constexpr std::size_t declaration_reach = 65536;
+
+/// Why the next reader would take a converted document for another encoding than its own, or nothing.
+[[nodiscard]] std::string declaration_warning(std::string_view output_head, const Decision& source,
+                                              const TranscodeOptions& options);
+
+}  // namespace charsift::transcoding
