@@ -39,7 +39,7 @@ inline warc::TextOptions crawl_options(const py::dict& keywords, bool fix, py::h
   warc::TextOptions how{.source = source_options(keywords), .fix = fix};
   how.source.dos = false;
   if (keywords.attr("get")("trust").is_none()) how.source.trust = Trust::bytes;
-  if (!form.is_none()) how.form = options::form(Utf8(form).view());
+  if (!form.is_none()) how.form = options::choose("form", Utf8(form).view(), options::forms);
   return how;
 }
 

@@ -138,7 +138,8 @@ void find_binary_lines(std::string_view window, bool continues, std::vector<Byte
   bool has_run = false;
   for (std::size_t begin = 0, end = 0; begin < window.size(); begin = end) {
     end = begin + std::min(window.substr(begin, longest_line).find('\n'), longest_line - 1) + 1;
-    end = std::min(start_of_character(window, end), window.size());
+    end = end - begin == longest_line ? start_of_character(window, end) : end;
+    end = std::min(end, window.size());
     const std::string_view line = window.substr(begin, end - begin);
     const std::uint32_t controls = odd_controls(line);
     const bool is_near = binary_end && (controls != 0 ? begin : end) - *binary_end <= control_reach;

@@ -22,6 +22,8 @@ class SyntaxGuard {
   /// For a place that `is_syntax`.
   bool may_be_syntax(std::size_t at) {
     if (line_[at] == '\\') return std::u32string_view(U"\"'/bfnrtu0Z").find(unit(at + 1)) != std::u32string_view::npos;
+    // As in `café|`, where the last letter of a Western word looks like a first byte.
+    if (at >= 3 && is_ascii(unit(at - 3)) && in_range(unit(at - 2), 'a', 'z')) return true;
     std::optional<bool>& known = line_[at] == '|' ? has_bars_ : has_backticks_;
     if (!known) known = stands_alone(line_[at]);
     return *known;

@@ -95,7 +95,7 @@ GIVES(Places, Places{.count = 0, .first_offset = 0, .first_line = 0});
 GIVES(RepairReport, RepairReport{.stories = {{.text = "", .places = a<Places>()}},
                                  .lost = a<Places>(),
                                  .resized = a<Places>(),
-                                 .binary_lines = a<Places>(),
+                                 .blobs = a<Places>(),
                                  .binary = true});
 GIVES(Tally, Tally{.count = 0, .first = Place{.offset = 0, .line = 1, .bytes = "", .character = U'a'}});
 GIVES(TranscodeFailure,
