@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -30,13 +30,17 @@ class Command:
         os.sched_setaffinity(0, self.cores)
         source = feeder.stdout if feeder else subprocess.DEVNULL
         sink = subprocess.PIPE if digest else subprocess.DEVNULL
-        with subprocess.Popen([*prefix, *self.words], stdin=source, stdout=sink) as process:
+        with (
+            tempfile.TemporaryFile() as messages,
+            subprocess.Popen([*prefix, *self.words], stdin=source, stdout=sink, stderr=messages) as process,
+        ):
             os.sched_setaffinity(0, own_cores)
             hasher = hashlib.sha256()
             while process.stdout and (block := process.stdout.read(1 << 20)):
                 hasher.update(block)
-        if process.returncode != 0:
-            raise subprocess.CalledProcessError(process.returncode, self.words[:6])
+            if process.wait() != 0:
+                messages.seek(0)
+                raise RuntimeError(f"{self.words[:6]} failed: {messages.read(2000)!r}")
         if feeder:
             feeder.communicate()
         return hasher.hexdigest()
@@ -151,19 +155,24 @@ class Bench:
         yield "2,000 MB through a pipe", self.ten_times
 
 
-def main() -> int:
+def report(rows: Iterable[tuple[str, Callable[[], Iterator[Figure]]]]) -> int:
+    """Measures and prints the rows that BENCH_ONLY selects. Returns the exit status."""
     misses = 0
-    with tempfile.TemporaryDirectory() as work:
-        for name, measure in Bench(Path(sys.argv[1]), Path(sys.argv[2]), Path(work)).rows():
-            if not re.search(os.environ.get("BENCH_ONLY", ""), name, re.IGNORECASE):
-                continue
-            for figure in measure():
-                met = RELATIONS[figure.relation](figure.value, figure.target)
-                misses += not met
-                value, target = f"{figure.value:.2f}{figure.unit}", f"{figure.relation} {figure.target}{figure.unit}"
-                print(f"{name:<48}{figure.detail:<28}{value:>9}  {target:<15}{'' if met else 'MISSED'}", flush=True)
+    for name, measure in rows:
+        if not re.search(os.environ.get("BENCH_ONLY", ""), name, re.IGNORECASE):
+            continue
+        for figure in measure():
+            met = RELATIONS[figure.relation](figure.value, figure.target)
+            misses += not met
+            value, target = f"{figure.value:.2f}{figure.unit}", f"{figure.relation} {figure.target}{figure.unit}"
+            print(f"{name:<48}{figure.detail:<28}{value:>9}  {target:<15}{'' if met else 'MISSED'}", flush=True)
     print(f"{misses} missed.")
     return 1 if misses else 0
+
+
+def main() -> int:
+    with tempfile.TemporaryDirectory() as work:
+        return report(Bench(Path(sys.argv[1]), Path(sys.argv[2]), Path(work)).rows())
 
 
 if __name__ == "__main__":

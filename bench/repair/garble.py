@@ -94,7 +94,12 @@ KINDS = [
     Kind("Half the line garbled", 95, half_garbled),
     Kind("C1 controls", 95, controls, WESTERN),
     Kind("CESU-8", 95, cesu_8, prepare=with_emoji),
-    Kind("CESU-8 as windows-1252", 95, lambda line: cesu_8(line).decode("latin-1").translate(table("cp1252")), prepare=with_emoji),
+    Kind(
+        "CESU-8 as windows-1252",
+        95,
+        lambda line: cesu_8(line).decode("latin-1").translate(table("cp1252")),
+        prepare=with_emoji,
+    ),
     Kind("Garbled byte order mark", 95, lambda line: western("\ufeff" + line)),
     Kind("Half the line in windows-1252", 95, half_legacy("cp1252"), WESTERN),
     Kind("Half the line in windows-1251", 95, half_legacy("cp1251"), CYRILLIC),

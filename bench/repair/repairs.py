@@ -129,7 +129,9 @@ class Bench:
             lambda row: misread("utf-8", "cp1252", 2)(row).encode(),
         ]
         numbers = random.Random(1)
-        fitting = (line for _, line in self.shuffled(WESTERN) if line.encode("cp1252", "ignore").decode("cp1252") == line)
+        fitting = (
+            line for _, line in self.shuffled(WESTERN) if line.encode("cp1252", "ignore").decode("cp1252") == line
+        )
         texts = [text for text, _ in zip(fitting, range(SAMPLE), strict=False)]
         rows = ["('{}')".format(text.replace("'", "''")) for text in texts]
         cases = [Case("", numbers.choice(ways)(row), row.encode()) for row in rows]

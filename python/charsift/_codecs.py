@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import codecs
 import functools
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from charsift import _native
 
@@ -41,6 +41,8 @@ def _state_after(read: bytes, state: int) -> int:
 
 class _IncrementalDecoder(codecs.IncrementalDecoder):
     encoding: ClassVar[str]
+    _unfinished: bytes
+    _state: int
 
     def __init__(self, errors: str = "strict") -> None:
         super().__init__(errors)
@@ -124,7 +126,7 @@ def _find(name: str) -> codecs.CodecInfo | None:
     def decode(input: Buffer, errors: str = "strict") -> tuple[str, int]:
         return _native.decode_part(input, encoding, errors, True, b"")
 
-    def specialized(base: type) -> type:
+    def specialized(base: type) -> Any:
         return type(base.__name__.lstrip("_"), (base,), {"encoding": encoding})
 
     return codecs.CodecInfo(

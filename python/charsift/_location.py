@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import os
 import re
+import urllib.parse
 from typing import IO, Any, NamedTuple
 
 from charsift._arrow import arrow
@@ -38,8 +39,8 @@ class Location(NamedTuple):
             return cls(typed)
         scheme, user, host, path, query = uri.groups("")
         scheme = re.sub("^s3[an]$", "s3", scheme.lower())  # Hadoop's names for it.
-        if scheme == "file":
-            return cls(arrow("pyarrow.fs").FileSystem.from_uri("file://" + host + path.replace(" ", "%20"))[1])
+        if scheme == "file" and host in ("", "localhost"):
+            return cls(os.fsdecode(urllib.parse.unquote_to_bytes(os.fsencode(path))))
         return cls(re.sub("//+", "/", path).rstrip("/"), f"{scheme}://{host}", f"{scheme}://{user}{host}/{query}")
 
     def __str__(self) -> str:

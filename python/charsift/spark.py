@@ -52,7 +52,9 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _say(message: object) -> None:
-    print("charsift:", re.sub(r"[\0-\x1f\x7f-\x9f]", lambda found: ascii(found[0])[1:-1], str(message)), file=sys.stderr)
+    print(
+        "charsift:", re.sub(r"[\0-\x1f\x7f-\x9f]", lambda found: ascii(found[0])[1:-1], str(message)), file=sys.stderr
+    )
 
 
 def _add(total: dict[str, Any], counts: Mapping[str, Any]) -> None:
@@ -75,7 +77,9 @@ def _on_spark(
     try:
         context = pyspark.SparkContext(master, conf=pyspark.SparkConf().setIfMissing("spark.app.name", "charsift"))
     except pyspark.errors.PySparkRuntimeError as error:
-        raise OSError(f"Spark did not start; see its message above, and that it needs Java 17 or later ({error})") from None
+        raise OSError(
+            f"Spark did not start; see its message above, and that it needs Java 17 or later ({error})"
+        ) from None
     with context:
         task = functools.partial(_parquet.convert, folder=folder, options=options)
         return list(context.parallelize(archives, len(archives)).map(task).collect())

@@ -124,6 +124,7 @@ Exit Job::run(const std::function<Exit(Job&)>& work, const Output& output) {
     say_lines(message_line(error.what()));
   } catch (const std::exception& error) {
     say_lines(message_line(path_ + ": " + error.what()));
+    if (dynamic_cast<const std::length_error*>(&error) != nullptr) exit = Exit::bad_data;  // It is past a limit.
   }
   ordered_.finish(index_, std::move(pending_));
   return exit;

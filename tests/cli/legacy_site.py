@@ -67,7 +67,7 @@ FILES = [
 <script src=hello.js charset="⟦koi8-r|UTF-8⟧"></script></head><body><p>Свежие блины каждый день.
 <!--#include virtual="yes.inc" --> <a href="../echo.php?q=⟦блины|%E1%EB%E8%ED%FB⟧">Поиск</a> <a href=koi.php>КОИ</a>
 <a href="⟦%ED%EE%E2%EE%F1%F2%E8/%EB%E5%F2%EE.html|%D0%BD%D0%BE%D0%B2%D0%BE%D1%81%D1%82%D0%B8/%D0%BB%D0%B5%D1%82%D0%BE.html⟧">Лето</a>
-</body></html>""",
+</body></html>""",  # noqa: E501
     ),
     ("ru/yes.inc", "cp1251", "<b>Да</b>"),
     ("ru/hello.js", "koi8-r", 'document.write("Добро пожаловать, дорогие гости");\n'),

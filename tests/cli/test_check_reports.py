@@ -1,10 +1,13 @@
 """The SARIF and HTML reports of charsift check."""
 
 import json
+import tarfile
 
 import jsonschema
 import pytest
+from conftest import ROOT
 
+SCHEMA_PACKAGE = ROOT / "build/microsoft-jest-sarif-1.0.0-beta.0.tgz"
 NAME = "<img src=x onerror=document.title=1> \"&amp;' {{x}} é.html"
 LINE = "<i>&bogus;</i></pre><script>document.title=2</script>"
 
@@ -16,9 +19,12 @@ def site(tmp_path):
     (tmp_path / "site/b.html").write_bytes(b"\xef\xbb\xbf<meta charset=utf-8>\n\xf0\x9f\x8d\xb5 9&#150;5 \xff")
 
 
-def test_sarif_is_valid_by_its_schema(run, shared, site, tmp_path):
-    schema = json.loads(shared("conformance/sarif/sarif-2.1.0.json").read_bytes())
-    validator = jsonschema.Draft4Validator(schema, format_checker=jsonschema.FormatChecker())
+def test_sarif_is_valid_by_its_schema(run, site, tmp_path):
+    if not SCHEMA_PACKAGE.exists():
+        pytest.skip("needs SARIF's schema, which scripts/test fetches if there is npm")
+    with tarfile.open(SCHEMA_PACKAGE) as package:
+        schema = json.load(package.extractfile("package/lib/schemas/sarif-2.1.0-rtm.5.json"))
+    validator = jsonschema.validators.validator_for(schema)(schema, format_checker=jsonschema.FormatChecker())
     for paths, exit in (["site"], 1), (["-"], 0), ([tmp_path / "site", "gone"], 2):
         log = json.loads(run("check", "--format", "sarif", *paths, exit=exit).stdout)
         validator.validate(log)

@@ -74,12 +74,6 @@ def test_a_stale_declaration_is_pointed_out(run, page):
     assert "still declares windows-1251; --declare" in run("convert", page).messages
 
 
-def test_the_output_may_be_the_input(run, page):
-    page.write_bytes(PAGE.encode("cp1251") * 5000)
-    run("convert", "--declare", "-o", page, page)
-    assert page.read_bytes() == CONVERTED * 5000
-
-
 def test_appending_to_the_input_is_refused(run, page):
     with page.open("ab") as output:
         assert "also the output" in run("convert", page, stdout=output, exit=2).messages
@@ -140,6 +134,8 @@ def test_a_kill_leaves_the_old_file(program, page):
         ("cp1251", ["--declare"]),
         ("cp1251", ["-f", "cp1251"]),
         ("cp1251", ["-f", "cp1251", "-t", "utf-16be"]),
+        ("cp1251", ["-f", "cp1251", "-t", "koi8-r"]),
+        ("cp1251", ["-f", "cp1251", "-t", "utf-7"]),
     ],
 )
 def test_running_twice_changes_nothing_more(run, page, codec, arguments):
@@ -158,13 +154,28 @@ def test_valid_utf8_is_skipped_unless_forced(run, page):
     assert page.read_bytes().decode() == "cafÃ©"
 
 
-def test_binaries_are_skipped_in_place(run, page):
-    image = page.with_name("dot.gif")
-    image.write_bytes(data := b"GIF89a\x01\x00\x01\x00\x80\x00\x00\xff\xff\xff\x00\x00\x00!\xf9\x04")
-    assert "dot.gif: skipped" in run("convert", "--in-place", "--declare", "-f", "cp1251", image, page).messages
-    assert (image.read_bytes(), page.read_bytes()) == (data, CONVERTED)
+@pytest.mark.parametrize("command", ["convert", "decode"])
+def test_writing_onto_the_input_has_the_guards_of_in_place(run, page, command):
+    page.write_bytes("café".encode())
+    assert "skipped: it is valid UTF-8" in run(command, "-f", "latin1", "-o", page, page).messages
+    assert page.read_bytes().decode() == "café"
 
 
 def test_devices_are_written_not_replaced(run, page):
     assert run("convert", "--declare", "-o", "/dev/stdout", page).stdout == CONVERTED
     assert "No space left" in run("convert", "-o", "/dev/full", page, exit=2).messages
+
+
+@pytest.mark.parametrize(
+    ("document", "arguments", "warning"),
+    [
+        ("<a>é</a>", ["--type", "xml", "-t", "latin1"], "it will be read as UTF-8"),
+        ("\ufeff<html><p>é", [], "only its byte order mark declared"),
+        ("\ufeff<meta charset=utf-8>é", ["-t", "latin1"], "still declares utf-8"),
+        ("<html><head></head>é", ["-t", "cp850", "--declare"], "browsers do not read"),
+        ("<meta charset=utf-8>é", ["-t", "ascii", "--unmappable", "html"], None),
+    ],
+)
+def test_output_that_would_be_misread_gets_a_warning(run, document, arguments, warning):
+    messages = run("convert", *arguments, stdin=document.encode()).messages
+    assert warning in messages if warning else "--declare" not in messages

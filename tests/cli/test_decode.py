@@ -150,3 +150,10 @@ def test_encodings_gives_labels_and_standing(run):
     assert sum(len(record["labels"]) for record in records) == 228
     assert re.search("Shift_JIS.*x-sjis", run("encodings", "cp932").stdout.decode(), re.DOTALL)
     assert "forbidden: HTML forbids it" in run("encodings", "utf7").stdout.decode()
+
+
+def test_lines_of_utf8_among_legacy_ones_are_pointed_out(run):
+    legacy = "Вчера вечером мы долго гуляли по набережной.\n" * 20
+    result = run("decode", stdin=legacy.encode("cp1251") + "Сегодня идёт дождь.\n".encode())
+    assert result.stdout.decode().startswith(legacy)
+    assert 'some lines are UTF-8, as at "Сегодня' in result.messages

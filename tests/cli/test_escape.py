@@ -133,3 +133,8 @@ def test_control_characters_do_not_change_how_text_is_read(run):
         result = run("url", "encode", stdin=text.encode())
         assert result.stdout == encoded
         assert "not UTF-8" not in result.messages
+
+
+def test_malformed_bytes_stop_it_unless_they_may_be_replaced(run):
+    assert "offset 1" in run("escape", "-f", "utf-8", stdin=b"<\xe9>", exit=1).messages
+    assert run("escape", "-f", "utf-8", "--errors", "replace", stdin=b"<\xe9>").stdout.decode() == "&lt;\ufffd&gt;"

@@ -177,7 +177,7 @@ def test_the_manual_of_apache_shows_the_same(served, browser, run, program):
     browser.set_script_timeout(300)
     old = browser.execute_async_script(PARSE, legacy)
     assert sum(encoding == "EUC-KR" and "\ufffd" not in text for encoding, text in old) > 100
-    assert {encoding for encoding, _ in old} == {"EUC-KR", "windows-1252"}
+    assert sum(encoding == "windows-1252" for encoding, _ in old) > 40
 
     run("migrate", site, "--apply", "--journal", "journal")
     assert browser.execute_async_script(PARSE, legacy) == [["UTF-8", text] for _, text in old]

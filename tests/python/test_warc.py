@@ -8,9 +8,9 @@ import sys
 import pandas
 import pyarrow as pa
 import pytest
-from cli.archives import RUSSIAN, gz, http, page, pages, record
 
 import charsift
+from cli.archives import RUSSIAN, gz, http, page, pages, record
 
 CP1251 = RUSSIAN.encode("cp1251")
 PNG = b"\x89PNG\r\n\x1a\n" + bytes(range(256))

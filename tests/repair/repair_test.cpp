@@ -45,11 +45,15 @@ TEST(Repair, UndoesEachMisreading) {
 
 TEST(Repair, UndoesDamageBesideCorrectText) {
   const std::pair<std::string, std::string_view> cases[] = {
-      {western(western(western(french))), french},    {"le caf├⌐ est ferm├⌐ cet ├⌐t├⌐", "le café est fermé cet été"},
-      {"voilÃ  le cafÃ©", "voilà le café"},           {"\u0093yes\u0094 \u0096 it\u0092s", "“yes” – it’s"},
-      {"hello \xED\xA0\xBD\xED\xB8\x80", "hello 😀"}, {"a\n\x93so\x94\n", "a\n“so”\n"},
+      {western(western(western(french))), french},
+      {"le caf├⌐ est ferm├⌐ cet ├⌐t├⌐", "le café est fermé cet été"},
+      {"voilÃ  le cafÃ©", "voilà le café"},
+      {"\u0093yes\u0094 \u0096 it\u0092s", "“yes” – it’s"},
+      {"hello \xED\xA0\xBD\xED\xB8\x80", "hello 😀"},
+      {"a\n\x93so\x94\n", "a\n“so”\n"},
       {"ï»¿id,name", "id,name"},
-      {"Zoë, Zo\xEB und ZoÃ«", "Zoë, Zoë und Zoë"},   {"\"cafÃ©\",'Ã '\r\n", "\"café\",'à'\r\n"}};
+      {"Zoë, Zo\xEB und ZoÃ«", "Zoë, Zoë und Zoë"},
+      {"\"cafÃ©\",'Ã '\r\n", "\"café\",'à'\r\n"}};
   for (const auto& [damaged, right] : cases) EXPECT_EQ(fix(damaged).text, right);
 }
 

@@ -129,7 +129,9 @@ def s3(isolation, tmp_path_factory):
         def uri(key, user=""):
             return f"s3://{user}crawl/{key}?endpoint_override={endpoint}&scheme=http&region=us-east-1"
 
-        system = fs.S3FileSystem(endpoint_override=endpoint, scheme="http", region="us-east-1", allow_bucket_creation=True)
+        system = fs.S3FileSystem(
+            endpoint_override=endpoint, scheme="http", region="us-east-1", allow_bucket_creation=True
+        )
         system.create_dir("crawl")
         uri.system = system
         yield uri

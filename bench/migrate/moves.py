@@ -1,4 +1,4 @@
-"""Times the migration of generated sites. Usage: sites.py CHARSIFT CORPUS"""
+"""Times the migration of generated sites. Usage: moves.py CHARSIFT CORPUS"""
 
 import random
 import subprocess
