@@ -12,7 +12,7 @@ namespace charsift::bench {
 namespace {
 
 template <typename AnyStage>
-Contender stage(AnyStage fresh) {
+Contender stage(const AnyStage& fresh) {
   return {"charsift", [fresh](const Input& input, std::span<char> out, bool) {
             return AnyStage(fresh).run(input.bytes, out, true).written;
           }};

@@ -22,9 +22,8 @@ void Batch::add_urls(Parser& command) {
   urls.option("--timeout", "SECONDS", "The most time for one URL (30)", [this](const std::string& typed) {
     fetching->seconds = parse_whole_number("--timeout", typed, 1, 86400);
   });
-  urls.option("--max-size", "MIB", "The largest body, after decompression (256)", [this](const std::string& typed) {
-    fetching->bytes = static_cast<std::uint64_t>(parse_whole_number("--max-size", typed, 1, 1 << 20)) << 20;
-  });
+  urls.option("--max-size", "SIZE", "The largest body, after decompression (256M)",
+              [this](const std::string& typed) { fetching->bytes = parse_size("--max-size", typed, 1 << 20); });
 }
 
 void Batch::add_output(Parser& command) {

@@ -27,6 +27,7 @@ std::string roff(std::string_view text) {
 
 std::string man_entry(const OptionHelp& option) {
   std::vector<std::string> names;
+  names.reserve(option.names.size());
   for (const std::string& name : option.names) names.push_back("\\fB" + roff(name) + "\\fR");
   const std::string_view space = names.empty() || option.placeholder.empty() ? "" : " ";
   return fmt::format(".TP\n{}{}\\fI{}\\fR\n{}\n", fmt::join(names, ", "), space, roff(option.placeholder),

@@ -11,9 +11,8 @@
 #include "cli/progress_line.hpp"
 #include "cli/source_options.hpp"
 #include "cli/warc_summary.hpp"
-#include "core/ascii.hpp"
+#include "cli/whole_number.hpp"
 #include "io/walk.hpp"
-#include "warc/fields.hpp"
 #include "warc/reader.hpp"
 
 namespace charsift::cli {
@@ -29,24 +28,6 @@ struct WarcArguments {
 std::string progress_so_far(std::uint64_t bytes, std::uint64_t total, std::uint64_t rows) {
   const std::string share = total > 0 ? fmt::format("{}%, ", std::min(bytes, total) * 100 / total) : "";
   return fmt::format("{}{} MB read, {}", share, bytes / 1'000'000, counted(rows, "row"));
-}
-
-std::size_t parse_threads(const std::string& typed) {
-  const auto count = warc::read_number(typed);
-  if (!count || *count > warc::Options::most_threads) throw UsageError("--threads needs a number from 0 to 256");
-  return *count;
-}
-
-std::size_t parse_size(const std::string& typed) {
-  const std::string lower = lowercase(typed);
-  std::string_view unit = lower;
-  const auto count = warc::read_number(take_until(unit, "km"));
-  const int shift = take_prefix(unit, "k") ? 10 : take_prefix(unit, "m") ? 20 : 0;
-  if (!count || *count == 0 || *count > warc::Options::largest_max_size >> shift ||
-      !(unit.empty() || unit == "b" || unit == "ib")) {
-    throw UsageError("--max-size needs a size of at most 256M, such as 1000000, 512K or 64M");
-  }
-  return *count << shift;
 }
 
 /// The size of all inputs, or 0 if one is not a file. No output may replace one of them.
@@ -137,9 +118,13 @@ void add_warc(Parser& root) {
   command.option("-o,--output", "FILE", "Write here; the file appears once all is read", arguments->output);
   command.option("--summary", "FILE", "Also write the summary here, as JSON", arguments->summary);
   command.option("--threads", "N", "How many to use (0: one for each core, up to 16)",
-                 [&options](const std::string& typed) { options.threads = parse_threads(typed); });
+                 [&options](const std::string& typed) {
+                   options.threads = parse_whole_number("--threads", typed, 0, warc::Options::most_threads);
+                 });
   command.option("--max-size", "SIZE", "Cut each body at this size, and mark its row as truncated (16M)",
-                 [&options](const std::string& typed) { options.max_size = parse_size(typed); });
+                 [&options](const std::string& typed) {
+                   options.max_size = parse_size("--max-size", typed, warc::Options::largest_max_size >> 20);
+                 });
   command.flag("--fix", options.text.fix, "Repair encoding damage in the text, as the command fix does");
   add_form_option(command, "--normalize", "Normalize the text", options.text.form);
   add_source_options(command, options.text.source);

@@ -24,8 +24,9 @@ bool is_name(std::string_view text) {
 // Takes ` name="value"` if `text` starts with that, and gives the value.
 std::optional<std::string_view> take_setting(std::string_view& text, std::string_view name) {
   std::string_view rest = trim_start(text);
-  if (rest.size() == text.size() || !take_prefix(rest, name) || !take_prefix(rest = trim_start(rest), "="))
-    return std::nullopt;
+  if (rest.size() == text.size() || !take_prefix(rest, name)) return std::nullopt;
+  rest = trim_start(rest);
+  if (!take_prefix(rest, "=")) return std::nullopt;
   const std::string_view quote = (rest = trim_start(rest)).substr(0, 1);
   if (!take_prefix(rest, "\"") && !take_prefix(rest, "'")) return std::nullopt;
   const std::string_view value = take_until(rest, quote);

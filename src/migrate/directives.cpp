@@ -178,7 +178,8 @@ std::vector<Directive> Reader::read_php_ini() {
     const std::string_view line = take_until(lines, "\r\n");
     std::string_view rest = line;
     if (trim(take_until(rest, "=")) != "default_charset" || !take_prefix(rest, "=")) continue;
-    if (!(rest = trim_start(rest)).empty()) add(Directive::Type::php, trim(line), take_word(rest, " \t;"));
+    rest = trim_start(rest);
+    if (!rest.empty()) add(Directive::Type::php, trim(line), take_word(rest, " \t;"));
   }
   return std::move(found_);
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "core/families.hpp"
 #include "detect/hints.hpp"
@@ -186,10 +187,10 @@ void Editor::place_meta() {
   if (end <= markup::prescan_limit || !loses_label() || place >= meta->begin) return;
   if (!outline_.server_code.empty() && outline_.server_code.front().begin < meta->end) return;
   std::string moved(slice(text_, *meta));
-  for (auto one = draft_.edits.rbegin(); one != draft_.edits.rend(); ++one) {
-    const ByteRange range = one->edit.range;
+  for (const auto& one : draft_.edits | std::views::reverse) {
+    const ByteRange range = one.edit.range;
     if (range.begin >= meta->begin && range.end <= meta->end)
-      moved.replace(range.begin - meta->begin, range.size(), one->edit.replacement);
+      moved.replace(range.begin - meta->begin, range.size(), one.edit.replacement);
   }
   add({{place, place}, moved}, "meta-moved");
   add({*meta, ""}, "meta-moved");

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <mutex>
+#include <ranges>
 
 #include "io/atomic_file.hpp"
 #include "migrate/disk.hpp"
@@ -163,8 +164,8 @@ Summary Migration::apply() {
 
 Summary Migration::undo() {
   clear_interruptions();
-  for (auto run = runs_.rbegin(); run != runs_.rend(); ++run) {
-    if (run->phase() != Phase::undone) summary_.restored += replay(*run, Direction::back, root_, observer_, summary_);
+  for (RunFile& run : runs_ | std::views::reverse) {
+    if (run.phase() != Phase::undone) summary_.restored += replay(run, Direction::back, root_, observer_, summary_);
   }
   if (summary_.journal.empty())
     observer_.on_message(fmt::format("there is nothing to undo in {}; --journal names another place", journal_));

@@ -28,8 +28,8 @@ struct Cursor {
   }
   void forward() noexcept {
     ++index;
-    while (++offset < text.size() && is_utf8_trail(text[offset])) {
-    }
+    ++offset;
+    while (offset < text.size() && is_utf8_trail(text[offset])) ++offset;
   }
   void back() noexcept {
     --index;

@@ -97,7 +97,8 @@ void SqlBlobs::scan_literal(std::string_view window, bool well_formed) {
   bool has_escaped_control = false;
   std::size_t at = scanned_;
   for (; at < window.size() && window[at] != '\'' && window[at] != '\n'; ++at) {
-    if (window[at] == '\\' && ++at < window.size()) has_escaped_control |= window[at] == '0' || window[at] == 'Z';
+    if (window[at] != '\\') continue;
+    if (++at < window.size()) has_escaped_control |= window[at] == '0' || window[at] == 'Z';
   }
   open_.range.end = std::min(at, window.size());
   const bool ends = at < window.size();

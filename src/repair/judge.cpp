@@ -2,12 +2,6 @@
 
 #include <algorithm>
 #include <climits>
-#include <cstdlib>
-#define K(n, d)                                                  \
-  ([] {                                                          \
-    static double v = getenv("K" #n) ? atof(getenv("K" #n)) : d; \
-    return v;                                                    \
-  }())
 
 #include "core/utf8.hpp"
 #include "repair/cost.hpp"
@@ -121,9 +115,9 @@ Judge::Gain Judge::gain(std::u32string_view text, const Word& word, const Misrea
   const auto size = static_cast<int>(original_.size());
   if (word.needs_company) limit(1);
   if (misreading.family == Family::legacy) {
-    limit(size * noise_cost + nats(K(0, 6)) - repaired);
+    limit(size * noise_cost + nats(6) - repaired);
     if (is_list_of_letters(original_)) limit(nats(2));
-    if (std::ranges::all_of(original_, is_cyrillic_capital)) limit(size * nats(K(1, 4)) + nats(K(2, 7)) - repaired);
+    if (std::ranges::all_of(original_, is_cyrillic_capital)) limit(size * nats(4) + nats(7) - repaired);
   } else if (word.end_piece == word.first_piece + 1 && !is_latin) {
     // Two symbols side by side, as in a formula or a face, are one sequence often enough.
     const Piece& piece = reading_.pieces[word.first_piece];

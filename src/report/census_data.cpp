@@ -16,7 +16,7 @@ using census::Census;
 using census::Character;
 using census::Passage;
 
-constexpr std::string_view page = R"html(<style>
+constexpr std::string_view census_page = R"html(<style>
 .chart { display: grid; grid-template-columns: max-content 1fr max-content; gap: .25rem .75rem; align-items: center }
 .bar { display: flex; height: 1rem } .bar span { min-width: 2px }
 .held { background: var(--accent) } .lacking { background: #e08a1e }
@@ -179,7 +179,7 @@ std::string census_as_html(const Census& census) {
   data["scripts"] = std::move(scripts);
   data["passages"] = std::move(passages);
   data["characters"] = std::move(characters);
-  return html_page("Census of characters", page, data);
+  return html_page("Census of characters", census_page, data);
 }
 
 }  // namespace charsift::report

@@ -47,7 +47,7 @@ std::string character_table(const Census& census) {
   for (const Character& character : census.characters) {
     const census::Counts& counts = character.counts;
     std::string shown = mapping::character_cell(character.code_point);
-    if (!shown.empty()) shown = (unicode::properties(character.code_point).mark ? "◌" : "") + shown + ' ';
+    if (!shown.empty()) shown.insert(0, unicode::properties(character.code_point).mark ? "◌" : "") += ' ';
     shown += character.name;
     if (!character.suspicions.empty()) shown += " [" + census_words::suspicions(character) + ']';
     text +=

@@ -8,7 +8,7 @@
 namespace charsift::report {
 namespace {
 
-constexpr std::string_view body = R"html(
+constexpr std::string_view findings_page = R"html(
 <p id="summary">{{summary}}.{{^complete}} <strong class="error">Some inputs could not be read or fixed.</strong>{{/complete}}
 {{#any}}
 <h2>By rule</h2>
@@ -94,7 +94,7 @@ std::string findings_as_html(const FindingsReport& report) {
   for (const FileFindings& file : report.files) {
     for (const Finding& finding : file.findings) rows.push_back(finding_row(file.path, finding));
   }
-  return html_page("Encoding check", body, data);
+  return html_page("Encoding check", findings_page, data);
 }
 
 }  // namespace charsift::report

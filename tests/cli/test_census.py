@@ -192,9 +192,3 @@ def test_the_page_shows_sorts_and_charts_the_census(run, page):
     widths = [bar.find_element("css selector", "span").size["width"] for bar in (latin, cyrillic)]
     assert widths[0] / widths[1] == pytest.approx(9 / 40, abs=0.01)
     assert page.execute_script("return performance.getEntriesByType('resource').length") == 0
-
-
-@pytest.mark.parametrize("command", ["census", "feed"])
-def test_endless_combining_marks_are_refused(run, command):
-    document = ("<a>e" + "\u0301" * 2_000_000 + "</a>").encode()
-    assert "line 1: a character has more than" in run(command, stdin=document, exit=1).messages

@@ -103,14 +103,14 @@ def test_an_address_may_be_typed_as_a_browser_shows_it(run, server):
     [
         ("/gone", "status 404"),
         ("/loop", "redirects more than 20 times"),
-        ("/large", "larger than 1 MiB; --max-size"),
-        ("/swells", "larger than 1 MiB; --max-size"),
+        ("/large", "larger than 1048576 bytes; --max-size"),
+        ("/swells", "larger than 1048576 bytes; --max-size"),
         ("/slow", "more than 1 s; --timeout"),
         ("/cut", "96 bytes"),
     ],
 )
 def test_a_failure_names_its_cause_and_stops_no_other_input(run, server, path, cause):
-    result = run("decode", "--max-size", "1", "--timeout", "1", server.url + path, server.url + "/a b/я", exit=2)
+    result = run("decode", "--max-size", "1M", "--timeout", "1", server.url + path, server.url + "/a b/я", exit=2)
     assert result.stdout == b"found"
     assert f"{server.url}{path}: cannot fetch: " in result.messages and cause in result.messages
 

@@ -59,7 +59,7 @@ struct Archive {
 };
 
 Archive read_archive(std::string_view file, const warc::Options& options, std::size_t read_size) {
-  const warc::ByteSource source = [rest = file, read_size](std::span<char> room) mutable {
+  warc::ByteSource source = [rest = file, read_size](std::span<char> room) mutable {
     const std::size_t size = rest.copy(room.data(), std::min(room.size(), read_size));
     rest.remove_prefix(size);
     return size;

@@ -124,7 +124,7 @@ TEST(Repair, PassesTheCasesOfFtfy) {
       const std::string original = one["original"], fixed = fix(original).text;
       if (file == "negative") {
         EXPECT_EQ(fixed, original);
-      } else if (one["expect"] == "pass" && fixed != one.value("fixed-encoding", one["fixed"])) {
+      } else if (one["expect"] == "pass" && fixed != one.value("fixed-encoding", one["fixed"].get<std::string>())) {
         missed.push_back(one["label"]);
       }
     }

@@ -37,7 +37,7 @@ std::string explain(CURLcode code, const char* detail, const FetchLimits& limits
     case CURLE_OPERATION_TIMEDOUT:
       return "it took more than " + std::to_string(limits.seconds) + " s; --timeout allows more";
     case CURLE_FILESIZE_EXCEEDED:
-      return "it is larger than " + std::to_string(limits.bytes >> 20) + " MiB; --max-size allows more";
+      return "it is larger than " + std::to_string(limits.bytes) + " bytes; --max-size allows more";
     case CURLE_TOO_MANY_REDIRECTS:
       return "it redirects more than " + std::to_string(most_redirects) + " times";
     case CURLE_UNSUPPORTED_PROTOCOL:
