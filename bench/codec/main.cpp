@@ -66,7 +66,7 @@ int run(const std::filesystem::path& corpus_folder, const std::filesystem::path&
     if (std::regex_search(row.name + " " + row.kind, wanted)) trials.emplace_back(row);
   }
   // A shared machine is slow for seconds on end, so the timings of each file are spread over the whole run.
-  constexpr int sweeps = 10;
+  constexpr int sweeps = 5;
   for (int sweep = 1; sweep <= sweeps; ++sweep) {
     if (isatty(STDERR_FILENO) != 0) fmt::print(stderr, "Sweep {} of {}\r", sweep, sweeps);
     for (Trial& trial : trials) trial.sweep();

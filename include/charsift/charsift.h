@@ -86,7 +86,7 @@ double charsift_result_confidence(const charsift_result* result);
 const char* charsift_result_language(const charsift_result* result);
 /* 1 if the input is not text at all, else 0. Fixing tells this too. */
 int charsift_result_binary(const charsift_result* result);
-/* Sentences on whatever makes the decision doubtful, counted from 0; NULL after the last. */
+/* Sentences on whatever makes the decision or the repair doubtful, counted from 0; NULL after the last. */
 const char* charsift_result_warning(const charsift_result* result, size_t index);
 
 void charsift_result_free(charsift_result* result);

@@ -47,7 +47,8 @@ def fix(
 
     `references` also expands HTML character references, `typography` turns curly quotes and the like into ASCII, and
     `form` normalizes. Bytes may mix UTF-8 with the encoding `legacy`, which is detected if it is not given; binary
-    data among them is kept as "surrogateescape" keeps it.
+    data among them is kept as "surrogateescape" keeps it. That gives a UnicodeWarning, and so does a change to the
+    length of a string that PHP serialized.
     """
     return _around_surrogates(text, lambda part: _native.fix(part, references, typography, form, legacy))
 

@@ -5,6 +5,7 @@
 
 #include "capi/handles.hpp"
 #include "charsift/normalize.hpp"
+#include "repair/warnings.hpp"
 #include "transcode/any_codec.hpp"
 
 // The functions that take a whole input.
@@ -47,7 +48,9 @@ void do_sniff(std::string_view in, const charsift_options& options, charsift_res
 
 void do_decode(std::string_view in, const charsift_options& options, charsift_result& result) {
   transcode_into(result, in,
-                 {.source = options.transcode.source, .malformed = options.errors.value_or(Malformed::replace)});
+                 {.source = options.transcode.source,
+                  .malformed = options.errors.value_or(Malformed::replace),
+                  .normalize = options.transcode.normalize});
 }
 
 void do_convert(std::string_view in, const charsift_options& options, charsift_result& result) {
@@ -58,6 +61,7 @@ void do_fix(std::string_view in, const charsift_options& options, charsift_resul
   Repairer repairer(options.repair);
   take_output(result, run_all(repairer, in));
   result.binary = repairer.report().binary;
+  result.warnings = repair::warnings(repairer.report());
 }
 
 void do_escape(std::string_view in, const charsift_options& options, charsift_result& result) {

@@ -11,6 +11,7 @@
 #include "cli/output.hpp"
 #include "core/drain.hpp"
 #include "options/words.hpp"
+#include "repair/warnings.hpp"
 #include "report/json.hpp"
 
 namespace charsift::cli {
@@ -52,35 +53,14 @@ class Log {
   Output output_;
 };
 
-std::string first_of(const Places& places) {
-  return fmt::format("{}at offset {}, line {}", places.count > 1 ? "the first " : "", places.first_offset,
-                     places.first_line);
-}
-
-void tell(Job& job, const FixArguments& arguments, const RepairReport& report) {
+void tell_repairs(Job& job, const FixArguments& arguments, const RepairReport& report) {
   Places all;
   for (const auto& [story, places] : report.stories) {
     all = all.count == 0 ? places : Places{all.count + places.count, all.first_offset, all.first_line};
-    if (arguments.explain || arguments.check) {
-      job.say(fmt::format("{}: {}, {}", story, counted(places.count, "place"), first_of(places)));
-    }
+    if (arguments.explain || arguments.check) job.say(story + ": " + repair::describe(places));
   }
   if (all.count == 0 && arguments.explain) job.say("nothing to repair");
-  if (all.count > 0 && !arguments.explain && !arguments.check) {
-    job.say(fmt::format("repaired {}, {}", counted(all.count, "place"), first_of(all)));
-  }
-  if (report.lost.count > 0) {
-    job.say(fmt::format("warning: {} cannot be recovered, {}", counted(report.lost.count, "damaged character"),
-                        first_of(report.lost)));
-  }
-  if (report.resized.count > 0) {
-    job.say(fmt::format("warning: the length of a PHP-serialized string changes in {}, {}; check the number in s:N:",
-                        counted(report.resized.count, "place"), first_of(report.resized)));
-  }
-  if (report.blobs.count > 0) {
-    job.say(fmt::format("warning: binary data is left alone in {}, {}", counted(report.blobs.count, "place"),
-                        first_of(report.blobs)));
-  }
+  if (all.count > 0 && !arguments.explain && !arguments.check) job.say("repaired " + repair::describe(all));
 }
 
 Exit fix_file(Job& job, const FixArguments& arguments, Log* log) {
@@ -96,18 +76,9 @@ Exit fix_file(Job& job, const FixArguments& arguments, Log* log) {
     if (!arguments.check) job.write(text);
     if (!entries.empty()) log->write(std::exchange(entries, {}));
   }
-  if (report.binary) {
-    job.say("warning: this is binary data, and is left alone; if it is text, decode it first");
-    return Exit::done;
-  }
-  tell(job, arguments, report);
+  if (!report.binary) tell_repairs(job, arguments, report);
+  for (const std::string& warning : repair::warnings(report)) job.say("warning: " + warning);
   return arguments.check && !report.stories.empty() ? Exit::bad_data : Exit::done;
-}
-
-bool is_same_path(const std::string& left, const std::string& right) {
-  struct stat left_status{}, right_status{};
-  return left == right || (stat(left.c_str(), &left_status) == 0 && stat(right.c_str(), &right_status) == 0 &&
-                           io::is_same_file(left_status, right_status));
 }
 
 Exit run(const FixArguments& arguments) {
@@ -122,7 +93,7 @@ Exit run(const FixArguments& arguments) {
   }
   std::optional<Log> log;
   if (!arguments.log.empty()) {
-    const auto is_log = [&](const std::string& path) { return path != "-" && is_same_path(path, arguments.log); };
+    const auto is_log = [&](const std::string& path) { return path != "-" && io::is_same_path(path, arguments.log); };
     const bool prints_text = !arguments.check && !batch.in_place && (batch.output.empty() || batch.output == "-");
     if (std::ranges::any_of(batch.paths, is_log) || is_log(batch.output) || (arguments.log == "-" && prints_text)) {
       throw UsageError("--log " + arguments.log + " is also an input or the output; give the log a file of its own");

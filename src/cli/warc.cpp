@@ -57,6 +57,9 @@ warc::Input input_for(const std::string& path, const Output& output) {
 }
 
 Exit run(const WarcArguments& arguments) {
+  if (arguments.summary != "-" && io::is_same_path(arguments.summary, arguments.output)) {
+    throw UsageError("--summary " + arguments.summary + " is also the output; give the summary a file of its own");
+  }
   Exit exit = Exit::done;
   const auto complain = [&exit](Exit status, std::string_view message) {
     exit = std::max(exit, status);

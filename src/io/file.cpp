@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <filesystem>
 #include <system_error>
 
 namespace charsift::io {
@@ -86,6 +87,15 @@ struct stat File::status() const {
 }
 
 bool File::is_terminal() const noexcept { return isatty(descriptor_) == 1; }
+
+bool is_same_path(const std::string& left, const std::string& right) {
+  if (left.empty() || right.empty()) return false;
+  std::error_code ignored;
+  const auto resolved = [&ignored](const std::string& path) {
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
+  };
+  return std::filesystem::equivalent(left, right, ignored) || (resolved(left) == resolved(right) && !ignored);
+}
 
 bool is_same_file(const struct stat& left, const struct stat& right) noexcept {
   return S_ISREG(left.st_mode) && left.st_dev == right.st_dev && left.st_ino == right.st_ino;

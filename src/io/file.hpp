@@ -56,5 +56,7 @@ class File {
 
 /// Whether both are one regular file.
 [[nodiscard]] bool is_same_file(const struct stat& left, const struct stat& right) noexcept;
+/// Also if there is no file there yet.
+[[nodiscard]] bool is_same_path(const std::string& left, const std::string& right);
 
 }  // namespace charsift::io

@@ -17,11 +17,14 @@ inline SniffOptions source_options(const py::dict& keywords) {
   SniffOptions source{.dos = true};
   for (const auto& [key, value] : keywords) {
     const std::string name = to_string(key);
-    if (value.is_none() && std::ranges::count(options::source_names, name) > 0) continue;
+    if (std::ranges::count(options::source_names, name) == 0) {
+      throw py::type_error("unexpected keyword argument '" + name + "'");
+    }
+    if (value.is_none()) continue;
     if (name == "candidates" && !py::isinstance<py::str>(value)) {
       for (const py::handle item : value) options::set(source, name, Utf8(item).view());
-    } else if (value.is_none() || !options::set(source, name, Utf8(value).view())) {
-      throw py::type_error("unexpected keyword argument '" + name + "'");
+    } else {
+      options::set(source, name, Utf8(value).view());
     }
   }
   return source;

@@ -10,6 +10,7 @@
 #include "escape/reference.hpp"
 #include "python/arguments.hpp"
 #include "python/bindings.hpp"
+#include "repair/warnings.hpp"
 
 // Text in, text out.
 namespace charsift::python {
@@ -124,10 +125,21 @@ py::object fix_text(py::handle data, bool references, bool typography, py::handl
   if (!form.is_none()) how.form = options::choose("form", Utf8(form).view(), options::forms);
   if (!legacy.is_none()) how.legacy = options::encoding(Utf8(legacy).view());
   Repairer repairer(how);
-  if (!py::isinstance<py::str>(data)) return to_str(run_unlocked(repairer, Bytes(data).view()).text, "surrogateescape");
+  const auto repaired = [&repairer](std::string_view in) {
+    Result result = run_unlocked(repairer, in);
+    // The text itself shows a lost character.
+    RepairReport hidden = repairer.report();
+    hidden.lost = {};
+    for (const std::string& warning : repair::warnings(hidden)) {
+      constexpr int caller_of_fix = 4;
+      if (PyErr_WarnEx(PyExc_UnicodeWarning, warning.c_str(), caller_of_fix) != 0) throw py::error_already_set();
+    }
+    return result;
+  };
+  if (!py::isinstance<py::str>(data)) return to_str(repaired(Bytes(data).view()).text, "surrogateescape");
   const Utf8 utf8(data);
   if (utf8.has_surrogates()) return py::none();
-  const Result result = run_unlocked(repairer, utf8.view());
+  const Result result = repaired(utf8.view());
   return result.text == utf8.view() ? py::reinterpret_borrow<py::object>(data) : to_str(result.text);
 }
 

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <optional>
+#include <utility>
 
 #include "core/ascii.hpp"
+#include "detect/forms.hpp"
 #include "repair/sequence.hpp"
 #include "simd/scan.hpp"
 
@@ -26,11 +29,18 @@ bool are_several(std::uint32_t controls) noexcept { return std::popcount(control
 /// Random bytes hardly ever go this far without an odd control, or give this much plain text.
 constexpr std::size_t control_reach = 256, plain_run = 16;
 
+bool is_plain(char byte) noexcept { return byte >= ' ' && byte <= '~'; }
+
 bool has_plain_run(std::string_view line) noexcept {
+  // So does a short row of Western text.
+  if (line.size() >= 12 && static_cast<std::size_t>(std::ranges::count_if(line, is_plain)) + 3 >= line.size())
+    return true;
   std::size_t run = 0;
-  return std::ranges::any_of(
-      line, [&run](char byte) { return (run = byte >= ' ' && byte <= '~' ? run + 1 : 0) == plain_run; });
+  return std::ranges::any_of(line, [&run](char byte) { return (run = is_plain(byte) ? run + 1 : 0) == plain_run; });
 }
+
+/// In small letters, `into` alone is too common a word.
+constexpr std::string_view small_keyword = "nsert into";
 
 constexpr std::uint64_t packed(std::string_view letters) noexcept {
   std::uint64_t value = 0;
@@ -40,14 +50,34 @@ constexpr std::uint64_t packed(std::string_view letters) noexcept {
 
 }  // namespace
 
+std::size_t find_insertion(std::string_view bytes, std::size_t from) noexcept {
+  // In short stretches, so that the spelling which a dump lacks is not sought to its end for each statement.
+  for (std::size_t reach = 256; from < bytes.size(); from += reach, reach *= 2) {
+    const std::string_view stretch = bytes.substr(from, reach + small_keyword.size() - 1);
+    const std::size_t capital = stretch.find("INTO");
+    const std::string_view before = stretch.substr(0, capital);
+    // Text has plenty of the keyword's first letter, which memmem minds less than find does.
+    if (const void* small = memmem(before.data(), before.size(), small_keyword.data(), small_keyword.size())) {
+      return static_cast<const char*>(small) - bytes.data() + small_keyword.size();
+    }
+    if (capital != stretch.npos) return from + capital + 4;
+  }
+  return bytes.npos;
+}
+
+bool starts_as_dump(std::string_view bytes) noexcept {
+  const std::size_t rows = find_insertion(bytes);
+  return rows != bytes.npos && odd_controls(bytes.substr(0, rows)) == 0 && !detection::is_binary(bytes.substr(0, rows));
+}
+
 void SqlBlobs::find(std::string_view window, bool well_formed, std::vector<ByteRange>& found) {
-  constexpr std::string_view keyword = "INTO";
   constexpr std::size_t most_columns = 1 << 14;
   if (tallies_.size() > most_columns) tallies_.clear();
+  std::size_t may_be_cut = place_ == Place::outside ? small_keyword.size() - 1 : 0;  // By the end of the last window.
   while (scanned_ < window.size()) {
     if (place_ == Place::outside) {
-      const std::size_t at = window.find(keyword, scanned_ - std::min(scanned_, keyword.size() - 1));
-      scanned_ = at == window.npos ? window.size() : at + keyword.size();
+      const std::size_t at = find_insertion(window, scanned_ - std::min(scanned_, std::exchange(may_be_cut, 0)));
+      scanned_ = at == window.npos ? window.size() : std::max(at, scanned_);
       if (at != window.npos) place_ = Place::table_name;
       table_ = 0;
     } else if (place_ == Place::literal) {

@@ -11,6 +11,12 @@
 // Binary data among text, which no repair may touch.
 namespace charsift::repair {
 
+/// The offset behind the next `INTO` of a statement that inserts rows, or `npos`.
+[[nodiscard]] std::size_t find_insertion(std::string_view bytes, std::size_t from = 0) noexcept;
+
+/// Whether `bytes` start as text and go on to insert rows, which may be full of binary values.
+[[nodiscard]] bool starts_as_dump(std::string_view bytes) noexcept;
+
 /// Finds the binary values in the INSERT statements of a dump. MySQL writes them as strings, beside strings of text.
 class SqlBlobs {
  public:

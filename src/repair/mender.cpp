@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/utf8.hpp"
+#include "repair/cost.hpp"
 #include "repair/respell.hpp"
 #include "repair/screen.hpp"
 #include "repair/sequence.hpp"
@@ -224,7 +225,8 @@ void Mender::undo_misreadings(bool cut) {
       append_text(utf8_, passage_.text());
       if (suspicion_.find(utf8_, 0) == utf8_.size()) suspects = 0;
     }
-    if (const auto verdict = judge_.decide(passage_.text(), cut, suspects | leaning.assumed, leaning)) {
+    const auto verdict = judge_.decide(passage_.text(), cut, suspects | leaning.assumed, leaning);
+    if (verdict && is_credible(*verdict, leaning)) {
       passage_.apply(judge_.pieces(), misread(verdict->misreading));
       count_verdict(depth++, *verdict);
       if (verdict->sure) {
@@ -239,6 +241,22 @@ void Mender::undo_misreadings(bool cut) {
       return;
     }
   }
+}
+
+/// Where correct passages stand among garbled ones, a weak verdict counts only if its passage is like the garbled ones:
+/// garbled from end to end, and in characters that sure repairs gave too.
+bool Mender::is_credible(Verdict verdict, const Leaning& leaning) const noexcept {
+  const std::size_t index = verdict.misreading;
+  if (verdict.sure || index >= single_byte_count || leaning.discount[index] > nats(misreadings[index].threshold))
+    return true;
+  const std::u32string_view text = passage_.text();
+  std::size_t at = 0;
+  for (const Piece& piece : judge_.pieces()) {
+    if (!std::ranges::all_of(text.substr(at, piece.begin - at), is_ascii)) return false;
+    if (piece.character >= 0x100 && !shortcut_.is_familiar(index, piece.character)) return false;
+    at = piece.end;
+  }
+  return std::ranges::all_of(text.substr(at), is_ascii);
 }
 
 /// Makes the first sort of change that the options ask for and the passage needs.

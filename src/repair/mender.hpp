@@ -56,6 +56,7 @@ class Mender {
   bool take_shortcut(std::size_t begin, std::size_t end);
   void count_verdict(std::size_t depth, Verdict verdict);
   void undo_misreadings(bool cut);
+  [[nodiscard]] bool is_credible(Verdict verdict, const Leaning& leaning) const noexcept;
   bool respell();
   [[nodiscard]] bool starts_field(std::size_t offset) const noexcept;
   void record(std::size_t count, std::size_t end);

@@ -81,7 +81,8 @@ class Repairer::State {
   bool start(bool ends) {
     const auto wide = marked_wide_form(held_);
     if (!wide) {
-      report.binary = detection::is_binary(std::string_view(held_).substr(0, repair::window_size));
+      const std::string_view window = std::string_view(held_).substr(0, repair::window_size);
+      report.binary = detection::is_binary(window) && !repair::starts_as_dump(window);
       return false;
     }
     const std::string bytes = std::exchange(held_, {});

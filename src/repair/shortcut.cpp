@@ -36,6 +36,10 @@ void Shortcut::learn(std::size_t misreading, char32_t character) noexcept {
   if (misreading < single_byte_count) familiar_[misreading].set(place_of(character));
 }
 
+bool Shortcut::is_familiar(std::size_t misreading, char32_t character) const noexcept {
+  return familiar_[misreading][place_of(character)];
+}
+
 bool Shortcut::undo(std::string_view line) {
   layers_.clear();
   text_ = line;
@@ -98,7 +102,7 @@ bool Shortcut::is_no_accident(std::size_t misreading) const noexcept {
     const auto [character, size] = peek_character(undone_, at);
     // A word in capitals may end in an accented one, with punctuation behind it.
     after_capital += at > 0 && in_range(byte_at(undone_, at - 1), 'A', 'Z') ? 1 : 0;
-    familiar += familiar_[misreading][place_of(character)] ? 1 : 0;
+    familiar += is_familiar(misreading, character) ? 1 : 0;
     different += (seen >> (character & 63) & 1) == 0 ? 1 : 0;
     seen |= std::uint64_t{1} << (character & 63);
     if (different == enough_different || familiar == enough_familiar + after_capital) return true;

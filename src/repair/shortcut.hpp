@@ -32,6 +32,7 @@ class Shortcut {
 
   /// Notes that undoing a misreading surely gave `character`.
   void learn(std::size_t misreading, char32_t character) noexcept;
+  [[nodiscard]] bool is_familiar(std::size_t misreading, char32_t character) const noexcept;
 
  private:
   enum class Outcome : std::uint8_t { impossible, doubtful, sure };

@@ -137,7 +137,7 @@ std::optional<Encoding> detect_legacy(const std::string& sample) {
 void StrayReader::survey(std::string_view window) {
   if (sample_.size() > sample_kept)
     sample_.erase(0, std::min(sample_.find(' ', sample_.size() - sample_kept), sample_.size()));
-  is_dump_ = is_dump_ || window.find("INSERT INTO") != window.npos;
+  is_dump_ = is_dump_ || window.find("INSERT INTO") != window.npos || window.find("insert into") != window.npos;
   std::size_t well_formed = 0, ill_formed = 0;
   while (!window.empty()) {
     std::string_view line = window.substr(0, std::min(window.find('\n'), window.size() - 1) + 1);

@@ -1,7 +1,11 @@
 #include "warc/text.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include "charsift/decoder.hpp"
 #include "charsift/repair.hpp"
+#include "simd/scan.hpp"
 #include "sniff/inquiry.hpp"
 #include "unicode/foreign_codec.hpp"
 
@@ -18,6 +22,20 @@ std::uint64_t decode_into(Stage&& decoder, std::string_view bytes, io::Buffer& o
   return decoder.faults().count;
 }
 
+/// Browsers show nothing of a page in ISO-2022-KR, ISO-2022-CN or HZ, to guard against scripts. A crawl wants its text.
+void look_behind_label(std::string_view bytes, Decision& decision) {
+  const auto label = std::ranges::find(decision.evidence, Encoding::replacement, &Evidence::encoding);
+  const auto named = label != decision.evidence.end() ? encoding_for_name(label->label) : std::nullopt;
+  // All of them have seven bits.
+  if (named && named != Encoding::replacement && simd::ascii_prefix(bytes) == bytes.size()) {
+    decision.encoding = *named;
+    decision.ascii = false;
+  } else {
+    decision = sniff(bytes, {.type = DocumentType::text});
+    decision.contradicted = true;
+  }
+}
+
 }  // namespace
 
 Text TextDecoder::decode(std::string_view bytes, std::string_view content_type, std::string_view url) {
@@ -27,9 +45,20 @@ Text TextDecoder::decode(std::string_view bytes, std::string_view content_type, 
   inquiry.advance(bytes, 0, true);
   Text text{.decision = inquiry.take_decision()};
   if (text.decision.binary) return text;
+  if (text.decision.encoding == Encoding::replacement && source_.trust == Trust::bytes)
+    look_behind_label(bytes, text.decision);
+  if (text.decision.source == Source::bom) bytes.remove_prefix(byte_order_mark(text.decision.encoding).size());
   convert(bytes, text);
 
-  if (options_.fix) {
+  if (options_.fix && text.replacements > 0 && text.decision.encoding == Encoding::utf_8) {
+    // The bytes that were replaced may be legacy text.
+    Repairer repairer;
+    rewritten_ = run_all(repairer, bytes).text;
+    const std::uint64_t lost = std::min(std::exchange(text.replacements, 0), repairer.faults().count);
+    text.repaired = rewritten_ != bytes;
+    convert(rewritten_, text);
+    text.replacements += lost;
+  } else if (options_.fix) {
     rewritten_ = fix(text.utf8).text;
     text.repaired = rewritten_ != text.utf8;
     text.utf8 = rewritten_;
@@ -43,7 +72,6 @@ Text TextDecoder::decode(std::string_view bytes, std::string_view content_type, 
 
 void TextDecoder::convert(std::string_view bytes, Text& text) {
   const Encoding encoding = text.decision.encoding;
-  if (text.decision.source == Source::bom) bytes.remove_prefix(byte_order_mark(encoding).size());
   text.utf8 = bytes;
   if (text.decision.ascii) return;
   if (encoding == Encoding::utf_8 && valid_utf8_prefix(bytes).size() == bytes.size()) return;

@@ -84,6 +84,14 @@ TEST(CApi, DecodesAndTellsTheDecision) {
   }
 }
 
+TEST(CApi, DecodingNormalizesIfAsked) { EXPECT_EQ(output(charsift_decode, "e\u0301", {{"form", "nfc"}}), "é"); }
+
+TEST(CApi, FixingWarnsOfSerializedLengths) {
+  const Result result = call(charsift_fix, R"(s:7:"cafÃ©";)");
+  ASSERT_NE(charsift_result_warning(result.get(), 0), nullptr);
+  EXPECT_NE(std::string_view(charsift_result_warning(result.get(), 0)).find("PHP-serialized"), std::string_view::npos);
+}
+
 TEST(CApi, WarnsInItsOwnTerms) {
   const Result result = call(charsift_decode, "déjà vu à Noël", {{"content_type", "text/html; charset=latin1"}});
   ASSERT_NE(charsift_result_warning(result.get(), 0), nullptr);

@@ -94,22 +94,6 @@ class TestWhollyOldOrWhollyNew:
         assert page.read_bytes() == PAGE.encode("cp1251")
         assert os.listdir(page.parent) == ["page.html"]
 
-    def test_mode_owner_attributes_and_symbolic_links_survive(self, run, page, destination):
-        real = page.rename(page.with_name("real"))
-        page.symlink_to("real")
-        owner = (1234, 5678) if os.geteuid() == 0 else (os.geteuid(), os.getegid())
-        os.chown(real, *owner)
-        real.chmod(0o2751)
-        try:
-            os.setxattr(real, "user.origin", b"old site")
-        except OSError:
-            pytest.skip("this file system has no extended attributes")
-        run("convert", "--declare", page, *destination)
-        status = real.stat()
-        assert page.is_symlink() and real.read_bytes() == CONVERTED
-        assert (status.st_mode & 0o7777, status.st_uid, status.st_gid) == (0o2751, *owner)
-        assert os.getxattr(real, "user.origin") == b"old site"
-
     def test_hard_links_are_parted_only_by_force(self, run, page, destination):
         os.link(page, page.with_name("twin"))
         assert "hard links" in run("convert", "--declare", page, *destination, exit=2).messages

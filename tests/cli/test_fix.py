@@ -1,6 +1,7 @@
 """The command `fix`."""
 
 import json
+import random
 import sqlite3
 
 import pytest
@@ -104,3 +105,29 @@ def test_a_mixed_dump_loads_into_sqlite(run):
     database = sqlite3.connect(":memory:")
     database.executescript(run("fix", stdin=dump).stdout.decode())
     assert [name for (name,) in database.execute("SELECT name FROM t")] == rows
+
+
+@pytest.mark.parametrize("insert", [b"INSERT INTO", b"insert into", b"Insert into"])
+def test_a_dump_with_binary_keys_is_repaired_around_them(run, insert):
+    numbers = random.Random(1)
+    escapes = {0: b"\\0", 10: b"\\n", 13: b"\\r", 26: b"\\Z", 34: b'\\"', 39: b"\\'", 92: b"\\\\"}
+    keys = [b"".join(escapes.get(byte, bytes([byte])) for byte in numbers.randbytes(16)) for _ in range(300)]
+
+    def dump(name):
+        return b"-- A dump\n" + b"".join(b"%b t VALUES (_binary '%b','%b');\n" % (insert, key, name) for key in keys)
+
+    assert run("fix", stdin=dump("cafÃ©".encode())).stdout == dump("café".encode())
+
+
+def test_short_rows_beside_a_binary_one_are_repaired(run):
+    rows, binary = "1,José,Málaga\n2,Zoë,Zürich\n", b"3,\x00\x1a\xff\n"
+    filler = "4,a long row of plain text\n".encode() * 50
+    given = filler + rows.encode("cp1252") + binary + rows.encode("cp1252")
+    assert run("fix", stdin=given).stdout == filler + rows.encode() + binary + rows.encode()
+
+
+@pytest.mark.parametrize("correct", ["“AMANHÃ”", "«\xa0un café\xa0»", "12 Å²", 'Ø½" pipe'])
+def test_garbled_lines_are_no_evidence_against_a_different_one(run, correct):
+    garbled, clean = "Itâ€™s a cafÃ© in MÃ¡laga\n", "It’s a café in Málaga\n"
+    given = (garbled + clean) * 40 + correct
+    assert run("fix", stdin=given.encode()).stdout.decode() == clean * 80 + correct

@@ -242,3 +242,19 @@ def test_progress_appears_only_on_a_terminal(program, run, tmp_path):
     assert b"100%, 0 MB read, 1 row" in os.read(screen, 999)
     os.close(screen)
     os.close(terminal)
+
+
+def test_pages_that_browsers_refuse_keep_their_text(read):
+    [row] = read(record(http(KOREAN.encode("iso2022_kr"), content_type="text/html; charset=iso-2022-kr"))).rows
+    assert (row["text"], row["encoding"], row["contradicted"]) == (KOREAN, "ISO-2022-KR", False)
+    [row] = read(record(http(KOREAN.encode("cp949"), content_type="text/html; charset=iso-2022-kr"))).rows
+    assert (row["text"], row["encoding"], row["contradicted"]) == (KOREAN, "EUC-KR", True)
+
+
+def test_fix_sees_legacy_bytes_before_they_are_replaced(read):
+    [row] = read(record(http(RUSSIAN.encode() + " Málaga café".encode("cp1252"))), "--fix").rows
+    assert (row["text"], row["replacements"]) == (RUSSIAN + " Málaga café", 0)
+
+
+def test_the_summary_cannot_replace_the_rows(run):
+    assert "a file of its own" in run("warc", "-o", "a", "--summary", "./a", stdin=record(http("a")), exit=2).messages

@@ -223,3 +223,9 @@ def test_decodes_a_response(client_type, monkeypatch):
 def test_decodes_a_response_that_a_test_made():
     response = httpx.Response(200, content=b"\xed", headers={"Content-Type": "text/html;charset=koi8-r"})
     assert charsift.decode_response(response).text == "М"
+
+
+@pytest.mark.parametrize("value", ["koi8-r", 1, None])
+def test_an_unknown_keyword_is_named(value):
+    with pytest.raises(TypeError, match="unexpected keyword argument 'charset'"):
+        charsift.decode(b"", charset=value)

@@ -60,7 +60,11 @@ def test_fix():
     assert charsift.fix("Мир ".encode() + b"\xed\xc9\xd2", legacy="koi8-r") == "Мир Мир"
     assert charsift.fix("cafÃ© \udce9\ud83d\ude00 cafÃ©") == "café \udce9\ud83d\ude00 café"
     binary = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x01\x02\xff\x03"
-    assert charsift.fix(binary).encode("utf-8", "surrogateescape") == binary
+    with pytest.warns(UnicodeWarning, match="binary data"):
+        assert charsift.fix(binary).encode("utf-8", "surrogateescape") == binary
+    with pytest.warns(UnicodeWarning, match="PHP-serialized") as caught:
+        charsift.fix('s:7:"cafÃ©";')
+    assert caught[0].filename == __file__
     for clean in "", "\ufeffa", "déjà vu 😀", "a\0b":
         assert charsift.fix(clean) == clean
 
