@@ -25,13 +25,13 @@ def test_migrate_leaves_a_huge_file_alone(run, tmp_path):
 
 def test_feed_refuses_a_huge_table(run, tmp_path):
     table = sparse(tmp_path / "map.csv", (32 << 20) + 1)
-    assert "32 MiB" in run("feed", "--map", table, stdin=b"<a/>", exit=2).messages
+    assert "32 MiB" in run("feed", "--map", table, stdin=b"<a/>", exit=1).messages
 
 
 def test_feed_refuses_an_endless_prolog(run):
     document = b"<!DOCTYPE a [" + b"<!ENTITY b 'c'>\n" * 200_000 + b"]><a/>"
     result = run("feed", stdin=document, exit=1)
-    assert result.stdout == b"" and "prolog" in result.messages
+    assert result.stdout == b"" and "longer than 950 kB" in result.messages
 
 
 @pytest.mark.parametrize("command", ["census", "feed"])
