@@ -121,7 +121,7 @@ def test_a_dump_with_binary_keys_is_repaired_around_them(run, insert):
 
 def test_short_rows_beside_a_binary_one_are_repaired(run):
     rows, binary = "1,José,Málaga\n2,Zoë,Zürich\n", b"3,\x00\x1a\xff\n"
-    filler = "4,a long row of plain text\n".encode() * 50
+    filler = b"4,a long row of plain text\n" * 50
     given = filler + rows.encode("cp1252") + binary + rows.encode("cp1252")
     assert run("fix", stdin=given).stdout == filler + rows.encode() + binary + rows.encode()
 

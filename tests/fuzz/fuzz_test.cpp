@@ -17,8 +17,10 @@ TEST_P(Fuzz, HoldsOnItsSeedsAndOnMutationsOfThem) {
   for (std::string input : seed_inputs(GetParam(), 100)) {
     for (int round = 0; round < 4; ++round) {
       ASSERT_NO_THROW(GetParam().run(FuzzInput(input))) << testing::PrintToString(input);
-      const std::string moved = input.substr(random() % input.size(), random() % 8);
-      input.replace(random() % input.size(), random() % 4, moved + static_cast<char>(random()));
+      // Drawn one by one, because compilers evaluate arguments in different orders.
+      const std::size_t from = random() % input.size(), to = random() % input.size(), dropped = random() % 4;
+      const std::string moved = input.substr(from, random() % 8);
+      input.replace(to, dropped, moved + static_cast<char>(random()));
     }
   }
 }
