@@ -7,7 +7,6 @@
 namespace charsift::warc {
 
 struct TaskPool::Task {
-  Work work;
   bool done = false;
   std::exception_ptr failure;
 };
@@ -39,10 +38,9 @@ TaskPool::~TaskPool() {
 
 TaskPool::Ticket TaskPool::submit(Work work) {
   Ticket ticket = std::make_shared<Task>();
-  ticket->work = std::move(work);
   {
     const std::lock_guard lock(mutex_);
-    queue_.push_back(ticket);
+    queue_.push_back({ticket, std::move(work)});
   }
   submitted_.notify_one();
   return ticket;
@@ -59,7 +57,7 @@ void TaskPool::wait(const Ticket& ticket) {
     if (queue_.empty()) {
       finished_.wait(lock);
     } else {
-      const auto own = std::ranges::find(queue_, ticket);
+      const auto own = std::ranges::find(queue_, ticket, &Queued::ticket);
       run(own != queue_.end() ? own : queue_.begin(), 0, lock);
     }
   }
@@ -68,15 +66,15 @@ void TaskPool::wait(const Ticket& ticket) {
 
 void TaskPool::cancel(const Ticket& ticket) {
   const std::lock_guard lock(mutex_);
-  std::erase(queue_, ticket);
+  std::erase_if(queue_, [&ticket](const Queued& queued) { return queued.ticket == ticket; });
 }
 
-void TaskPool::run(const std::deque<Ticket>::iterator& queued, std::size_t worker, std::unique_lock<std::mutex>& lock) {
-  const Ticket ticket = std::move(*queued);
+void TaskPool::run(const std::deque<Queued>::iterator& queued, std::size_t worker, std::unique_lock<std::mutex>& lock) {
+  auto [ticket, work] = std::move(*queued);
   queue_.erase(queued);
   lock.unlock();
   try {
-    std::exchange(ticket->work, {})(worker);
+    std::exchange(work, {})(worker);
   } catch (...) {
     ticket->failure = std::current_exception();
   }

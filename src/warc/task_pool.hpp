@@ -33,11 +33,17 @@ class TaskPool {
   void cancel(const Ticket& ticket);
 
  private:
-  void run(const std::deque<Ticket>::iterator& queued, std::size_t worker, std::unique_lock<std::mutex>& lock);
+  // The work is not part of the task: it may own its ticket, and must still be freed when it is dropped.
+  struct Queued {
+    Ticket ticket;
+    Work work;
+  };
+
+  void run(const std::deque<Queued>::iterator& queued, std::size_t worker, std::unique_lock<std::mutex>& lock);
 
   std::mutex mutex_;
   std::condition_variable submitted_, finished_;
-  std::deque<Ticket> queue_;
+  std::deque<Queued> queue_;
   bool closing_ = false;
   std::vector<std::jthread> threads_;
 };
