@@ -79,11 +79,28 @@ escaping::Reference read_reference(std::span<const Character> text, Context cont
   raise(py::handle(PyExc_ValueError)(decode_utf8("position " + std::to_string(index) + ": " + problem, "replace")));
 }
 
-/// Works on the str's own characters: references are mostly far apart, and a way through UTF-8 would take many times as
-/// long as they do.
+/// Judges by eight samples, because the head of a page is not like its body.
+bool is_dense_with_references(py::handle text, std::size_t length) {
+  constexpr std::size_t samples = 8, sample_size = 256, characters_per_reference = 64;
+  if (length < samples * sample_size) return false;
+  std::size_t found = 0;
+  with_characters(text, [&](const auto* start) {
+    for (std::size_t sample = 0; sample < samples; ++sample) {
+      found += std::ranges::count(std::span(start + length / samples * sample, sample_size), U'&');
+    }
+  });
+  return found * characters_per_reference >= samples * sample_size;
+}
+
+/// Works on the str's own characters, unless references are so dense that the vector kernel pays for a way through
+/// UTF-8.
 py::object unescape_text(py::handle text, const std::string& context_name) {
   const Context context = options::choose("context", context_name, options::contexts);
   const std::size_t length = length_of(text);
+  if (!escaping::is_xml(context) && is_dense_with_references(text, length)) {
+    Unescaper unescaper(context);
+    return to_str(run_unlocked(unescaper, Utf8(text).view()).text);
+  }
   StrBuilder result(length);
   std::size_t copied = 0, at = 0;
   with_characters(text, [&]<typename Character>(const Character* start) {

@@ -85,6 +85,8 @@ def test_unescape_agrees_with_html():
     pieces += ["&CounterClockwiseContourIntegral;", "&#" + "0" * 300 + "233", "&nvlt;", "\u2626\u0426", "&lt", "&é;"]
     for text in mixtures(pieces):
         assert charsift.unescape(text) == html.unescape(text)
+        dense = "&lt;b&gt;" * 2000 + text
+        assert charsift.unescape(dense) == html.unescape(dense)
 
 
 def test_unescape_by_context():
