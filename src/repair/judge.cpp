@@ -135,11 +135,19 @@ void Judge::weigh_words(std::u32string_view text, const Misreading& misreading) 
   for (const Word& word : reading_.words) gains_.push_back(gain(text, word, misreading));
 }
 
-/// The best path through the words, each being garbled or correct, by Viterbi's algorithm. Returns its gain.
-int Judge::choose_words(int switching) {
+/// The best path through the words, each being garbled or correct, by Viterbi's algorithm. Returns its gain. The two
+/// costs are those of a change from one state to the other.
+int Judge::choose_words(std::u32string_view text, int within_row, int between_rows) {
+  const auto switching_before = [&](std::size_t i) {
+    if (between_rows >= within_row) return within_row;
+    const std::size_t from = i > 0 ? reading_.words[i - 1].end : 0;
+    const std::size_t to = i < reading_.words.size() ? reading_.words[i].begin : text.size();
+    return text.substr(from, to - from).find(U"),(") != text.npos ? between_rows : within_row;
+  };
   choices_.resize(gains_.size());
   int correct = 0, garbled = 0;  // The best gains of the paths that end so.
   for (std::size_t i = 0; i < gains_.size(); ++i) {
+    const int switching = switching_before(i);
     const bool must_switch = reading_.words[i].after_correct;
     Choice& choice = choices_[i];
     choice.correct_after_garbled = garbled - switching > correct;
@@ -148,7 +156,7 @@ int Judge::choose_words(int switching) {
     garbled = gains_[i].proof + (must_switch ? to_correct - switching : std::max(garbled, correct - switching));
     correct = to_correct;
   }
-  if (reading_.ends_correct) garbled -= switching;
+  if (reading_.ends_correct) garbled -= switching_before(gains_.size());
   // No repair at all is not a path here: the threshold, which may be negative, decides that.
   bool is_garbled = garbled > correct || correct == 0;
   const int total = is_garbled ? garbled : correct;
@@ -179,9 +187,12 @@ std::optional<Verdict> Judge::decide(std::u32string_view text, bool cut, Suspect
 
     const int threshold = nats(misreading.threshold) - leaning.discount[index];
     // Where nearly all is garbled, correct words among garbled ones are rare too.
-    int total = choose_words(nats(misreading.switching) + std::max(-threshold, 0));
+    const int switching = nats(misreading.switching) + std::max(-threshold, 0);
+    // But the rows of a dump's line have each their own past, and one of them needs no more proof than a line alone.
+    const bool is_common = (leaning.assumed >> index & 1) != 0;
+    int total = choose_words(text, switching, is_common ? nats(misreading.threshold / 2) : switching);
     if (total <= threshold && threshold < 0) {
-      total = choose_words(nats(misreading.switching));
+      total = choose_words(text, nats(misreading.switching), nats(misreading.switching));
       if (total <= nats(misreading.threshold)) continue;
     }
     if (total <= threshold) continue;

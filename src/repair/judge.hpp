@@ -36,7 +36,7 @@ class Judge {
   void read(std::u32string_view text, bool cut, const Misreading& misreading);
   void weigh_words(std::u32string_view text, const Misreading& misreading);
   Gain gain(std::u32string_view text, const Word& word, const Misreading& misreading);
-  int choose_words(int switching);
+  int choose_words(std::u32string_view text, int within_row, int between_rows);
 
   Reading reading_;
   std::vector<Gain> gains_;  // For each word of `reading_`.

@@ -107,6 +107,16 @@ def test_a_mixed_dump_loads_into_sqlite(run):
     assert [name for (name,) in database.execute("SELECT name FROM t")] == rows
 
 
+def test_each_row_of_a_long_insert_has_its_own_past(run):
+    rows = ["le café d'à côté", "Größe", "Blickfeld (360°)", "Málaga", "Òfset Y", "São Tomé", "È tornato"] * 1500
+
+    def dump(rows):
+        return "INSERT INTO t VALUES {};\n".format(",".join(f'("{row}")' for row in rows)).encode()
+
+    garbled = [row.encode().decode("latin-1") if number % 2 else row for number, row in enumerate(rows)]
+    assert run("fix", stdin=dump(garbled)).stdout == dump(rows)
+
+
 @pytest.mark.parametrize("insert", [b"INSERT INTO", b"insert into", b"Insert into"])
 def test_a_dump_with_binary_keys_is_repaired_around_them(run, insert):
     numbers = random.Random(1)
