@@ -29,7 +29,7 @@ target_link_libraries(capi_test PRIVATE charsift::c)
 
 file(GLOB fuzz_targets CONFIGURE_DEPENDS fuzz/target.cpp fuzz/*_targets.cpp)
 add_library(fuzz_targets STATIC ${fuzz_targets})
-target_link_libraries(fuzz_targets PUBLIC test_support)
+target_link_libraries(fuzz_targets PUBLIC test_support fmt::fmt)
 target_link_libraries(fuzz_test PRIVATE fuzz_targets)
 # Only the preset `fuzz` can link this.
 add_executable(fuzzer EXCLUDE_FROM_ALL fuzz/libfuzzer.cpp)

@@ -1,6 +1,6 @@
 // Runs seeded valid and damaged inputs through every decoder and encoder of ours and of encoding_rs, and counts the
 // differences. The vector targets take turns.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "../codec/peers.hpp"
 #include "charsift/decoder.hpp"

@@ -1,6 +1,6 @@
 #include "article/blocks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>

@@ -1,6 +1,6 @@
 #include "bom/marked_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

@@ -89,6 +89,9 @@ Parser Parser::command(const std::string& name, const std::string& summary, cons
 void Parser::describe(const std::string& summary, const std::string& examples) {
   app_->description(summary);
   app_->footer(std::string(examples_heading) + examples);
+#if CLI11_VERSION_MAJOR * 100 + CLI11_VERSION_MINOR >= 206
+  app_->get_formatter()->enable_footer_formatting(false);  // It would wrap the examples as prose.
+#endif
 }
 
 void Parser::on_run(Action action) {

@@ -1,6 +1,6 @@
 #include "cli/table_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/messages.hpp"
 #include "io/file.hpp"

@@ -1,6 +1,6 @@
 #include "cli/text_filter.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <iterator>

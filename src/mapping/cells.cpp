@@ -1,6 +1,6 @@
 #include "mapping/cells.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

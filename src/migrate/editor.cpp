@@ -1,6 +1,6 @@
 #include "migrate/editor.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ranges>

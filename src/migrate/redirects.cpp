@@ -1,6 +1,6 @@
 #include "migrate/redirects.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

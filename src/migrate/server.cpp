@@ -1,6 +1,6 @@
 #include "migrate/server.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <fnmatch.h>
 #include <regex.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
 #include "migrate/witnesses.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

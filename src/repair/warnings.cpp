@@ -1,6 +1,6 @@
 #include "repair/warnings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace charsift::repair {
 namespace {

@@ -1,5 +1,5 @@
 // The two forms of a census that are made from JSON values.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

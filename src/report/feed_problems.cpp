@@ -1,6 +1,6 @@
 #include "report/feed_problems.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/utf8.hpp"
 #include "mapping/cells.hpp"

@@ -1,6 +1,6 @@
 #include "report/plan.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "migrate/text.hpp"
 #include "report/html_page.hpp"

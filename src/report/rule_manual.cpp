@@ -1,6 +1,6 @@
 #include "report/rule_manual.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "lint/rule.hpp"
 #include "report/visible.hpp"

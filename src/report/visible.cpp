@@ -1,6 +1,6 @@
 #include "report/visible.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 

@@ -1,6 +1,6 @@
 #include "sniff/weigh.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "transcode/stale_declaration.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <optional>
 

@@ -1,6 +1,6 @@
 #include "warc/record_decoder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

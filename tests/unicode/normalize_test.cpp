@@ -4,6 +4,7 @@
 
 #include <cstdio>
 #include <filesystem>
+#include <fstream>
 
 #include "core/utf8.hpp"
 #include "support/property.hpp"
@@ -38,6 +39,20 @@ std::vector<Row> read_suite() {
   }
   pclose(pipe);
   return rows;
+}
+
+// Those of the suite's version of Unicode. ICU may know later ones.
+std::vector<char32_t> assigned_characters() {
+  std::vector<char32_t> characters;
+  std::ifstream ages("/usr/share/unicode/DerivedAge.txt");
+  for (std::string line; std::getline(ages, line);) {
+    if (line.empty() || line[0] == '#') continue;
+    char* rest = nullptr;
+    const auto first = std::strtoul(line.c_str(), &rest, 16);
+    const auto last = *rest == '.' ? std::strtoul(rest + 2, nullptr, 16) : first;
+    for (auto c = first; c <= last; ++c) characters.push_back(static_cast<char32_t>(c));
+  }
+  return characters;
 }
 
 const std::string& expected(const Row& row, std::size_t column, Form form) {
@@ -83,11 +98,12 @@ TEST_P(NormalizationSuite, PassesWholeAndAtEverySplit) {
     if (text.empty()) listed[first] = true;
   }
   std::string others;
-  for (char32_t c = 0; c < listed.size(); ++c) {
+  for (const char32_t c : assigned_characters()) {
     if (listed[c] || is_surrogate(c)) continue;
     append_utf8(others, c);
     others += '\n';
   }
+  ASSERT_GT(others.size(), 1'000'000U);
   EXPECT_TRUE(normalize(others, form) == others);
 }
 
