@@ -17,6 +17,18 @@ inline void require(UErrorCode error, std::string_view what) {
   if (U_FAILURE(error)) throw std::runtime_error("ICU cannot provide " + std::string(what) + ": " + u_errorName(error));
 }
 
+/// One of ICU's shared normalizers. ICU's own locking is invisible to ThreadSanitizer, which does see that of a static.
+template <auto get_instance>
+const auto& normalizer() {
+  static const auto* const instance = [] {
+    UErrorCode error = U_ZERO_ERROR;
+    const auto* made = get_instance(error);
+    require(error, "normalization data");
+    return made;
+  }();
+  return *instance;
+}
+
 struct Character {
   UChar32 code_point;  ///< Negative if the bytes are ill-formed.
   std::size_t size;

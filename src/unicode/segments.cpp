@@ -22,13 +22,10 @@ namespace {
 constexpr std::size_t stretch = 128;
 
 const icu::Normalizer2& engine(Form form) {
-  using Getter = const icu::Normalizer2* (*)(UErrorCode&);
-  constexpr Getter getters[] = {icu::Normalizer2::getNFCInstance, icu::Normalizer2::getNFDInstance,
-                                icu::Normalizer2::getNFKCInstance, icu::Normalizer2::getNFKDInstance};
-  UErrorCode error = U_ZERO_ERROR;
-  const icu::Normalizer2* instance = getters[static_cast<std::size_t>(form)](error);
-  require(error, "normalization data");
-  return *instance;
+  using icu::Normalizer2;
+  constexpr std::array getters = {normalizer<Normalizer2::getNFCInstance>, normalizer<Normalizer2::getNFDInstance>,
+                                  normalizer<Normalizer2::getNFKCInstance>, normalizer<Normalizer2::getNFKDInstance>};
+  return getters[static_cast<std::size_t>(form)]();
 }
 
 const simd::QuickCheckTable& quick_check_table(Form form) {

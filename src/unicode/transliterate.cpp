@@ -87,19 +87,17 @@ class Speller {
 
   // One level at a time, so that a letter loses only the accents that it must.
   std::optional<std::string> decomposed(UChar32 character, int depth) const {
-    UErrorCode error = U_ZERO_ERROR;
-    const icu::Normalizer2* compatibility = icu::Normalizer2::getNFKCInstance(error);
-    require(error, "normalization data");
+    const icu::Normalizer2& compatibility = normalizer<icu::Normalizer2::getNFKCInstance>();
     icu::UnicodeString parts;
-    if (compatibility->getRawDecomposition(character, parts) == 0) return std::nullopt;
+    if (compatibility.getRawDecomposition(character, parts) == 0) return std::nullopt;
     // A negated symbol without its stroke would say the opposite.
     if (parts.indexOf(u'\u0338') >= 0) return verbatim(parts);
     // Without the space, 1½ would read 11/2.
     if (u_getIntPropertyValue(character, UCHAR_DECOMPOSITION_TYPE) == U_DT_FRACTION) parts.insert(0, u' ');
     // A letter and two accents: the second may fit where the first does not, as the circumflex of ệ does.
     icu::UnicodeString inner;
-    if (parts.length() == 2 && !holds_(parts[0]) && compatibility->getRawDecomposition(parts[0], inner) != 0) {
-      const UChar32 other = compatibility->composePair(inner[0], parts[1]);
+    if (parts.length() == 2 && !holds_(parts[0]) && compatibility.getRawDecomposition(parts[0], inner) != 0) {
+      const UChar32 other = compatibility.composePair(inner[0], parts[1]);
       if (other > 0 && holds_(static_cast<char32_t>(other))) parts = inner.replace(0, 1, other);
     }
     return spell_each(parts, depth);
