@@ -58,8 +58,8 @@ def browser():
     for flag in flags.split():
         options.add_argument(f"--{flag}")
     options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
-    if os.geteuid() == 0:
-        options.add_argument("--no-sandbox")  # Chromium does not start as root without it.
+    # As root or in a container, Chromium does not start without this. It only ever sees the tests' own pages.
+    options.add_argument("--no-sandbox")
     driver = webdriver.Chrome(service=webdriver.chrome.service.Service(driver_program), options=options)
     yield driver
     driver.quit()
