@@ -19,7 +19,11 @@ std::optional<std::string_view> find_probe(std::string_view text) {
   if (begin == std::string_view::npos) return std::nullopt;
   text.remove_prefix(begin + opener.size());
   const std::size_t end = text.find(":)");
-  return end == std::string_view::npos ? std::nullopt : std::optional(text.substr(0, end));
+  if (end == std::string_view::npos) return std::nullopt;
+  // An opener of someone else's may stand unclosed before ours.
+  const std::size_t later = text.rfind(opener, end);
+  begin = later == std::string_view::npos ? 0 : later + opener.size();
+  return text.substr(begin, end - std::min(begin, end));
 }
 
 std::string beyond_ascii(std::string_view text) {

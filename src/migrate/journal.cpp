@@ -108,10 +108,16 @@ void JournalWriter::add(const Record& record) {
                                          record.path.size(), record.before.size(), record.after.size(), record.mode,
                                          record.modified.tv_sec, record.modified.tv_nsec);
   pending_ += fmt::format("{}{:016x}\n", fields, sum_of(fields, record));
-  for (const std::string* part : {&record.path, &record.before, &record.after}) pending_.append(*part) += '\n';
-  if (pending_.size() < (1 << 18)) return;
-  file_.write(pending_);
-  pending_.clear();
+  for (const std::string* part : {&record.path, &record.before, &record.after}) {
+    if (pending_.size() + part->size() < (1 << 18)) {
+      pending_ += *part;
+    } else {
+      file_.write(pending_);
+      file_.write(*part);
+      pending_.clear();
+    }
+    pending_ += '\n';
+  }
 }
 
 void JournalWriter::finish() {

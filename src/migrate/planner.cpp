@@ -80,7 +80,7 @@ void Planner::plan_text(const Entry& entry, Outcome& outcome) const {
   std::string before = site_.read_again(entry);
   const bool transcodes = entry.content == Content::legacy && !entry.keeps_bytes;
   if (transcodes && !(entry.encoding && is_built_in(*entry.encoding))) return;
-  const std::string decoded = transcodes ? decode(before, *entry.encoding, {.bom = Bom::strip}).text : "";
+  std::string decoded = transcodes ? decode(before, *entry.encoding, {.bom = Bom::strip}).text : "";
   const std::string_view text = without_marks(transcodes ? decoded : before);
   if (!entry.keeps_bytes) plan.sample = sample_of(text);
 
@@ -101,6 +101,7 @@ void Planner::plan_text(const Entry& entry, Outcome& outcome) const {
     edits.push_back(std::move(planned.edit));
   }
   std::string after = apply_edits(text, edits);
+  std::string().swap(decoded);  // Verifying makes a copy of its own. This ends `text`.
   if (!has_same_text(before, transcodes ? entry.encoding : std::nullopt, after, edits, replaced))
     throw std::runtime_error(
         entry.path +

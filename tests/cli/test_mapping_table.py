@@ -52,6 +52,7 @@ SAVED = {
     "ANSI, then UTF-8": save(ROWS, "cp1252").decode("cp1252").encode(),
     "title rows": save([["Our map; 2026", "", ""], [], ["", ""], *ROWS]),
     "a smiley above, ANSI": save([["Our map (: é :)"], *ROWS], "cp1252"),
+    "an open bracket above": save([["Draft 2 (: à revoir"], *ROWS]),
     "separator line": b"sep=;\r\n" + save(ROWS, "utf-8", delimiter=";"),
     "empty rows and comments": save([*ROWS[:3], [""] * 7, ["# Arts desk"], ROWS[0], *ROWS[3:], [], [""] * 7]),
     "columns moved": save([["", *reversed(row), "x"] for row in ROWS]),
