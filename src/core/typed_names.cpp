@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 #include <string>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -103,19 +104,37 @@ std::size_t edit_distance(std::string_view left, std::string_view right) {
   return row.back();
 }
 
-std::optional<Encoding> nearest(const std::string& folded, std::size_t max_distance) {
-  std::optional<Encoding> best;
-  for (const auto source : name_sources) {
-    for (const Encoding encoding : all_encodings()) {
-      for (const std::string_view known : source(encoding)) {
-        const std::string candidate = fold(known);
-        if (candidate == folded) return encoding;
-        if (max_distance == 0) continue;
-        if (const std::size_t distance = edit_distance(folded, candidate); distance <= max_distance) {
-          best = encoding;
-          max_distance = distance - 1;
+struct FoldedNames {
+  std::vector<std::pair<std::string, Encoding>> by_precedence;
+  std::unordered_map<std::string, Encoding> by_name;
+};
+
+// Built once: a name is looked up for each record of a crawl and each word of a setting.
+const FoldedNames& folded_names() {
+  static const FoldedNames names = [] {
+    FoldedNames built;
+    for (const auto source : name_sources) {
+      for (const Encoding encoding : all_encodings()) {
+        for (const std::string_view known : source(encoding)) {
+          const auto [entry, is_new] = built.by_name.try_emplace(fold(known), encoding);
+          if (is_new) built.by_precedence.emplace_back(*entry);
         }
       }
+    }
+    return built;
+  }();
+  return names;
+}
+
+std::optional<Encoding> nearest(std::string_view folded, std::size_t max_distance) {
+  std::optional<Encoding> best;
+  for (const auto& [candidate, encoding] : folded_names().by_precedence) {
+    if (std::max(folded.size(), candidate.size()) - std::min(folded.size(), candidate.size()) > max_distance) continue;
+    const std::size_t distance = edit_distance(folded, candidate);
+    if (distance == 0) return encoding;
+    if (distance <= max_distance) {
+      best = encoding;
+      max_distance = distance - 1;
     }
   }
   return best;
@@ -136,7 +155,11 @@ std::vector<std::string_view> known_names(Encoding encoding) {
   return names;
 }
 
-std::optional<Encoding> encoding_for_name(std::string_view typed) { return nearest(fold(typed), 0); }
+std::optional<Encoding> encoding_for_name(std::string_view typed) {
+  const auto& by_name = folded_names().by_name;
+  const auto found = by_name.find(fold(typed));
+  return found == by_name.end() ? std::nullopt : std::optional(found->second);
+}
 
 std::optional<Encoding> suggest_encoding(std::string_view typed) {
   constexpr std::size_t longest_name = 64;
