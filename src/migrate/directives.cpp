@@ -175,11 +175,11 @@ void Reader::open_nginx_block(const Words& words) {
 
 std::vector<Directive> Reader::read_php_ini() {
   for (std::string_view lines = text_; !(lines = trim_start(lines)).empty();) {
-    const std::string_view line = take_until(lines, "\r\n");
+    const std::string_view line = trim(take_until(lines, "\r\n"));
     std::string_view rest = line;
     if (trim(take_until(rest, "=")) != "default_charset" || !take_prefix(rest, "=")) continue;
     rest = trim_start(rest);
-    if (!rest.empty()) add(Directive::Type::php, trim(line), take_word(rest, " \t;"));
+    if (!rest.empty()) add(Directive::Type::php, line, take_word(rest, " \t;"));
   }
   return std::move(found_);
 }

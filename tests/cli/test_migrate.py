@@ -115,6 +115,7 @@ LATE = f"<!-- {RUSSIAN * 13} -->"
         ("upper.PHP", "ascii", '<? HEADER ( "content-type:text/html;CHARSET=⟦KOI8-R|UTF-8⟧" , true ) ?>'),
         ("php.ini", "ascii", ';default_charset = "koi8-r"\r\ndefault_charset = "⟦cp1251|UTF-8⟧" ; old\r\n'),
         (".user.ini", "ascii", "[PHP]\rdefault_charset=⟦cp1251|UTF-8⟧ # old\r"),
+        ("php.ini", "ascii", 'default_charset = "⟦cp1251|UTF-8⟧  \r\n'),  # The quote is never closed.
         ("nginx.conf", "ascii", "server {\n  # charset koi8-r;\n  charset ⟦koi8-r|utf-8⟧; charset_types text/css;\n}"),
         (
             ".htaccess",

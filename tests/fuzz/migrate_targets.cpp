@@ -108,7 +108,7 @@ std::vector<FuzzTarget> migrate_targets() {
         "Header set Content-Type 'a/b; charset=l1'\nphp_value default_charset \"gbk\"\n</IfModule>\n"
         "AddDefaultCharset On\nAddType \"a/b;charset=x\" y\nRemoveCharset z\nCharsetSourceEnc koi8-r",
         "server { root /a; # b\n location ~ c { charset 'koi8-r'; } location /d { source_charset off; } }",
-        "[PHP]\r\ndefault_charset = \"cp1251\" ; a\r\nmbstring.http_output = SJIS"}},
+        "[PHP]\r\ndefault_charset = \"cp1251\" ; a\r\nmbstring.http_output = SJIS\r\ndefault_charset = \"gbk \r\n"}},
       {"site_source",
        site_source,
        {"<?php header('Content-Type: a; charset=koi8-r'); /* a */ ini_set(\"default_charset\", 'l1'); # b\n"
