@@ -14,7 +14,7 @@ macro(charsift_advise)
   set(advice "On Debian or Ubuntu, run:\n  sudo apt-get install ${packages}\n")
 endmacro()
 
-# charsift::core uses only the headers of these two; src/simd/dispatch.cpp says why for Highway.
+# charsift::core uses only the headers of these two; src/base/simd/dispatch.cpp says why for Highway.
 find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h)
 charsift_need(HIGHWAY_INCLUDE_DIR libhwy-dev)
 find_package(fmt QUIET)

@@ -1,13 +1,14 @@
 add_compile_definitions("CHARSIFT_VERSION=\"${PROJECT_VERSION}\"")
 
-# Adds every source file of the named module folders to `target`. In a unity build each module is one unit.
+# Adds every source file of the named folders to `target`. In a unity build each folder is one unit.
 function(charsift_modules target)
   foreach(module IN LISTS ARGN)
-    file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${module}/*.cpp")
+    file(GLOB sources CONFIGURE_DEPENDS "${module}/*.cpp")
     target_sources(${target} PRIVATE ${sources})
     # Highway includes a kernel's file once for each target, and the codecs' speed depends on what is inlined.
-    if(NOT module MATCHES "^(simd|codec)$")
-      set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${module})
+    if(NOT module MATCHES "/(simd|codec)$")
+      string(MAKE_C_IDENTIFIER ${module} unit)
+      set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${unit})
     endif()
   endforeach()
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
@@ -17,15 +18,16 @@ endfunction()
 
 add_library(charsift_core STATIC)
 add_library(charsift::core ALIAS charsift_core)
-charsift_modules(charsift_core core tables simd codec markup http escape detect sniff)
+charsift_modules(charsift_core base base/tables base/simd syntax syntax/http text/codec text/escape text/detect
+                 document)
 set_target_properties(charsift_core PROPERTIES EXPORT_NAME core)
 target_link_libraries(charsift_core PRIVATE $<BUILD_INTERFACE:fmt::fmt-header-only>)
 target_include_directories(charsift_core SYSTEM PRIVATE "${HIGHWAY_INCLUDE_DIR}")
 
-set(model "${CMAKE_CURRENT_SOURCE_DIR}/detect/model.bin")
+set(model "${CMAKE_CURRENT_SOURCE_DIR}/text/detect/model.bin")
 file(SIZE "${model}" model_size)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${model}")
-set_source_files_properties(detect/model.cpp PROPERTIES OBJECT_DEPENDS "${model}" COMPILE_DEFINITIONS
+set_source_files_properties(text/detect/model.cpp PROPERTIES OBJECT_DEPENDS "${model}" COMPILE_DEFINITIONS
                             "CHARSIFT_MODEL_FILE=\"${model}\";CHARSIFT_MODEL_SIZE=${model_size}")
 
 if(CHARSIFT_CORE_ONLY)
@@ -35,12 +37,13 @@ endif()
 add_library(charsift_full STATIC)
 add_library(charsift::charsift ALIAS charsift_full)
 set_target_properties(charsift_full PROPERTIES EXPORT_NAME charsift)
-charsift_modules(charsift_full unicode io transcode bom repair options article mapping census feed lint warc migrate)
+charsift_modules(charsift_full text/unicode text/repair document/transcode document/blocks os jobs/bom jobs/convert jobs/mapping
+                 jobs/census jobs/feed jobs/check jobs/warc jobs/migrate report/words)
 target_link_libraries(charsift_full PUBLIC charsift::core INTERFACE "$<INSTALL_INTERFACE:${linked_files}>"
                       PRIVATE "$<BUILD_INTERFACE:ICU::uc;ICU::i18n;fmt::fmt;Threads::Threads;${decompressors}>")
 target_include_directories(charsift_full SYSTEM PRIVATE ${decompressor_headers})
-include(lint/rules.cmake)
-include(capi/capi.cmake)
+include(jobs/check/rules.cmake)
+include(../bindings/c/c.cmake)
 
 if(NOT PROJECT_IS_TOP_LEVEL)
   return()
@@ -55,9 +58,9 @@ target_link_libraries(charsift PRIVATE charsift::charsift CLI11::CLI11 fmt::fmt 
 # The command only passes buffers on, and its libraries are slow to optimize.
 target_compile_options(charsift PRIVATE -O1)
 install(TARGETS charsift COMPONENT command)
-include(net/net.cmake)
+include(os/http/http.cmake)
 include(cli/manual.cmake)
 
 if(CHARSIFT_PYTHON)
-  include(python/python.cmake)
+  include(../bindings/python/python.cmake)
 endif()

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "../codec/peers.hpp"
+#include "base/simd/dispatch.hpp"
 #include "charsift/decoder.hpp"
-#include "simd/dispatch.hpp"
 #include "support/random_text.hpp"
 
 namespace charsift::bench {

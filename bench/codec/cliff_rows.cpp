@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <random>
 
+#include "base/utf8.hpp"
 #include "charsift/decoder.hpp"
-#include "core/utf8.hpp"
 #include "peers.hpp"
 
 namespace charsift::bench {

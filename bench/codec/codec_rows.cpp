@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "base/families.hpp"
+#include "base/simd/dispatch.hpp"
 #include "charsift/decoder.hpp"
-#include "core/families.hpp"
 #include "peers.hpp"
-#include "simd/dispatch.hpp"
 
 namespace charsift::bench {
 namespace {

@@ -8,8 +8,8 @@
 #include <regex>
 #include <sstream>
 
+#include "base/simd/dispatch.hpp"
 #include "row.hpp"
-#include "simd/dispatch.hpp"
 
 namespace charsift::bench {
 namespace {

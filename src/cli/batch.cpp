@@ -5,12 +5,12 @@
 
 #include "cli/messages.hpp"
 #include "cli/whole_number.hpp"
-#include "io/parallel.hpp"
+#include "os/parallel.hpp"
 
 namespace charsift::cli {
 namespace {
 
-io::HardLinks hard_links(const Batch& batch) { return batch.force ? io::HardLinks::split : io::HardLinks::refuse; }
+os::HardLinks hard_links(const Batch& batch) { return batch.force ? os::HardLinks::split : os::HardLinks::refuse; }
 
 }  // namespace
 
@@ -40,7 +40,7 @@ Batch Batch::in_place_if_own_output() const {
   struct stat from{}, to{};
   const bool names_files = !in_place && paths.size() == 1 && paths[0] != "-" && output != "-";
   if (names_files && stat(paths[0].c_str(), &from) == 0 && stat(output.c_str(), &to) == 0 &&
-      io::is_same_file(from, to)) {
+      os::is_same_file(from, to)) {
     // Another name of the file may be a hard link, and the output is the one to replace.
     batch.paths[0] = std::exchange(batch.output, {});
     batch.in_place = true;
@@ -64,7 +64,7 @@ SniffOptions Job::source(SniffOptions options) const {
 
 void Job::open() {
   if (!batch_.fetching || !net::is_url(path_)) {
-    input_.emplace(io::File::open(path_));
+    input_.emplace(os::File::open(path_));
     return;
   }
   net::Download download = net::fetch(path_, *batch_.fetching);
@@ -107,11 +107,11 @@ Exit Job::run(const std::function<Exit(Job&)>& work, const Output& output) {
   try {
     // Checked before opening, because opening a named pipe would wait for a writer.
     if (struct stat status{}; batch_.in_place && stat(path_.c_str(), &status) == 0 && !S_ISREG(status.st_mode)) {
-      throw io::Error(path_ + ": cannot replace: it is not a regular file");
+      throw os::Error(path_ + ": cannot replace: it is not a regular file");
     }
     open();
     if (!batch_.in_place && output.feeds(*input_)) {
-      throw io::Error(input_->name() + ": it is also the output; write to it with -o, which is safe");
+      throw os::Error(input_->name() + ": it is also the output; write to it with -o, which is safe");
     }
     const Exit outcome = work(*this);
     if (batch_.in_place && outcome == Exit::done && !skipped_) {
@@ -119,7 +119,7 @@ Exit Job::run(const std::function<Exit(Job&)>& work, const Output& output) {
       replacement_->commit_if_changed();
     }
     exit = outcome;
-  } catch (const io::Error& error) {
+  } catch (const os::Error& error) {
     say_lines(message_line(error.what()));
   } catch (const std::exception& error) {
     say_lines(message_line(path_ + ": " + error.what()));
@@ -141,11 +141,11 @@ Exit run_batch(const Batch& batch, const std::function<Exit(Job&)>& work) {
     exits[index] = Job(batch, index, worker, ordered).run(work, output);
   };
   try {
-    io::for_each_index(exits.size(), run_job, reads_standard_input ? 1 : io::cores());
+    os::for_each_index(exits.size(), run_job, reads_standard_input ? 1 : os::cores());
   } catch (const OrderedOutput::Abandoned&) {
-    throw io::Error(ordered.failure());
+    throw os::Error(ordered.failure());
   }
-  if (!ordered.failure().empty()) throw io::Error(ordered.failure());
+  if (!ordered.failure().empty()) throw os::Error(ordered.failure());
 
   const Exit worst = std::ranges::max(exits);
   if (worst == Exit::done || !output.is_atomic()) {

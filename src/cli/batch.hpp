@@ -11,8 +11,8 @@
 #include "cli/exit.hpp"
 #include "cli/ordered_output.hpp"
 #include "cli/parser.hpp"
-#include "io/atomic_file.hpp"
-#include "net/fetch.hpp"
+#include "os/atomic_file.hpp"
+#include "os/http/fetch.hpp"
 
 namespace charsift::cli {
 
@@ -41,12 +41,12 @@ class Job {
   [[nodiscard]] const Batch& batch() const noexcept { return batch_; }
   /// As it was given; "-" for standard input.
   [[nodiscard]] const std::string& path() const noexcept { return path_; }
-  [[nodiscard]] io::File& input() noexcept { return *input_; }
+  [[nodiscard]] os::File& input() noexcept { return *input_; }
   /// Its place in `Batch::paths`.
   [[nodiscard]] std::size_t index() const noexcept { return index_; }
   /// `options` with this input's name and, unless they have their own, a response's header and address.
   [[nodiscard]] SniffOptions source(SniffOptions options) const;
-  /// Below `io::cores()`. Jobs with the same number run one after another, in the order of their inputs.
+  /// Below `os::cores()`. Jobs with the same number run one after another, in the order of their inputs.
   [[nodiscard]] std::size_t worker() const noexcept { return worker_; }
   /// Whether this job's result is the start of a file or stream.
   [[nodiscard]] bool starts_output() const noexcept { return index_ == 0 || batch_.in_place; }
@@ -75,9 +75,9 @@ class Job {
   std::string path_;
   OrderedOutput& ordered_;
   OrderedOutput::Pending pending_;
-  std::optional<io::File> input_;
+  std::optional<os::File> input_;
   std::string final_url_, content_type_;  // Of a response.
-  std::optional<io::AtomicFile> replacement_;
+  std::optional<os::AtomicFile> replacement_;
   std::string gathered_;
   bool skipped_ = false;
 };

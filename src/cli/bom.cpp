@@ -4,12 +4,12 @@
 #include <filesystem>
 #include <memory>
 
-#include "bom/marked_file.hpp"
 #include "cli/batch.hpp"
 #include "cli/commands.hpp"
 #include "cli/messages.hpp"
 #include "cli/source_options.hpp"
-#include "io/walk.hpp"
+#include "jobs/bom/marked_file.hpp"
+#include "os/walk.hpp"
 #include "report/json.hpp"
 
 namespace charsift::cli {
@@ -94,7 +94,7 @@ Exit run(BomArguments arguments, Work work) {
     }
   }
   if (!batch.paths.empty()) {
-    batch.paths = io::list_files(batch.paths, [&](const io::Error& error) {
+    batch.paths = os::list_files(batch.paths, [&](const os::Error& error) {
       say(error.what());
       walked = Exit::trouble;
     });

@@ -4,17 +4,17 @@
 #include <filesystem>
 #include <memory>
 
-#include "census/counter.hpp"
 #include "cli/commands.hpp"
 #include "cli/document_job.hpp"
 #include "cli/messages.hpp"
 #include "cli/own_output.hpp"
 #include "cli/source_options.hpp"
 #include "cli/table_file.hpp"
-#include "io/parallel.hpp"
-#include "io/walk.hpp"
-#include "options/words.hpp"
+#include "jobs/census/counter.hpp"
+#include "os/parallel.hpp"
+#include "os/walk.hpp"
 #include "report/census.hpp"
+#include "report/words/words.hpp"
 
 namespace charsift::cli {
 namespace {
@@ -69,15 +69,15 @@ Exit run(const CensusArguments& arguments) {
   Output output(arguments.output);
   Exit exit = Exit::done;
   Batch batch;
-  batch.paths = io::list_files(arguments.paths.empty() ? std::vector<std::string>{"-"} : arguments.paths,
-                               [&](const io::Error& error) {
+  batch.paths = os::list_files(arguments.paths.empty() ? std::vector<std::string>{"-"} : arguments.paths,
+                               [&](const os::Error& error) {
                                  say(error.what());
                                  exit = Exit::trouble;
                                });
   drop_own_output(batch.paths, arguments.output);
   if (!arguments.table.empty()) drop_own_output(batch.paths, arguments.table);
 
-  std::vector<census::Counter> counters(io::cores());
+  std::vector<census::Counter> counters(os::cores());
   if (!batch.paths.empty()) {
     exit = std::max(exit,
                     run_batch(batch, [&](Job& job) { return count(job, counters[job.worker()], arguments.reading); }));

@@ -9,12 +9,12 @@
 #include "cli/own_output.hpp"
 #include "cli/source_options.hpp"
 #include "cli/whole_number.hpp"
-#include "io/walk.hpp"
-#include "lint/files.hpp"
-#include "lint/rule.hpp"
+#include "document/document_type.hpp"
+#include "jobs/check/files.hpp"
+#include "jobs/check/rule.hpp"
+#include "os/walk.hpp"
 #include "report/findings.hpp"
 #include "report/rule_manual.hpp"
-#include "sniff/document_type.hpp"
 
 namespace charsift::cli {
 namespace {
@@ -32,14 +32,14 @@ struct CheckArguments {
 
 void add_rule_names(std::string_view list, std::vector<std::string>& names) {
   do {
-    names.emplace_back(lint::find_rule(take_until(list = trim_start(list, ", "), ", ")).name);
+    names.emplace_back(checking::find_rule(take_until(list = trim_start(list, ", "), ", ")).name);
   } while (!trim_start(list, ", ").empty());
 }
 
 void fix_file(Job& job, const CheckOptions& options, std::string& bytes) {
   Corrected corrected = apply_safe_fixes(bytes, options);
   if (corrected.count == 0) return;
-  io::AtomicFile file(job.path(), job.batch().force ? io::HardLinks::split : io::HardLinks::refuse);
+  os::AtomicFile file(job.path(), job.batch().force ? os::HardLinks::split : os::HardLinks::refuse);
   file.write(corrected.bytes);
   file.commit();
   bytes = std::move(corrected.bytes);
@@ -50,13 +50,13 @@ Exit check_one(Job& job, const CheckArguments& arguments, report::FileFindings& 
   CheckOptions options = arguments.options;
   options.source = job.source(options.source);
   if (job.path() != "-" && !net::is_url(job.path())) {
-    options.load_style_sheet = [&](std::string_view href) { return lint::read_linked_file(job.path(), href); };
+    options.load_style_sheet = [&](std::string_view href) { return checking::read_linked_file(job.path(), href); };
   }
-  std::optional<std::string> bytes = lint::read_unless_binary(job.input(), options.source);
+  std::optional<std::string> bytes = checking::read_unless_binary(job.input(), options.source);
   Exit exit = Exit::done;
   try {
     if (bytes && arguments.fix) fix_file(job, options, *bytes);
-  } catch (const io::Error& error) {
+  } catch (const os::Error& error) {
     job.say_lines(message_line(error.what()));
     exit = Exit::trouble;
   }
@@ -78,12 +78,12 @@ report::FindingsReport check_all(const CheckArguments& arguments) {
     if (arguments.fix && (path == "-" || net::is_url(path))) throw UsageError("--fix needs files or folders");
   }
   if (!arguments.output.empty()) refuse_to_replace_input(batch.paths, arguments.output);
-  const auto on_error = [&](const io::Error& error) {
+  const auto on_error = [&](const os::Error& error) {
     say(error.what());
     report.complete = false;
   };
   batch.paths =
-      io::list_files(batch.paths, on_error, arguments.no_git_ignore ? io::GitIgnored::list : io::GitIgnored::skip);
+      os::list_files(batch.paths, on_error, arguments.no_git_ignore ? os::GitIgnored::list : os::GitIgnored::skip);
   drop_own_output(batch.paths, arguments.output);
   if (batch.paths.empty()) return report;
 
@@ -142,7 +142,8 @@ void add_check(Parser& root) {
                  [arguments](const std::string& list) { add_rule_names(list, arguments->options.ignore); });
   command.option("--max-per-rule", "NUMBER", "The most findings of one rule in one file (50)",
                  [arguments](const std::string& typed) {
-                   arguments->options.most_per_rule = parse_whole_number("--max-per-rule", typed, 1, lint::most_faults);
+                   arguments->options.most_per_rule =
+                       parse_whole_number("--max-per-rule", typed, 1, checking::most_faults);
                  });
   command.flag("--fix", arguments->fix, "Make the safe fixes in place, and report what is left");
   command.flag("--force", arguments->batch.force, "With --fix, replace a file even if it has hard links");

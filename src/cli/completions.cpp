@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <string_view>
 
+#include "base/ascii.hpp"
 #include "charsift/encoding.hpp"
 #include "cli/manual.hpp"
-#include "core/ascii.hpp"
 
 namespace charsift::cli {
 namespace {

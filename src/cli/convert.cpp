@@ -2,15 +2,15 @@
 #include <memory>
 #include <set>
 
+#include "base/ascii.hpp"
+#include "base/families.hpp"
+#include "base/typed_names.hpp"
 #include "charsift/decoder.hpp"
 #include "cli/commands.hpp"
 #include "cli/document_job.hpp"
 #include "cli/source_options.hpp"
-#include "core/ascii.hpp"
-#include "core/families.hpp"
-#include "core/typed_names.hpp"
-#include "options/words.hpp"
-#include "transcode/stale_declaration.hpp"
+#include "document/transcode/stale_declaration.hpp"
+#include "report/words/words.hpp"
 
 namespace charsift::cli {
 namespace {

@@ -5,8 +5,8 @@
 #include "cli/commands.hpp"
 #include "cli/explain.hpp"
 #include "cli/source_options.hpp"
+#include "jobs/convert/in_place.hpp"
 #include "report/json.hpp"
-#include "transcode/in_place.hpp"
 
 namespace charsift::cli {
 namespace {

@@ -6,8 +6,8 @@
 
 #include "cli/explain.hpp"
 #include "cli/messages.hpp"
-#include "options/words.hpp"
-#include "transcode/in_place.hpp"
+#include "jobs/convert/in_place.hpp"
+#include "report/words/words.hpp"
 
 namespace charsift::cli {
 namespace {

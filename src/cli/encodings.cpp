@@ -3,11 +3,11 @@
 
 #include <memory>
 
+#include "base/families.hpp"
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
-#include "core/families.hpp"
-#include "options/words.hpp"
 #include "report/json.hpp"
+#include "report/words/words.hpp"
 
 namespace charsift::cli {
 namespace {

@@ -8,8 +8,8 @@
 #include "cli/messages.hpp"
 #include "cli/source_options.hpp"
 #include "cli/text_filter.hpp"
-#include "escape/reference.hpp"
-#include "options/words.hpp"
+#include "report/words/words.hpp"
+#include "text/escape/reference.hpp"
 
 namespace charsift::cli {
 namespace {

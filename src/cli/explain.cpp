@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "base/quote.hpp"
 #include "cli/messages.hpp"
-#include "core/quote.hpp"
 
 namespace charsift::cli {
 namespace {

@@ -4,19 +4,19 @@
 #include <filesystem>
 #include <memory>
 
+#include "base/families.hpp"
 #include "cli/commands.hpp"
 #include "cli/document_job.hpp"
 #include "cli/messages.hpp"
 #include "cli/source_options.hpp"
 #include "cli/table_file.hpp"
-#include "core/families.hpp"
-#include "feed/inputs.hpp"
-#include "feed/output_folder.hpp"
-#include "feed/rewrite.hpp"
-#include "io/parallel.hpp"
-#include "options/words.hpp"
+#include "document/document_type.hpp"
+#include "jobs/feed/inputs.hpp"
+#include "jobs/feed/output_folder.hpp"
+#include "jobs/feed/rewrite.hpp"
+#include "os/parallel.hpp"
 #include "report/feed_problems.hpp"
-#include "sniff/document_type.hpp"
+#include "report/words/words.hpp"
 
 namespace charsift::cli {
 namespace {
@@ -59,7 +59,7 @@ bool writes_folder(const Batch& batch) {
 
 Exit tell(Job& job, const feed::Result& result, Worker& worker) {
   const feed::Outcome& outcome = result.outcome;
-  const auto say_at = [&job](article::Position position, std::string_view message) {
+  const auto say_at = [&job](Position position, std::string_view message) {
     job.say_lines(
         message_line(fmt::format("{}:{}:{}: {}", job.input().name(), position.line, position.column, message)));
   };
@@ -95,7 +95,7 @@ Exit write_one(Job& job, feed::Options options, const feed::Inputs& inputs, feed
   const bool may_be_other =
       inputs.was_in_folder(job.index()) && sniffing::type_for_file_name(job.path()) != DocumentType::xml;
   options.needs_markup = may_be_other;
-  std::unique_ptr<io::AtomicFile> file;
+  std::unique_ptr<os::AtomicFile> file;
   const auto sink = [&](std::string_view bytes) {
     if (folder == nullptr) return job.write(bytes);
     if (!file) file = folder->create(inputs.output_name(job.index()));
@@ -144,7 +144,7 @@ Exit run(FeedArguments arguments) {
   }
 
   Exit trouble = Exit::done;
-  const auto on_error = [&trouble](const io::Error& error) {
+  const auto on_error = [&trouble](const os::Error& error) {
     say(error.what());
     trouble = Exit::trouble;
   };
@@ -158,13 +158,13 @@ Exit run(FeedArguments arguments) {
       throw UsageError(fmt::format("{} and {} would get the same name in {}; give the folder above them",
                                    inputs.paths()[clash->first], inputs.paths()[clash->second], folder_path));
     }
-    folder.emplace(folder_path, batch.force ? io::HardLinks::split : io::HardLinks::refuse, on_error);
+    folder.emplace(folder_path, batch.force ? os::HardLinks::split : os::HardLinks::refuse, on_error);
   }
   batch.paths = inputs.paths();
   if (batch.paths.empty()) return trouble;
 
   std::vector<Worker> workers;
-  while (workers.size() < io::cores()) {
+  while (workers.size() < os::cores()) {
     workers.push_back({mapping::Mapper(arguments.repertoire, table ? &table->replacements() : nullptr)});
   }
   const Exit exit = run_batch(batch, [&](Job& job) {

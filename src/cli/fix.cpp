@@ -4,15 +4,15 @@
 #include <mutex>
 #include <stdexcept>
 
+#include "base/drain.hpp"
 #include "charsift/repair.hpp"
 #include "cli/commands.hpp"
 #include "cli/document_job.hpp"
 #include "cli/messages.hpp"
 #include "cli/output.hpp"
-#include "core/drain.hpp"
-#include "options/words.hpp"
-#include "repair/warnings.hpp"
 #include "report/json.hpp"
+#include "report/words/words.hpp"
+#include "text/repair/warnings.hpp"
 
 namespace charsift::cli {
 namespace {
@@ -93,7 +93,7 @@ Exit run(const FixArguments& arguments) {
   }
   std::optional<Log> log;
   if (!arguments.log.empty()) {
-    const auto is_log = [&](const std::string& path) { return path != "-" && io::is_same_path(path, arguments.log); };
+    const auto is_log = [&](const std::string& path) { return path != "-" && os::is_same_path(path, arguments.log); };
     const bool prints_text = !arguments.check && !batch.in_place && (batch.output.empty() || batch.output == "-");
     if (std::ranges::any_of(batch.paths, is_log) || is_log(batch.output) || (arguments.log == "-" && prints_text)) {
       throw UsageError("--log " + arguments.log + " is also an input or the output; give the log a file of its own");

@@ -3,9 +3,9 @@
 #include <exception>
 #include <string>
 
+#include "base/simd/dispatch.hpp"
 #include "cli/commands.hpp"
 #include "cli/messages.hpp"
-#include "simd/dispatch.hpp"
 
 namespace charsift::cli {
 namespace {

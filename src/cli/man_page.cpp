@@ -6,8 +6,8 @@
 #include <string_view>
 #include <utility>
 
+#include "base/ascii.hpp"
 #include "cli/manual.hpp"
-#include "core/ascii.hpp"
 
 namespace charsift::cli {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <cstdio>
 
+#include "base/quote.hpp"
+#include "base/utf8.hpp"
 #include "charsift/decoder.hpp"
-#include "core/quote.hpp"
-#include "core/utf8.hpp"
 
 namespace charsift::cli {
 namespace {

@@ -9,9 +9,9 @@
 #include "cli/output.hpp"
 #include "cli/progress_line.hpp"
 #include "cli/source_options.hpp"
-#include "migrate/migration.hpp"
-#include "options/words.hpp"
+#include "jobs/migrate/migration.hpp"
 #include "report/plan.hpp"
+#include "report/words/words.hpp"
 
 namespace charsift::cli {
 namespace {

@@ -8,8 +8,8 @@
 #include "cli/document_job.hpp"
 #include "cli/source_options.hpp"
 #include "cli/text_filter.hpp"
-#include "transcode/in_place.hpp"
-#include "unicode/form_check.hpp"
+#include "jobs/convert/in_place.hpp"
+#include "text/unicode/form_check.hpp"
 
 namespace charsift::cli {
 namespace {

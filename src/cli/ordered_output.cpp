@@ -52,7 +52,7 @@ void OrderedOutput::finish(std::size_t index, Pending pending) {
 void OrderedOutput::send(std::string_view bytes) {
   try {
     output_.write(bytes);
-  } catch (const io::Error& error) {
+  } catch (const os::Error& error) {
     const std::lock_guard lock(mutex_);
     failure_ = error.what();
     turned_.notify_all();

@@ -4,9 +4,9 @@
 
 namespace charsift::cli {
 
-Output::Output(const std::string& path, io::HardLinks hard_links) {
+Output::Output(const std::string& path, os::HardLinks hard_links) {
   if (path.empty() || path == "-" || path == "/dev/stdout") {
-    stream_.emplace(io::File::standard_output());
+    stream_.emplace(os::File::standard_output());
     return;
   }
   // These names stand for a file that the caller has open, and would not see replaced.
@@ -16,7 +16,7 @@ Output::Output(const std::string& path, io::HardLinks hard_links) {
     return;
   }
   const int descriptor = open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY);
-  if (descriptor < 0) throw io::Error(path, "write");
+  if (descriptor < 0) throw os::Error(path, "write");
   stream_.emplace(descriptor, path);
 }
 
@@ -24,8 +24,8 @@ void Output::write(std::string_view bytes) { file_ ? file_->write(bytes) : strea
 
 void Output::commit() { file_ ? file_->commit() : stream_->close(); }
 
-bool Output::feeds(const io::File& input) const {
-  return stream_ && io::is_same_file(stream_->status(), input.status());
+bool Output::feeds(const os::File& input) const {
+  return stream_ && os::is_same_file(stream_->status(), input.status());
 }
 
 }  // namespace charsift::cli

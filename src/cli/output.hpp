@@ -4,15 +4,15 @@
 #include <string>
 #include <string_view>
 
-#include "io/atomic_file.hpp"
-#include "io/file.hpp"
+#include "os/atomic_file.hpp"
+#include "os/file.hpp"
 
 namespace charsift::cli {
 
 /// Where results go: standard output if `path` is empty or "-", a device or pipe, or a file that is replaced whole.
 class Output {
  public:
-  explicit Output(const std::string& path = {}, io::HardLinks hard_links = io::HardLinks::refuse);
+  explicit Output(const std::string& path = {}, os::HardLinks hard_links = os::HardLinks::refuse);
 
   void write(std::string_view bytes);
   /// Until this is called, a file keeps its old contents.
@@ -21,11 +21,11 @@ class Output {
   [[nodiscard]] bool is_atomic() const noexcept { return file_.has_value(); }
   [[nodiscard]] bool is_terminal() const noexcept { return stream_ && stream_->is_terminal(); }
   /// Whether writing would add to `input` while it is being read.
-  [[nodiscard]] bool feeds(const io::File& input) const;
+  [[nodiscard]] bool feeds(const os::File& input) const;
 
  private:
-  std::optional<io::File> stream_;
-  std::optional<io::AtomicFile> file_;
+  std::optional<os::File> stream_;
+  std::optional<os::AtomicFile> file_;
 };
 
 }  // namespace charsift::cli

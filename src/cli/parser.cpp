@@ -7,9 +7,9 @@
 #include <algorithm>
 #include <sstream>
 
+#include "base/ascii.hpp"
 #include "cli/manual.hpp"
-#include "core/ascii.hpp"
-#include "io/file.hpp"
+#include "os/file.hpp"
 
 namespace charsift::cli {
 namespace {
@@ -64,13 +64,13 @@ Exit Parser::run(int argc, char** argv, const std::string& version, void (*defin
     app.parse(last_first);
     if (generate != nullptr) {
       if (chosen) throw CLI::ValidationError("--generate takes no command");
-      io::File::standard_output().write(generate(help_of(app, app.get_name())));
+      os::File::standard_output().write(generate(help_of(app, app.get_name())));
       return Exit::done;
     }
     if (!chosen) throw CLI::RequiredError("A command");
   } catch (const CLI::Success& request) {
     app.exit(request, help);
-    io::File::standard_output().write(std::string(trim_end(help.str())) + '\n');
+    os::File::standard_output().write(std::string(trim_end(help.str())) + '\n');
     return Exit::done;
   } catch (const CLI::ParseError& error) {
     std::string command = "charsift";

@@ -6,7 +6,7 @@
 #include "cli/messages.hpp"
 #include "cli/source_options.hpp"
 #include "cli/whole_number.hpp"
-#include "net/site.hpp"
+#include "jobs/serve/site.hpp"
 
 namespace charsift::cli {
 namespace {
@@ -34,7 +34,7 @@ Exit run(const ServeArguments& arguments) {
           [&](int port) { say(fmt::format("serving {} at http://{}:{}/", arguments.folders[0], host, port)); },
       .respond = [&](const net::Request& request) { return site.respond(request); },
   });
-  throw io::Error(
+  throw os::Error(
       fmt::format("cannot listen on {}:{}: {}; choose another --port or --host", host, arguments.port, reason));
 }
 

@@ -1,7 +1,7 @@
 #include "cli/source_options.hpp"
 
-#include "core/ascii.hpp"
-#include "options/words.hpp"
+#include "base/ascii.hpp"
+#include "report/words/words.hpp"
 
 namespace charsift::cli {
 

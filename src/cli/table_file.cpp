@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include "cli/messages.hpp"
-#include "io/file.hpp"
+#include "os/file.hpp"
 
 namespace charsift::cli {
 
 std::optional<mapping::Table> read_table(const std::string& path, Encoding repertoire) {
-  io::File file = io::File::open(path);
+  os::File file = os::File::open(path);
   std::string bytes;
   for (std::string_view chunk = file.read(); !chunk.empty() && bytes.size() <= mapping::Table::max_size;
        chunk = file.read()) {

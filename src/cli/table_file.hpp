@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "mapping/table.hpp"
+#include "jobs/mapping/table.hpp"
 
 namespace charsift::cli {
 

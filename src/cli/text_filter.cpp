@@ -7,13 +7,13 @@
 #include <memory>
 #include <utility>
 
+#include "base/ascii.hpp"
+#include "base/families.hpp"
+#include "base/simd/scan.hpp"
 #include "charsift/detect.hpp"
 #include "charsift/transcode.hpp"
 #include "cli/messages.hpp"
-#include "core/ascii.hpp"
-#include "core/families.hpp"
-#include "options/words.hpp"
-#include "simd/scan.hpp"
+#include "report/words/words.hpp"
 
 namespace charsift::cli {
 namespace {

@@ -4,12 +4,12 @@
 
 #include <memory>
 
+#include "base/drain.hpp"
 #include "charsift/decoder.hpp"
 #include "cli/commands.hpp"
 #include "cli/source_options.hpp"
 #include "cli/text_filter.hpp"
-#include "core/drain.hpp"
-#include "options/words.hpp"
+#include "report/words/words.hpp"
 
 namespace charsift::cli {
 namespace {

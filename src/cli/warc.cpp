@@ -12,8 +12,8 @@
 #include "cli/source_options.hpp"
 #include "cli/warc_summary.hpp"
 #include "cli/whole_number.hpp"
-#include "io/walk.hpp"
-#include "warc/reader.hpp"
+#include "jobs/warc/reader.hpp"
+#include "os/walk.hpp"
 
 namespace charsift::cli {
 namespace {
@@ -39,7 +39,7 @@ std::uint64_t examine_inputs(const std::vector<std::string>& paths, const WarcAr
     is_known &= (path == "-" ? fstat(STDIN_FILENO, &input) : stat(path.c_str(), &input)) == 0 && S_ISREG(input.st_mode);
     total += input.st_size;
     for (const std::string& written : {arguments.output, arguments.summary}) {
-      if (stat(written.c_str(), &output) == 0 && io::is_same_file(input, output)) {
+      if (stat(written.c_str(), &output) == 0 && os::is_same_file(input, output)) {
         throw UsageError(written + ": it is also an input, and the archive would be lost; write to another file");
       }
     }
@@ -49,15 +49,15 @@ std::uint64_t examine_inputs(const std::vector<std::string>& paths, const WarcAr
 
 warc::Input input_for(const std::string& path, const Output& output) {
   const auto open = [path, &output]() -> warc::ByteSource {
-    const auto file = std::make_shared<io::File>(io::File::open(path));
-    if (output.feeds(*file)) throw io::Error(file->name() + ": it is also the output");
+    const auto file = std::make_shared<os::File>(os::File::open(path));
+    if (output.feeds(*file)) throw os::Error(file->name() + ": it is also the output");
     return [file](std::span<char> room) { return file->read_into(room); };
   };
   return {path, open};
 }
 
 Exit run(const WarcArguments& arguments) {
-  if (arguments.summary != "-" && io::is_same_path(arguments.summary, arguments.output)) {
+  if (arguments.summary != "-" && os::is_same_path(arguments.summary, arguments.output)) {
     throw UsageError("--summary " + arguments.summary + " is also the output; give the summary a file of its own");
   }
   Exit exit = Exit::done;
@@ -65,8 +65,8 @@ Exit run(const WarcArguments& arguments) {
     exit = std::max(exit, status);
     say(message);
   };
-  const auto paths = io::list_files(arguments.paths.empty() ? std::vector<std::string>{"-"} : arguments.paths,
-                                    [&](const io::Error& error) { complain(Exit::trouble, error.what()); });
+  const auto paths = os::list_files(arguments.paths.empty() ? std::vector<std::string>{"-"} : arguments.paths,
+                                    [&](const os::Error& error) { complain(Exit::trouble, error.what()); });
   const std::uint64_t total = examine_inputs(paths, arguments);
   Output output(arguments.output);
   std::optional<Output> summary_output;

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "warc/summary.hpp"
+#include "jobs/warc/summary.hpp"
 
 namespace charsift::cli {
 

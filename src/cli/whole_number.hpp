@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <string>
 
+#include "base/ascii.hpp"
 #include "cli/exit.hpp"
-#include "core/ascii.hpp"
 
 namespace charsift::cli {
 

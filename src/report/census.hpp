@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "census/census.hpp"
+#include "jobs/census/census.hpp"
 
 namespace charsift::report {
 

@@ -3,11 +3,11 @@
 
 #include <algorithm>
 
-#include "core/utf8.hpp"
-#include "mapping/cells.hpp"
+#include "base/utf8.hpp"
+#include "jobs/mapping/cells.hpp"
 #include "report/census.hpp"
 #include "report/html_page.hpp"
-#include "unicode/properties.hpp"
+#include "text/unicode/properties.hpp"
 
 namespace charsift::report {
 namespace {

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "core/utf8.hpp"
-#include "mapping/cells.hpp"
-#include "mapping/csv.hpp"
+#include "base/utf8.hpp"
+#include "jobs/mapping/cells.hpp"
+#include "jobs/mapping/csv.hpp"
 #include "report/census.hpp"
 #include "report/visible.hpp"
-#include "unicode/properties.hpp"
+#include "text/unicode/properties.hpp"
 
 namespace charsift::report {
 namespace {

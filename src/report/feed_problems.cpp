@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "core/utf8.hpp"
-#include "mapping/cells.hpp"
-#include "unicode/properties.hpp"
+#include "base/utf8.hpp"
+#include "jobs/mapping/cells.hpp"
+#include "text/unicode/properties.hpp"
 
 namespace charsift::report {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "charsift/encoding.hpp"
-#include "feed/outcome.hpp"
+#include "jobs/feed/outcome.hpp"
 
 namespace charsift::report {
 

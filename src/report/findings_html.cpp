@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "lint/rule.hpp"
+#include "jobs/check/rule.hpp"
 #include "report/findings.hpp"
 #include "report/html_page.hpp"
 #include "report/visible.hpp"
@@ -51,7 +51,7 @@ Json spans_of(std::string_view markdown) {
 Json rule_rows(const FindingsReport& report) {
   Json rows = Json::array();
   for (const Severity severity : {Severity::error, Severity::warning, Severity::info}) {
-    for (const lint::Rule& rule : lint::all_rules()) {
+    for (const checking::Rule& rule : checking::all_rules()) {
       if (rule.severity != severity) continue;
       std::size_t count = 0, files = 0;
       for (const FileFindings& file : report.files) {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
+#include "base/utf8.hpp"
 #include "charsift/percent.hpp"
-#include "core/utf8.hpp"
-#include "lint/rule.hpp"
+#include "jobs/check/rule.hpp"
 #include "report/findings.hpp"
 #include "report/json.hpp"
 
@@ -32,7 +32,7 @@ std::string uri_of(std::string_view path) {
   return uri;
 }
 
-Json sarif_rule(const lint::Rule& rule) {
+Json sarif_rule(const checking::Rule& rule) {
   Json described = {{"id", rule.name}};
   described["shortDescription"] = sarif_text(rule.summary);
   described["fullDescription"] = sarif_text(rule.why);
@@ -51,7 +51,7 @@ Json sarif_result(const std::string& uri, const Finding& finding) {
       finding.column + (finding.excerpt.fault.size() - std::ranges::count_if(finding.excerpt.fault, is_utf8_trail));
 
   Json result = {{"ruleId", finding.rule}};
-  result["ruleIndex"] = &lint::find_rule(finding.rule) - lint::all_rules().data();
+  result["ruleIndex"] = &checking::find_rule(finding.rule) - checking::all_rules().data();
   result["level"] = sarif_level(finding.severity);
   result["message"] = sarif_message(finding.message + "; " + finding.advice);
   result["locations"][0]["physicalLocation"] = std::move(location);
@@ -70,7 +70,7 @@ std::string findings_as_json_lines(const FindingsReport& report) {
   std::string lines;
   for (const FileFindings& file : report.files) {
     for (const Finding& finding : file.findings) {
-      const std::string_view w3c = lint::find_rule(finding.rule).w3c;
+      const std::string_view w3c = checking::find_rule(finding.rule).w3c;
       Json object = object_with_path(file.path);
       object["rule"] = finding.rule;
       object["severity"] = name(finding.severity);
@@ -92,7 +92,7 @@ std::string findings_as_json_lines(const FindingsReport& report) {
 std::string findings_as_sarif(const FindingsReport& report, std::string_view version) {
   Json run;
   run["tool"]["driver"] = {{"name", "charsift"}, {"version", version}};
-  for (const lint::Rule& rule : lint::all_rules()) run["tool"]["driver"]["rules"].push_back(sarif_rule(rule));
+  for (const checking::Rule& rule : checking::all_rules()) run["tool"]["driver"]["rules"].push_back(sarif_rule(rule));
   run["invocations"][0]["executionSuccessful"] = report.complete;
   run["columnKind"] = "unicodeCodePoints";
   run["newlineSequences"] = Json::array({"\r\n", "\n", "\r"});

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "core/utf8.hpp"
+#include "base/utf8.hpp"
 #include "report/findings.hpp"
 #include "report/visible.hpp"
-#include "unicode/width.hpp"
+#include "text/unicode/width.hpp"
 
 namespace charsift::report {
 namespace {

@@ -3,8 +3,8 @@
 #include <kainjow/mustache.hpp>
 #include <stdexcept>
 
+#include "base/utf8.hpp"
 #include "charsift/decoder.hpp"
-#include "core/utf8.hpp"
 
 namespace charsift::report {
 namespace {

@@ -4,9 +4,9 @@
 #include <string>
 #include <string_view>
 
+#include "base/ascii.hpp"
+#include "base/quote.hpp"
 #include "charsift/decoder.hpp"
-#include "core/ascii.hpp"
-#include "core/quote.hpp"
 
 namespace charsift::report {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "migrate/text.hpp"
+#include "jobs/migrate/text.hpp"
 #include "report/html_page.hpp"
 #include "report/json.hpp"
 

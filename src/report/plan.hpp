@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "migrate/migration.hpp"
+#include "jobs/migrate/migration.hpp"
 
 // A migration's plan, file by file.
 namespace charsift::report {

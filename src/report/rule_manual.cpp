@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "lint/rule.hpp"
+#include "jobs/check/rule.hpp"
 #include "report/visible.hpp"
 
 namespace charsift::report {
@@ -19,7 +19,7 @@ std::string wrapped(std::string_view paragraph) {
   return lines.append(paragraph) += "\n\n";
 }
 
-std::string example(std::string_view verdict, const lint::Example& example) {
+std::string example(std::string_view verdict, const checking::Example& example) {
   std::string text = fmt::format("{}, as `{}`", verdict, example.file_name);
   if (example.saved_as) text += fmt::format(" saved in {}", name(*example.saved_as));
   if (!example.content_type.empty()) text += fmt::format(" with `Content-Type: {}`", example.content_type);
@@ -31,7 +31,7 @@ std::string example(std::string_view verdict, const lint::Example& example) {
   return text + "```\n";
 }
 
-std::string section(const lint::Rule& rule) {
+std::string section(const checking::Rule& rule) {
   const std::string w3c = rule.w3c.empty() ? "" : fmt::format("; the W3C's `{}`", rule.w3c);
   return fmt::format("## {}\n\n", rule.name) +
          wrapped(fmt::format("{} ({}{}). {}", rule.summary, name(rule.severity), w3c, rule.why)) +
@@ -41,7 +41,7 @@ std::string section(const lint::Rule& rule) {
 
 }  // namespace
 
-std::string explain_rule(std::string_view name) { return section(lint::find_rule(name)); }
+std::string explain_rule(std::string_view name) { return section(checking::find_rule(name)); }
 
 std::string rule_manual() {
   std::string page =
@@ -50,11 +50,11 @@ std::string rule_manual() {
           "`charsift check --rules` prints this page, and `--explain RULE` one section. In the examples, "
           "`\\xE9` is one byte, `<U+FEFF>` an invisible character, and `[1 kB]` that much text.") +
       "| Rule | Severity | Safe fix | Finds |\n|---|---|---|---|\n";
-  for (const lint::Rule& rule : lint::all_rules()) {
+  for (const checking::Rule& rule : checking::all_rules()) {
     page += fmt::format("| [{0}](#{0}) | {1} | {2} | {3} |\n", rule.name, name(rule.severity),
                         rule.safe_fix.empty() ? "" : "yes", rule.summary);
   }
-  for (const lint::Rule& rule : lint::all_rules()) page += '\n' + section(rule);
+  for (const checking::Rule& rule : checking::all_rules()) page += '\n' + section(rule);
   return page;
 }
 

@@ -4,10 +4,10 @@
 
 #include <cstdint>
 
+#include "base/quote.hpp"
+#include "base/utf8.hpp"
 #include "charsift/decoder.hpp"
-#include "core/quote.hpp"
-#include "core/utf8.hpp"
-#include "unicode/width.hpp"
+#include "text/unicode/width.hpp"
 
 namespace charsift::report {
 

@@ -1,7 +1,7 @@
 // Compiles the AVX-512 kernel against SIMDe's portable intrinsics. This copy takes the place of the library's in this
 // program, so that the conversion tests run the `avx512` target on any machine with AVX2. simd_test uses the real one.
 
-#include "simd/dispatch.hpp"
+#include "base/simd/dispatch.hpp"
 
 #if CHARSIFT_X86
 #define SIMDE_NO_NATIVE
@@ -32,7 +32,7 @@ __m512i compress_bytes(std::uint64_t mask, __m512i bytes) {
 #undef _mm512_maskz_compress_epi8
 #define _mm512_maskz_compress_epi8 compress_bytes
 #define CHARSIFT_AVX512
-#include "simd/avx512.cpp"
+#include "base/simd/avx512.cpp"
 #include "simd/convert_test.cpp"
 
 namespace charsift::simd::test {

@@ -1,4 +1,4 @@
-#include "census/counter.hpp"
+#include "jobs/census/counter.hpp"
 
 #include <gtest/gtest.h>
 

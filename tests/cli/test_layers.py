@@ -1,21 +1,21 @@
-"""Holds the source code to the table of modules in docs/architecture.md."""
+"""Holds the source code to the table of folders in docs/architecture.md."""
 
 import re
 
 import pytest
 from conftest import ROOT
 
-TABLE = re.findall(r"^\| (\d+) \| `(\w+)` \|.*\|(.*)\|$", (ROOT / "docs/architecture.md").read_text(), re.M)
-ROWS = {module: int(row) for row, module, _ in TABLE}
-OWNERS = {header: module for _, module, headers in TABLE for header in re.findall(r"`([\w.]+)`", headers)}
+TABLE = re.findall(r"^\| `(\w+)` \|.*\|(.*)\|$", (ROOT / "docs/architecture.md").read_text(), re.M)
+FOLDERS = [folder for folder, _ in TABLE]
+OWNERS = {header: folder for folder, headers in TABLE for header in re.findall(r"`([\w.]+)`", headers)}
 ONLY_USERS = {
-    r"hwy/|immintrin|arm_neon": "simd",
-    r"unicode/": "unicode",
-    r"CLI/": "cli",
-    r"curl/|httplib": "net",
-    r"pybind11/|Python\.h": "python",
-    r"kainjow/": "report",
-    r"zlib|libdeflate|zstd|lz4|brotli/": "io",
+    r"hwy/|immintrin|arm_neon": "src/base/simd",
+    r"unicode/": "src/text/unicode",
+    r"CLI/": "src/cli",
+    r"curl/|httplib": "src/os/http/transport",
+    r"pybind11/|Python\.h": "bindings/python/native",
+    r"kainjow/": "src/report",
+    r"zlib|libdeflate|zstd|lz4|brotli/": "src/os",
 }
 PUBLIC = ROOT / "include/charsift"
 
@@ -24,32 +24,30 @@ def includes(path, opener):
     return re.findall(rf'^#\s*include {opener}([^">]+)', path.read_text(), re.M)
 
 
-def files_of(module):
-    own = [path for path in (ROOT / "src" / module).rglob("*") if path.suffix in (".cpp", ".hpp")]
-    return own + [PUBLIC / header for header, owner in OWNERS.items() if owner == module]
+def sources(*folders):
+    return [path for folder in folders for path in (ROOT / folder).rglob("*") if path.suffix in (".cpp", ".hpp")]
 
 
-def test_the_table_names_every_module_and_public_header():
-    assert set(ROWS) == {path.name for path in (ROOT / "src").iterdir() if path.is_dir()}
-    assert set(OWNERS) | {"charsift.hpp"} == {path.name for path in PUBLIC.iterdir()}
+def test_the_table_names_every_folder_and_public_header():
+    assert set(FOLDERS) == {path.name for path in (ROOT / "src").iterdir() if path.is_dir()}
+    assert set(OWNERS) | {"charsift.hpp", "charsift.h"} == {path.name for path in PUBLIC.iterdir()}
 
 
-@pytest.mark.parametrize("module", ROWS)
-def test_a_module_uses_only_earlier_rows(module):
-    for path in files_of(module):
+@pytest.mark.parametrize("folder", FOLDERS)
+def test_a_folder_uses_only_those_above_it(folder):
+    for path in sources(f"src/{folder}") + [PUBLIC / header for header, owner in OWNERS.items() if owner == folder]:
         for header in includes(path, '"'):
             if not header.endswith(".inc"):
-                folder, name = header.split("/", 1)
-                used = OWNERS[name] if folder == "charsift" else folder
-                assert used == module or ROWS[used] < ROWS[module], f"{path} includes {header}"
+                first, rest = header.split("/", 1)
+                used = OWNERS[rest] if first == "charsift" else first
+                assert FOLDERS.index(used) <= FOLDERS.index(folder), f"{path} includes {header}"
 
 
 @pytest.mark.parametrize("pattern", ONLY_USERS)
 def test_a_wrapped_library_has_one_user(pattern):
     users = {
-        module
-        for module in ROWS
-        for path in files_of(module)
+        str(path.parent.relative_to(ROOT))
+        for path in sources("src", "bindings")
         if any(re.match(pattern, header) for header in includes(path, "<"))
     }
     assert users == {ONLY_USERS[pattern]}

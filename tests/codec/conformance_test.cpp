@@ -3,9 +3,9 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "base/utf8.hpp"
 #include "charsift/decoder.hpp"
 #include "charsift/encoder.hpp"
-#include "core/utf8.hpp"
 #include "support/schedule.hpp"
 #include "support/shared.hpp"
 

@@ -1,4 +1,4 @@
-#include "detect/language_model.hpp"
+#include "text/detect/language_model.hpp"
 
 #include <gtest/gtest.h>
 

@@ -2,12 +2,12 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/utf8.hpp"
 #include "charsift/escape.hpp"
-#include "core/utf8.hpp"
-#include "escape/names.hpp"
-#include "escape/reference.hpp"
 #include "support/property.hpp"
 #include "support/shared.hpp"
+#include "text/escape/names.hpp"
+#include "text/escape/reference.hpp"
 
 namespace charsift::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "feed/rewrite.hpp"
+#include "jobs/feed/rewrite.hpp"
 
 #include <gtest/gtest.h>
 
@@ -120,7 +120,7 @@ TEST(Feed, LeavesExponentsToAnEditor) {
 
 TEST(Feed, NoticesMojibakeInAnySpelling) {
   for (const std::string_view garbled : {"â€™", "&acirc;&#128;™"}) {
-    EXPECT_EQ(feed_with("<a>\nIt" + std::string(garbled) + "s</a>").result.outcome.mojibake, article::Position(2, 3));
+    EXPECT_EQ(feed_with("<a>\nIt" + std::string(garbled) + "s</a>").result.outcome.mojibake, Position(2, 3));
   }
   EXPECT_FALSE(feed_with("<a>«\u00A0été\u00A0», „groß“, CAFÉ®</a>").result.outcome.mojibake);
 }

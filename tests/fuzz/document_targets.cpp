@@ -6,10 +6,10 @@
 #include "charsift/encoder.hpp"
 #include "charsift/transcode.hpp"
 #include "fuzz/target.hpp"
-#include "lint/rule.hpp"
-#include "markup/prescan.hpp"
-#include "markup/scanner.hpp"
-#include "markup/tag_reader.hpp"
+#include "jobs/check/rule.hpp"
+#include "syntax/prescan.hpp"
+#include "syntax/scanner.hpp"
+#include "syntax/tag_reader.hpp"
 
 namespace charsift::test {
 namespace {
@@ -143,7 +143,7 @@ void checking(FuzzInput input) {
 
 std::vector<std::string> faulty_documents() {
   std::vector<std::string> seeds = documents();
-  for (const lint::Rule& rule : lint::all_rules()) seeds.push_back(rule.bad.bytes());
+  for (const checking::Rule& rule : checking::all_rules()) seeds.push_back(rule.bad.bytes());
   return seeds;
 }
 

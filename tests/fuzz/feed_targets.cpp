@@ -1,12 +1,12 @@
 #include <stdexcept>
 #include <utility>
 
-#include "census/counter.hpp"
+#include "base/simd/scan.hpp"
 #include "charsift/encoder.hpp"
-#include "feed/rewrite.hpp"
 #include "fuzz/target.hpp"
-#include "mapping/table.hpp"
-#include "simd/scan.hpp"
+#include "jobs/census/counter.hpp"
+#include "jobs/feed/rewrite.hpp"
+#include "jobs/mapping/table.hpp"
 
 namespace charsift::test {
 namespace {

@@ -2,11 +2,11 @@
 #include <sys/mman.h>
 
 #include "fuzz/target.hpp"
-#include "migrate/directives.hpp"
-#include "migrate/hazards.hpp"
-#include "migrate/journal.hpp"
-#include "migrate/links.hpp"
-#include "migrate/paths.hpp"
+#include "jobs/migrate/directives.hpp"
+#include "jobs/migrate/hazards.hpp"
+#include "jobs/migrate/journal.hpp"
+#include "jobs/migrate/links.hpp"
+#include "jobs/migrate/paths.hpp"
 
 namespace charsift::migration {
 namespace {
@@ -37,13 +37,13 @@ void require_below_root(std::string_view path) {
 
 void journal(FuzzInput input) {
   const std::string_view document = input.document();
-  io::File file(memfd_create("journal", 0), "journal");
+  os::File file(memfd_create("journal", 0), "journal");
   file.write(document.starts_with("charsift") ? std::string(document) : sealed_journal(document));
   std::vector<Record> records;
   try {
     const JournalReader reader(fmt::format("/proc/self/fd/{}", file.descriptor()));
     for (const JournalReader::Item& item : reader.items()) records.push_back(reader.read(item.offset));
-  } catch (const io::Error&) {
+  } catch (const os::Error&) {
     return require(records.empty());  // Damage is found before the first record is used.
   }
   for (const Record& record : records) {

@@ -4,7 +4,7 @@
 
 #include "charsift/decoder.hpp"
 #include "fuzz/target.hpp"
-#include "warc/reader.hpp"
+#include "jobs/warc/reader.hpp"
 
 namespace charsift::test {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fstream>
 
-#include "io/atomic_file.hpp"
+#include "os/atomic_file.hpp"
 
 namespace charsift::test {
 namespace {
@@ -12,15 +12,15 @@ namespace fs = std::filesystem;
 TEST(AtomicBatch, ReplacesAllButWhatChangedMeanwhile) {
   std::string folder = fs::temp_directory_path() / "charsift-XXXXXX";
   ASSERT_NE(mkdtemp(folder.data()), nullptr);
-  const auto read = [&](const char* name) { return io::File::open(folder + name).read_all(); };
+  const auto read = [&](const char* name) { return os::File::open(folder + name).read_all(); };
   std::ofstream(folder + "/kept") << "old";
   std::ofstream(folder + "/edited") << "old";
   fs::permissions(folder + "/kept", fs::perms{0640});
 
   std::vector<std::string> errors;
-  io::AtomicBatch batch([&](const io::Error& error) { errors.emplace_back(error.what()); });
+  os::AtomicBatch batch([&](const os::Error& error) { errors.emplace_back(error.what()); });
   for (const char* name : {"/kept", "/edited", "/added"}) {
-    auto file = std::make_unique<io::AtomicFile>(folder + name, io::HardLinks::refuse);
+    auto file = std::make_unique<os::AtomicFile>(folder + name, os::HardLinks::refuse);
     file->write("new");
     batch.add(std::move(file));
   }

@@ -1,4 +1,4 @@
-#include "io/parallel.hpp"
+#include "os/parallel.hpp"
 
 #include <gtest/gtest.h>
 
@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <vector>
 
-namespace charsift::io {
+namespace charsift::os {
 namespace {
 
 TEST(ForEachIndex, VisitsEachIndexOnceAndGivesWorkersTheirOwnNumbers) {
@@ -36,4 +36,4 @@ TEST(ForEachIndex, StopsAtAnExceptionAndThrowsItAgain) {
 }
 
 }  // namespace
-}  // namespace charsift::io
+}  // namespace charsift::os

@@ -9,7 +9,7 @@
 
 #include "charsift/decoder.hpp"
 #include "charsift/encoder.hpp"
-#include "lint/rule.hpp"
+#include "jobs/check/rule.hpp"
 
 namespace charsift {
 namespace {
@@ -20,7 +20,7 @@ CheckOptions named(std::string_view file_name, std::string_view content_type = {
   return {.source = {.content_type = std::string(content_type), .file_name = std::string(file_name)}};
 }
 
-CheckOptions options_of(const lint::Example& example) { return named(example.file_name, example.content_type); }
+CheckOptions options_of(const checking::Example& example) { return named(example.file_name, example.content_type); }
 
 /// The rules that fire, sorted and parted by spaces.
 std::string fired(std::string_view bytes, const CheckOptions& options) {
@@ -32,7 +32,7 @@ std::string fired(std::string_view bytes, const CheckOptions& options) {
 }
 
 TEST(Rules, FireOnTheirBadExampleAndAllAreSilentOnTheGoodOne) {
-  for (const lint::Rule& rule : lint::all_rules()) {
+  for (const checking::Rule& rule : checking::all_rules()) {
     CheckOptions alone = options_of(rule.bad);
     alone.select = {std::string(rule.name)};
     EXPECT_EQ(fired(rule.bad.bytes(), alone), rule.name);
@@ -41,7 +41,7 @@ TEST(Rules, FireOnTheirBadExampleAndAllAreSilentOnTheGoodOne) {
 }
 
 TEST(Rules, FixTheirBadExampleExactlyIfTheySaySo) {
-  for (const lint::Rule& rule : lint::all_rules()) {
+  for (const checking::Rule& rule : checking::all_rules()) {
     CheckOptions alone = options_of(rule.bad);
     alone.select = {std::string(rule.name)};
     const Corrected corrected = apply_safe_fixes(rule.bad.bytes(), alone);
@@ -171,7 +171,7 @@ TEST(SafeFixes, ChangeOnlyWhatIsCertain) {
 
 TEST(Check, HoldsItsPromisesOnSplicedExamples) {
   std::mt19937 random(8);
-  const auto rules = lint::all_rules();
+  const auto rules = checking::all_rules();
   for (int round = 0; round < 3000; ++round) {
     std::string bytes;
     for (std::size_t parts = 1 + random() % 4; parts > 0; --parts) {

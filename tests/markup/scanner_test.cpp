@@ -1,10 +1,10 @@
-#include "markup/scanner.hpp"
+#include "syntax/scanner.hpp"
 
 #include <gtest/gtest.h>
 
-#include "markup/prescan.hpp"
-#include "markup/tag_reader.hpp"
 #include "support/property.hpp"
+#include "syntax/prescan.hpp"
+#include "syntax/tag_reader.hpp"
 
 namespace charsift::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "migrate/verify.hpp"
+#include "jobs/migrate/verify.hpp"
 
 #include <gtest/gtest.h>
 

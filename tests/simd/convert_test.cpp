@@ -1,10 +1,10 @@
-#include "simd/convert.hpp"
+#include "base/simd/convert.hpp"
 
+#include "base/families.hpp"
+#include "base/simd/validate.hpp"
 #include "charsift/encoder.hpp"
-#include "codec/valid_runs.hpp"
-#include "core/families.hpp"
 #include "simd/twins.hpp"
-#include "simd/validate.hpp"
+#include "text/codec/valid_runs.hpp"
 
 namespace charsift::simd::test {
 namespace {

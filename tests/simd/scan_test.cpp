@@ -1,11 +1,11 @@
-#include "simd/scan.hpp"
+#include "base/simd/scan.hpp"
 
 #include <gtest/gtest.h>
 
 #include <cstdlib>
 #include <string>
 
-#include "simd/dispatch.hpp"
+#include "base/simd/dispatch.hpp"
 #include "simd/guarded.hpp"
 
 namespace charsift::test {

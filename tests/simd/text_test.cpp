@@ -2,10 +2,10 @@
 
 #include <memory>
 
-#include "simd/text_json.hpp"
-#include "simd/text_normal.hpp"
-#include "simd/text_percent.hpp"
-#include "simd/text_references.hpp"
+#include "base/simd/text_json.hpp"
+#include "base/simd/text_normal.hpp"
+#include "base/simd/text_percent.hpp"
+#include "base/simd/text_references.hpp"
 #include "simd/twins.hpp"
 
 namespace charsift::simd::test {

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "simd/dispatch.hpp"
+#include "base/simd/dispatch.hpp"
 #include "simd/guarded.hpp"
 
 // The tests of this folder are also cross-compiled for Arm, so they use no library but GoogleTest.

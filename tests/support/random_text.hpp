@@ -5,8 +5,8 @@
 #include <string_view>
 #include <utility>
 
+#include "base/utf8.hpp"
 #include "charsift/encoder.hpp"
-#include "core/utf8.hpp"
 
 namespace charsift::test {
 

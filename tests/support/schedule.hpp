@@ -8,9 +8,9 @@
 #include <string_view>
 #include <vector>
 
+#include "base/simd/dispatch.hpp"
 #include "charsift/encoding.hpp"
 #include "charsift/stage.hpp"
-#include "simd/dispatch.hpp"
 
 namespace charsift {
 

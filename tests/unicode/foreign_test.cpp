@@ -1,11 +1,11 @@
 #include <gtest/gtest.h>
 
+#include "base/families.hpp"
+#include "base/utf8.hpp"
 #include "charsift/encoder.hpp"
-#include "core/families.hpp"
-#include "core/utf8.hpp"
 #include "support/property.hpp"
-#include "unicode/foreign_codec.hpp"
-#include "unicode/transliterate.hpp"
+#include "text/unicode/foreign_codec.hpp"
+#include "text/unicode/transliterate.hpp"
 
 namespace charsift::test {
 namespace {

@@ -6,10 +6,10 @@
 #include <filesystem>
 #include <fstream>
 
-#include "core/utf8.hpp"
+#include "base/utf8.hpp"
 #include "support/property.hpp"
-#include "unicode/form_check.hpp"
-#include "unicode/segments.hpp"
+#include "text/unicode/form_check.hpp"
+#include "text/unicode/segments.hpp"
 
 namespace charsift::test {
 namespace {

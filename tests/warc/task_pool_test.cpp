@@ -1,4 +1,4 @@
-#include "warc/task_pool.hpp"
+#include "jobs/warc/task_pool.hpp"
 
 #include <gtest/gtest.h>
 

@@ -11,7 +11,7 @@ from .layout import Trained, pack
 from .ngrams import estimate
 from .screen import sample_text, screen_costs
 
-OUTPUT = Path(__file__).parents[2] / "src" / "detect"
+OUTPUT = Path(__file__).parents[2] / "src" / "text" / "detect"
 UNICODE_VERSION = "14.0.0"
 
 

@@ -9,7 +9,7 @@ from functools import cache
 
 
 class Kind(IntEnum):
-    """As in src/detect/model.hpp."""
+    """As in src/text/detect/model.hpp."""
 
     SMALL = 0
     CAPITAL = 1

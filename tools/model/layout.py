@@ -1,4 +1,4 @@
-"""Packs the trained weights into the bytes that src/detect/model.hpp describes."""
+"""Packs the trained weights into the bytes that src/text/detect/model.hpp describes."""
 
 import math
 import struct

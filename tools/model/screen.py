@@ -7,7 +7,7 @@ from itertools import pairwise
 from .characters import is_letter, script, symbol_cost
 from .languages import CODECS, LANGUAGES
 
-OTHER, LETTER, HIGH = CLASSES = range(3)  # As in src/detect/survey.cpp.
+OTHER, LETTER, HIGH = CLASSES = range(3)  # As in src/text/detect/survey.cpp.
 _WORST = 12.0
 _WORDS = 8000
 _CAPITALS_COST = 0.7

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from . import html_names, iana, indexes, labels
 
-OUTPUT = Path(__file__).parents[2] / "src" / "tables"
+OUTPUT = Path(__file__).parents[2] / "src" / "base" / "tables"
 
 
 def main() -> None:

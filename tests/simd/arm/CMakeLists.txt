@@ -7,8 +7,8 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(root "${PROJECT_SOURCE_DIR}/../../..")
 set(gtest /usr/src/googletest/googletest)
 
-file(GLOB library CONFIGURE_DEPENDS "${root}/src/simd/*.cpp" "${root}/src/codec/*.cpp")
-list(APPEND library "${root}/src/core/encoding.cpp" "${root}/src/core/stage.cpp" "${root}/src/tables/indexes.cpp")
+file(GLOB library CONFIGURE_DEPENDS "${root}/src/base/simd/*.cpp" "${root}/src/text/codec/*.cpp")
+list(APPEND library "${root}/src/base/encoding.cpp" "${root}/src/base/stage.cpp" "${root}/src/base/tables/indexes.cpp")
 set_source_files_properties(${library} PROPERTIES COMPILE_OPTIONS "-O2;-Wall;-Werror")
 file(GLOB tests CONFIGURE_DEPENDS ../*_test.cpp)
 

@@ -1,0 +1,10 @@
+# libcharsift.so: the C API, with all of the C++ library hidden inside.
+add_library(charsift_c SHARED)
+add_library(charsift::c ALIAS charsift_c)
+charsift_modules(charsift_c ../bindings/c)
+target_link_libraries(charsift_c PRIVATE charsift::charsift fmt::fmt)
+# Hidden visibility alone would still export the standard library's templates.
+set(exports "${CMAKE_CURRENT_LIST_DIR}/exports.map")
+target_link_options(charsift_c PRIVATE "LINKER:--version-script=${exports}" LINKER:--as-needed)
+set_target_properties(charsift_c PROPERTIES OUTPUT_NAME charsift EXPORT_NAME c VERSION ${PROJECT_VERSION} SOVERSION 0
+                                            LINK_DEPENDS "${exports}" INTERFACE_COMPILE_FEATURES "")

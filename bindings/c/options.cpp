@@ -1,0 +1,86 @@
+#include <new>
+
+#include "base/families.hpp"
+#include "base/quote.hpp"
+#include "handles.hpp"
+#include "report/words/words.hpp"
+
+namespace charsift::capi {
+namespace {
+
+constexpr options::Word<bool> truths[] = {{"true", true}, {"false", false}};
+
+void set_option(charsift_options& all, std::string_view name, std::string_view value) {
+  using options::choose;
+  if (name == "to") {
+    all.transcode.to = options::target(value);
+    all.target_implies_bom = options::implies_bom(value);
+  } else if (name == "errors") {
+    all.errors = choose(name, value, options::errors);
+  } else if (name == "unmappable") {
+    all.transcode.unmappable = choose(name, value, options::unmappables);
+  } else if (name == "bom") {
+    all.bom = choose(name, value, options::boms);
+  } else if (name == "declare") {
+    all.transcode.declare = choose(name, value, truths);
+  } else if (name == "form") {
+    all.transcode.normalize = all.repair.form = choose(name, value, options::forms);
+  } else if (name == "legacy") {
+    all.repair.legacy = options::encoding(value);
+  } else if (name == "references") {
+    all.repair.references = choose(name, value, truths);
+  } else if (name == "typography") {
+    all.repair.typography = choose(name, value, truths);
+  } else if (name == "context") {
+    all.escape.context = choose(name, value, options::contexts);
+  } else if (name == "style") {
+    all.escape.style = choose(name, value, options::styles);
+  } else if (name == "ascii") {
+    all.escape.ascii = choose(name, value, truths);
+  } else if (name == "set") {
+    all.set = choose(name, value, options::percent_sets);
+  } else {
+    if (name == "candidates") all.transcode.source.candidates.clear();
+    if (!options::set(all.transcode.source, name, value))
+      throw std::invalid_argument("unknown option " + quote_bytes(name));
+  }
+}
+
+}  // namespace
+
+const charsift_options& checked(const charsift_options* options) {
+  static const charsift_options defaults;
+  if (options == nullptr) return defaults;
+  if (options->first_error.status == CHARSIFT_NO_MEMORY) throw std::bad_alloc();
+  if (options->first_error.status != CHARSIFT_OK) throw std::invalid_argument(options->first_error.message);
+  return *options;
+}
+
+TranscodeOptions for_converting(const charsift_options& options) {
+  TranscodeOptions how = options.transcode;
+  how.malformed = options.errors.value_or(Malformed::fail);
+  const bool marked = options.target_implies_bom || (is_wide(how.to) && how.declare);
+  how.bom = options.bom.value_or(marked ? WriteBom::add : WriteBom::strip);
+  if (how.bom == WriteBom::add && byte_order_mark(how.to).empty()) {
+    throw std::invalid_argument(std::string(name(how.to)) + " has no byte order mark; leave out the option bom");
+  }
+  return how;
+}
+
+}  // namespace charsift::capi
+
+charsift_options* charsift_options_new() { return new (std::nothrow) charsift_options; }
+
+charsift_status charsift_options_set(charsift_options* options, const char* name, const char* value) {
+  if (options == nullptr) return CHARSIFT_NO_MEMORY;
+  if (options->first_error.status != CHARSIFT_OK) return options->first_error.status;
+  try {
+    if (name == nullptr || value == nullptr) throw std::invalid_argument("an option's name or value is NULL");
+    charsift::capi::set_option(*options, name, value);
+  } catch (...) {
+    charsift::capi::take_exception(options->first_error);
+  }
+  return options->first_error.status;
+}
+
+void charsift_options_free(charsift_options* options) { delete options; }

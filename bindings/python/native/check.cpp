@@ -1,0 +1,32 @@
+#include "charsift/check.hpp"
+
+#include "arguments.hpp"
+#include "bindings.hpp"
+
+namespace charsift::python {
+namespace {
+
+py::list check_document(py::handle data, const py::iterable& select, const py::iterable& ignore,
+                        const py::dict& keywords) {
+  const Bytes bytes(data);
+  CheckOptions how{.source = source_options(keywords)};
+  how.source.dos = false;
+  for (const py::handle rule : select) how.select.push_back(to_string(rule));
+  for (const py::handle rule : ignore) how.ignore.push_back(to_string(rule));
+  const Checked checked = [&] {
+    const py::gil_scoped_release released;
+    return check(bytes.view(), how);
+  }();
+  py::list findings;
+  for (const Finding& found : checked.findings) {
+    findings.append(py::make_tuple(found.rule, name(found.severity), found.line, found.column, found.range.begin,
+                                   found.message, found.advice));
+  }
+  return findings;
+}
+
+}  // namespace
+
+void add_checking(py::module_& module) { module.def("check", check_document); }
+
+}  // namespace charsift::python

@@ -1,0 +1,194 @@
+#include <algorithm>
+#include <atomic>
+#include <cstdint>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "arguments.hpp"
+#include "bindings.hpp"
+#include "charsift/decoder.hpp"
+#include "distinct.hpp"
+#include "document/sniffer.hpp"
+#include "error_handler.hpp"
+#include "syntax/declarations.hpp"
+#include "text/unicode/foreign_codec.hpp"
+
+namespace charsift::python {
+namespace {
+
+/// Decodes one buffer to a str under one of Python's error handlers.
+class Reading {
+ public:
+  Reading(py::handle data, std::string_view bytes, Encoding encoding, const std::string& errors)
+      : bytes_(bytes),
+        encoding_(encoding),
+        replaces_(errors == "replace"),
+        handler_(errors, PyExc_UnicodeDecodeError, encoding, data, bytes.size()),
+        text_(bytes.size()) {}
+
+  /// Takes the bytes before `ascii_end` as they are, and decodes those from `start`, as if `primer` came before them.
+  /// Returns how far it came, which unless `last` is short of an unfinished sequence.
+  std::size_t read(std::size_t ascii_end, std::size_t start, bool last, std::string_view primer = {}) {
+    if (ascii_end > 0) {
+      const Unlocked unlocked(ascii_end);
+      text_.append_ascii(bytes_.substr(0, ascii_end));
+    }
+    if (!is_built_in(encoding_)) return read_with<char>(ForeignDecoder(encoding_, OnError::fail), start, last, primer);
+    return read_with<char16_t>(Decoder(encoding_, {OnError::fail, Bom::keep}), start, last, primer);
+  }
+
+  [[nodiscard]] py::str text() { return text_.finish(); }
+  [[nodiscard]] std::size_t faults() const noexcept { return faults_; }
+
+ private:
+  template <typename Unit, typename AnyDecoder>
+  std::size_t read_with(AnyDecoder decoder, std::size_t position, bool last, std::string_view primer) {
+    Unit buffer[4096];
+    const std::span<Unit> out(buffer);
+    std::uint64_t fed = decoder.run(primer, out, false).read;
+    // The decoder counts what it was fed; a handler can make that differ from the position.
+    const auto locate = [&](std::uint64_t offset) { return position - std::min<std::size_t>(position, fed - offset); };
+    const auto run_to_fault = [&] {
+      // Faults may be dense, and winning the GIL back for each could take milliseconds.
+      const std::size_t locked_until = faults_ == 0 ? 0 : position + Unlocked::least_bytes;
+      std::optional<Unlocked> unlocked;
+      while (true) {
+        if (!unlocked && position >= locked_until) unlocked.emplace(bytes_.size() - position);
+        const Progress progress = decoder.run(bytes_.substr(position), out, last);
+        text_.append(std::basic_string_view<Unit>(buffer, progress.written));
+        position += progress.read;
+        fed += progress.read;
+        if (progress.status == Status::output_full) continue;
+        if (progress.status == Status::input_empty) return false;
+        ++faults_;
+        if (!replaces_) return true;
+        text_.append(u"\uFFFD");
+      }
+    };
+    while (run_to_fault()) {
+      const ByteRange fault = decoder.faults().last;
+      const auto [substitute, resume] = handler_.ask(locate(fault.begin), locate(fault.end), "malformed sequence");
+      text_.append_part(substitute, 0, length_of(substitute));
+      if (resume != locate(fault.end)) position = resume;
+    }
+    const bool unfinished = !last && decoder.run({}, out, true).status == Status::malformed;
+    return unfinished ? locate(decoder.faults().last.begin) : position;
+  }
+
+  std::string_view bytes_;
+  Encoding encoding_;
+  bool replaces_;
+  ErrorHandler handler_;
+  StrBuilder text_;
+  std::size_t faults_ = 0;
+};
+
+py::tuple to_tuple(const Decision& decision) {
+  py::list warnings, alternatives;
+  for (const std::string& warning : options::without_flags(decision.warnings)) warnings.append(warning);
+  for (const Candidate& other : decision.alternatives) {
+    alternatives.append(py::make_tuple(name(other.encoding), other.confidence, str_or_none(other.language)));
+  }
+  return py::make_tuple(name(decision.encoding), name(decision.source), decision.confidence,
+                        str_or_none(decision.language), decision.ascii, decision.binary, warnings, alternatives);
+}
+
+std::uint64_t meta_reach(bool late_metas) { return late_metas ? sniffing::Inquiry::anywhere : markup::prescan_limit; }
+
+py::tuple sniff_whole(py::handle data, const py::dict& keywords, bool late_metas) {
+  const Bytes bytes(data);
+  const SniffOptions source = source_options(keywords);
+  sniffing::Inquiry inquiry(source, {.meta_reach = meta_reach(late_metas)});
+  {
+    const Unlocked unlocked(bytes.view().size());
+    inquiry.advance(bytes.view(), 0, true);
+  }
+  return to_tuple(inquiry.decision());
+}
+
+/// Returns the text, its faults, the encoding, its source, and the whole decision. That is `None` if a declaration has
+/// settled the encoding and the bytes cannot change: to check them against it takes as long as decoding a small page.
+py::tuple decode_whole(py::handle data, const std::string& errors, const py::dict& keywords) {
+  const Bytes bytes(data);
+  const SniffOptions source = source_options(keywords);
+  sniffing::Inquiry inquiry(source);
+  inquiry.advance(bytes.view().substr(0, markup::prescan_limit), 0, false);
+  if (!inquiry.settled() || !PyBytes_Check(data.ptr())) {
+    const Unlocked unlocked(bytes.view().size());
+    inquiry.advance(bytes.view(), 0, true);
+  }
+  const Decision& decision = inquiry.decision();
+  Reading reading(data, bytes.view(), decision.encoding, errors);
+  reading.read(inquiry.ascii_end(), std::max<std::size_t>(inquiry.ascii_end(), inquiry.bom_size()), true);
+  py::object text = reading.text();
+  // The signatures of UTF-7, SCSU and the like show only once they are decoded.
+  if (!is_built_in(decision.encoding)) text = text.attr("removeprefix")("\uFEFF");
+  return py::make_tuple(text, reading.faults(), name(decision.encoding), name(decision.source),
+                        inquiry.finished() ? py::object(to_tuple(decision)) : py::none());
+}
+
+py::tuple decode_part(py::handle data, const std::string& encoding, const std::string& errors, bool last,
+                      const std::string& primer) {
+  const Bytes bytes(data);
+  Reading reading(data, bytes.view(), options::encoding(encoding), errors);
+  const std::size_t read = reading.read(0, 0, last, primer);
+  return py::make_tuple(reading.text(), read);
+}
+
+py::bytes distinct_in(py::handle data, const std::string& encoding) {
+  const Bytes bytes(data);
+  const Encoding known = options::encoding(encoding);
+  return [&] {
+    const Unlocked unlocked(bytes.view().size());
+    return distinct_characters(bytes.view(), known);
+  }();
+}
+
+/// Reaches a decision on a stream, and drops its bytes.
+class StreamSniffer {
+ public:
+  StreamSniffer(const py::dict& keywords, bool late_metas)
+      : sniffer_(source_options(keywords), meta_reach(late_metas)) {}
+
+  /// Returns the decision once it is final, and until then `None`.
+  py::object feed(py::handle data, bool last) {
+    const Bytes bytes(data);
+    {
+      const py::gil_scoped_release released;
+      const std::scoped_lock lock(mutex_);
+      std::string_view rest = bytes.view();
+      while (!sniffer_.inquiry().finished() && (last || !rest.empty())) {
+        while (!sniffer_.ready().empty()) sniffer_.consume(sniffer_.ready().size());
+        sniffer_.feed(rest, last);
+      }
+      if (sniffer_.inquiry().finished()) decision_ = &sniffer_.inquiry().decision();
+    }
+    const Decision* const decision = decision_;
+    return decision != nullptr ? py::object(to_tuple(*decision)) : py::none();
+  }
+
+ private:
+  std::mutex mutex_;
+  sniffing::Sniffer sniffer_;
+  std::atomic<const Decision*> decision_ = nullptr;
+};
+
+py::object encoding_name(py::handle typed) {
+  const auto found = encoding_for_name(Utf8(typed).view());
+  return str_or_none(found ? name(*found) : "");
+}
+
+}  // namespace
+
+void add_decoding(py::module_& module) {
+  module.def("sniff", sniff_whole);
+  module.def("decode", decode_whole);
+  module.def("decode_part", decode_part);
+  module.def("distinct_characters", distinct_in);
+  module.def("encoding_name", encoding_name);
+  py::class_<StreamSniffer>(module, "Sniffer").def(py::init<const py::dict&, bool>()).def("feed", &StreamSniffer::feed);
+}
+
+}  // namespace charsift::python

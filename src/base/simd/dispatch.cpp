@@ -1,0 +1,54 @@
+#include "base/simd/dispatch.hpp"
+
+#include <cstdlib>
+
+#include "base/ascii.hpp"
+
+namespace charsift::simd {
+namespace {
+
+constexpr Target all_targets[] = {Target::scalar, Target::avx2, Target::avx512, Target::neon};
+
+// Asks the compiler's run-time, not libhwy: loading version 1.0 of that calibrates a timer, which takes milliseconds.
+bool is_available(Target target) noexcept {
+#if CHARSIFT_X86
+  __builtin_cpu_init();
+  const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") &&
+                    __builtin_cpu_supports("fma");
+  if (target == Target::avx2) return avx2;
+  if (target == Target::avx512) {
+    return avx2 && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl") &&
+           __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512vbmi2");
+  }
+#endif
+  return target == Target::scalar || (CHARSIFT_NEON && target == Target::neon);
+}
+
+}  // namespace
+
+Target choose_target() noexcept {
+  const char* wanted = std::getenv("CHARSIFT_SIMD");
+  Target chosen = Target::scalar;
+  for (const Target target : all_targets) {
+    if (!is_available(target)) continue;
+    chosen = target;
+    if (wanted != nullptr && equals_any_case(trim(wanted), name(target))) break;
+  }
+  force_target(chosen);
+  return chosen;
+}
+
+std::string_view name(Target target) noexcept {
+  constexpr std::string_view names[] = {"scalar", "avx2", "avx512", "neon"};
+  return names[static_cast<std::size_t>(target)];
+}
+
+std::vector<Target> available_targets() {
+  std::vector<Target> targets;
+  for (const Target target : all_targets) {
+    if (is_available(target)) targets.push_back(target);
+  }
+  return targets;
+}
+
+}  // namespace charsift::simd

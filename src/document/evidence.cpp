@@ -1,0 +1,208 @@
+#include "document/evidence.hpp"
+
+#include <algorithm>
+
+#include "base/ascii.hpp"
+#include "base/families.hpp"
+#include "base/quote.hpp"
+#include "charsift/content_type.hpp"
+#include "charsift/decoder.hpp"
+#include "charsift/escape.hpp"
+#include "document/document_type.hpp"
+#include "document/fallback.hpp"
+#include "document/xml_patterns.hpp"
+#include "syntax/declarations.hpp"
+#include "syntax/prescan.hpp"
+#include "text/codec/bom.hpp"
+
+namespace charsift {
+
+std::string_view name(Source source) noexcept {
+  constexpr std::string_view names[] = {"bom",         "user", "header",   "meta",   "xml-declaration",
+                                        "css-charset", "link", "detected", "default"};
+  return names[static_cast<std::size_t>(source)];
+}
+
+namespace sniffing {
+namespace {
+
+// A page can repeat a useless meta without end.
+constexpr std::size_t most_evidence = 16;
+
+Evidence from_label(Source source, std::string_view label, std::optional<std::uint64_t> offset = std::nullopt) {
+  Evidence evidence{source, std::string(label.substr(0, 64)), encoding_for_label(label), offset};
+  if (!evidence.encoding) {
+    evidence.note = "not a label of the Encoding Standard";
+  } else if (offset && is_utf16(*evidence.encoding)) {
+    evidence.encoding = Encoding::utf_8;
+    evidence.note = "a declaration that can be read as ASCII is not in UTF-16, so it means UTF-8";
+  } else if (source == Source::meta && evidence.encoding == Encoding::x_user_defined) {
+    evidence.encoding = Encoding::windows_1252;
+    evidence.note = "in a meta element this means windows-1252";
+  }
+  return evidence;
+}
+
+Evidence from_encoding(Source source, Encoding encoding, std::optional<std::uint64_t> offset = std::nullopt) {
+  return {source, std::string(name(encoding)), read_as(encoding), offset};
+}
+
+Evidence ignored(Evidence evidence, std::string_view reason) {
+  evidence.encoding.reset();
+  evidence.note = reason;
+  return evidence;
+}
+
+std::optional<Evidence> from_pragma(const markup::Tag& meta, std::string_view content) {
+  const auto label = markup::content_label(content);
+  if (!label) return std::nullopt;
+  return from_label(Source::meta, *label,
+                    markup::pragma_content(meta)->value_offset + (label->data() - content.data()));
+}
+
+void add_prescanned_metas(std::string_view head, std::vector<Evidence>& found) {
+  markup::prescan_metas(head, [&found](const markup::Tag& meta) {
+    std::optional<Evidence> evidence;
+    if (const auto* charset = meta.find("charset")) {
+      evidence = from_label(Source::meta, charset->value, charset->value_offset);
+    } else if (const auto* content = markup::pragma_content(meta)) {
+      evidence = from_pragma(meta, content->value);
+    }
+    if (evidence) found.push_back(std::move(*evidence));
+    return evidence && found.back().encoding;
+  });
+}
+
+void add_xml_declaration(std::string_view head, Decision& decision) {
+  // XML allows nothing before the declaration, but generated feeds often start with a blank line.
+  const std::string_view start = decision.type == DocumentType::xml ? trim_start(head) : head;
+  const auto label = markup::xml_declaration_label(start);
+  if (!label) return;
+  decision.evidence.push_back(from_label(Source::xml_declaration, *label, label->data() - head.data()));
+  if (start.size() < head.size()) {
+    decision.warnings.emplace_back("white space comes before the XML declaration, which XML parsers refuse");
+  }
+}
+
+void add_declarations(std::string_view head, Decision& decision) {
+  if (decision.type == DocumentType::html) add_prescanned_metas(head, decision.evidence);
+  if (decision.type == DocumentType::html || decision.type == DocumentType::xml) add_xml_declaration(head, decision);
+  if (const auto label = decision.type == DocumentType::css ? markup::css_charset_label(head) : std::nullopt) {
+    decision.evidence.push_back(from_label(Source::css_charset, *label, label->data() - head.data()));
+  }
+}
+
+void add_header(std::string_view content_type, const std::optional<MimeType>& mime, Decision& decision) {
+  if (!mime) {
+    if (trim(content_type).empty()) return;
+    decision.warnings.push_back("the Content-Type " + quote_bytes(content_type.substr(0, 64)) +
+                                " is ignored: it is not of the form text/html; charset=utf-8");
+  } else if (const auto label = mime->parameter("charset")) {
+    const Evidence evidence = from_label(Source::header, *label);
+    const bool counts = decision.type != DocumentType::json || evidence.encoding == Encoding::utf_8;
+    decision.evidence.push_back(counts ? evidence : ignored(evidence, "JSON is always UTF-8"));
+  }
+}
+
+void add_link(std::string_view label, Decision& decision) {
+  if (label.empty()) return;
+  Evidence evidence = from_label(Source::link, label);
+  if (decision.type == DocumentType::xml || decision.type == DocumentType::json) {
+    evidence = ignored(evidence, "XML and JSON take no encoding from the linking page");
+  } else if (evidence.encoding && is_utf16(*evidence.encoding) &&
+             (decision.type == DocumentType::html || decision.type == DocumentType::text)) {
+    evidence = ignored(evidence, "a frame does not inherit UTF-16");
+  }
+  decision.evidence.push_back(std::move(evidence));
+}
+
+DocumentType type_by_content(std::string_view head, std::optional<Encoding> known) {
+  if (known && is_ebcdic(*known)) return type_for_content(ebcdic_to_ascii(head));
+  if (known && !byte_order_mark(*known).empty()) return type_for_content(decode(head, *known).text);
+  return type_for_content(head);
+}
+
+}  // namespace
+
+Decision read_head(std::string_view head, const SniffOptions& options) {
+  const auto mime = options.content_type.empty() ? std::nullopt : parse_content_type(options.content_type);
+  const auto stated = options.type || !mime ? options.type : type_for_mime(*mime);
+  const auto given = stated ? stated : type_for_file_name(options.file_name);
+  const bool allow_utf32 =
+      options.from && is_wide(*options.from) ? is_utf32(*options.from) : given != DocumentType::html;
+  auto marked = codec::sniff_bom(head, allow_utf32);
+  if (marked == Encoding::utf_8 && options.from == Encoding::cesu_8) marked.reset();  // They share the mark.
+  const auto patterned = encoding_from_xml_pattern(head, given);
+
+  Decision decision;
+  decision.evidence.reserve(2);  // A header and a declaration.
+  decision.type = given ? *given : type_by_content(head, marked ? marked : options.from ? options.from : patterned);
+  if (marked) {
+    // A browser reads served JSON as UTF-8 whatever it starts with; a file is simply as its editor saved it.
+    const bool counts = stated != DocumentType::json || marked == Encoding::utf_8 || options.from;
+    const Evidence evidence = from_encoding(Source::bom, *marked, 0);
+    decision.evidence.push_back(counts ? evidence : ignored(evidence, "JSON is always UTF-8"));
+  }
+  if (options.from) decision.evidence.push_back(from_encoding(Source::user, *options.from));
+  add_header(options.content_type, mime, decision);
+  if (patterned) {
+    decision.evidence.push_back(from_encoding(Source::xml_declaration, *patterned, 0));
+    decision.evidence.back().note = "recognised from the bytes that spell it";
+  } else if (!marked) {
+    add_declarations(head, decision);
+  }
+  add_link(options.link_charset, decision);
+  return decision;
+}
+
+bool read_meta_element(const markup::Tag& meta, bool allow_replacement, Decision& decision) {
+  const auto record = [&](Evidence evidence) {
+    if (!allow_replacement && evidence.encoding == Encoding::replacement) {
+      evidence = ignored(evidence, "it comes after text that was already passed on");
+    }
+    const bool settles = evidence.encoding.has_value();
+    auto& list = decision.evidence;
+    std::erase_if(list, [&](const Evidence& seen) { return seen.offset == evidence.offset; });
+    const auto weaker = std::ranges::find_if(list, [](const Evidence& seen) { return seen.encoding.has_value(); });
+    if (settles || list.size() < most_evidence) list.insert(weaker, std::move(evidence));
+    return settles;
+  };
+  // Unlike the prescan, the parser reads references.
+  const auto value_of = [](const markup::Attribute* raw) { return unescape(raw->value, Context::attribute).text; };
+  const auto* charset = meta.find("charset");
+  if (charset != nullptr && record(from_label(Source::meta, value_of(charset), charset->value_offset))) return true;
+  const auto* content = markup::pragma_content(meta);
+  const auto evidence = content != nullptr ? from_pragma(meta, value_of(content)) : std::nullopt;
+  return evidence && record(*evidence);
+}
+
+void follow_evidence(Decision& decision, const SniffOptions& options) {
+  const auto winner = std::ranges::find_if(decision.evidence, [](const Evidence& e) { return e.encoding.has_value(); });
+  const bool declared = winner != decision.evidence.end();
+  decision.encoding = declared ? *winner->encoding : fallback_encoding(decision.type, options);
+  decision.source = declared ? winner->source : Source::fallback;
+}
+
+void warn_of_labels(Decision& decision) {
+  for (const Evidence& evidence : decision.evidence) {
+    const bool other_byte_order = is_wide(decision.encoding) && evidence.encoding && is_wide(*evidence.encoding);
+    if (evidence.source == Source::user && evidence.encoding != decision.encoding && !other_byte_order) {
+      decision.warnings.push_back("a " + std::string(name(decision.encoding)) + " byte order mark overrides " +
+                                  evidence.label);
+    }
+  }
+  for (const Evidence& evidence : decision.evidence) {
+    if (evidence.encoding && evidence.encoding != Encoding::replacement) return;
+    std::string warning = "the " + std::string(name(evidence.source)) + " label " + quote_bytes(evidence.label);
+    warning += evidence.encoding ? " is one that browsers refuse, so the whole text becomes U+FFFD"
+                                 : " is ignored: " + evidence.note;
+    if (const auto meant = encoding_for_name(evidence.label); meant && read_as(*meant) != decision.encoding) {
+      warning += "; if it is true, name " + std::string(name(*meant)) + " with --from";
+    }
+    decision.warnings.push_back(std::move(warning));
+    if (evidence.encoding) return;
+  }
+}
+
+}  // namespace sniffing
+}  // namespace charsift

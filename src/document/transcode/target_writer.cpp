@@ -1,0 +1,209 @@
+#include "document/transcode/target_writer.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/simd/scan.hpp"
+#include "base/utf8.hpp"
+#include "document/transcode/respell.hpp"
+#include "text/unicode/segments.hpp"
+
+namespace charsift::transcoding {
+namespace {
+
+// No target holds a longer sequence in another spelling. Marks beyond this, and marks with no base, each stand alone.
+constexpr std::size_t longest_sequence = 64;
+
+std::size_t previous_character(std::string_view text, std::size_t from) {
+  while (is_utf8_trail(text[--from])) {
+  }
+  return from;
+}
+
+bool starts_sequence(std::string_view text) { return unicode::starts_segment(take_code_point(text)); }
+
+// A line end takes no marks, so that a line that is typed or piped in comes out at once.
+bool is_base(std::string_view text) { return text[0] != '\n' && starts_sequence(text); }
+
+// The start of the sequence that holds the character which ends at `end`.
+std::size_t sequence_start(std::string_view text, std::size_t end) {
+  const std::size_t own = previous_character(text, end);
+  for (std::size_t start = own; end - start <= longest_sequence; start = previous_character(text, start)) {
+    if (start == 0 || starts_sequence(text.substr(start))) return is_base(text.substr(start)) ? start : own;
+  }
+  return own;
+}
+
+// The size of the sequence that `text` starts with.
+std::size_t sequence_size(std::string_view text) {
+  std::string_view rest = text;
+  std::size_t size = utf8_size(take_code_point(rest));
+  if (!is_base(text)) return size;
+  while (!rest.empty() && !unicode::starts_segment(take_code_point(rest)) &&
+         text.size() - rest.size() <= longest_sequence) {
+    size = text.size() - rest.size();
+  }
+  return size;
+}
+
+}  // namespace
+
+TargetWriter::TargetWriter(const TranscodeOptions& options, DocumentType type, bool type_is_guessed,
+                           Transcoder::Sink sink, Observer observer)
+    : composes_(options.unmappable == Unmappable::translit),
+      joins_substitutes_(!composes_ && is_built_in(options.to)),
+      encoder_(options.to),
+      holds_([this](char32_t character) { return encoder_.holds(character); }),
+      substitutes_(options, type, type_is_guessed, holds_),
+      sink_(std::move(sink)),
+      observer_(std::move(observer)) {}
+
+bool TargetWriter::write(std::string_view text, bool last) {
+  bool ok = true;
+  if (!held_.empty()) {
+    const std::size_t old_size = held_.size();
+    held_ += valid_utf8_prefix(text.substr(0, longest_sequence));
+    held_.resize(sequence_size(held_));
+    text.remove_prefix(held_.size() - old_size);
+    if (!text.empty() || last) ok = write_sequences(std::exchange(held_, {}));
+  }
+  if (ok && !text.empty()) {
+    const std::size_t size = last || text.back() == '\n' ? text.size() : sequence_start(text, text.size());
+    held_ = text.substr(size);
+    ok = write_sequences(text.substr(0, size));
+  }
+  if (bool lacking = false; last || !ok) encode({}, lacking, true);
+  flush();
+  return ok;
+}
+
+bool TargetWriter::write_sequences(std::string_view text) {
+  constexpr std::size_t flush_size = 65536;
+  while (!text.empty()) {
+    if (used_ >= flush_size) flush();
+    const bool joins = joins_substitutes_ && !substitutes_.tracker().after_backslash();
+    if (const std::size_t size = known_lacking_size(text, joins ? 1024 : 1); size > 0) {
+      if (!write_known_lacking(text.substr(0, size))) return false;
+      text.remove_prefix(size);
+      continue;
+    }
+    // Between such characters there is mostly a little ASCII, and the encoder need not run into the next of them.
+    const std::size_t ascii = known_lacking_.empty() ? 0 : simd::ascii_prefix(text.substr(0, 1024));
+    const bool stops_early = ascii > 0 && known_lacking_size(text.substr(ascii), 1) > 0;
+    const AnyEncoder before = encoder_;
+    const std::size_t used_before = used_;
+    bool lacking = false;
+    const std::size_t read = encode(stops_early ? text.substr(0, ascii) : text, lacking);
+    const std::size_t at = lacking ? previous_character(text, read) : read;
+    const std::size_t start = lacking ? sequence_start(text, read) : read;
+    if (lacking && (start < at || encoder_.shifts())) {
+      // The sequence may be written in another way, so take back its first characters and any change of mode.
+      encoder_ = before;
+      used_ = used_before;
+      bool again = false;
+      encode(text.substr(0, start), again);
+    }
+    substitutes_.tracker().read(text.substr(0, start));
+    substitutes_.tracker().wrote(text.substr(0, start));
+    offset_ += start;
+    if (!lacking) {
+      text.remove_prefix(read);
+      continue;
+    }
+
+    const std::size_t end = start + sequence_size(text.substr(start));
+    if (!write_odd_sequence(text.substr(start, end - start), at - start)) return false;
+    offset_ += end - start;
+    text.remove_prefix(end);
+  }
+  return true;
+}
+
+bool TargetWriter::write_odd_sequence(std::string_view sequence, std::size_t first_lacking) {
+  // Vietnamese and decomposed text bring the same few sequences again and again.
+  if (constexpr std::size_t most_remembered = 4096; respellings_.size() == most_remembered) respellings_.clear();
+  const auto [known, is_new] = respellings_.try_emplace(std::string(sequence));
+  if (is_new) known->second = respell(sequence, holds_);
+  if (const auto& spelling = known->second) {
+    std::string_view lacking = sequence.substr(first_lacking);
+    substitutes_.tracker().read(sequence);
+    observer_({Outcome::recomposed}, take_code_point(lacking), offset_ + first_lacking);
+    return put(*spelling);
+  }
+  // An approximation is better for the whole letter than for its parts; any other substitute keeps the spelling.
+  const std::string spelling = composes_ ? compose_keeping_syntax(sequence) : std::string(sequence);
+  for (std::string_view rest = spelling; !rest.empty();) {
+    const std::size_t at = spelling.size() - rest.size();
+    const char32_t character = take_code_point(rest);
+    const std::string_view bytes = std::string_view(spelling).substr(at, utf8_size(character));
+    substitutes_.tracker().read(bytes);
+    if (holds_(character)) {
+      put(bytes);
+      continue;
+    }
+    if (bytes == sequence && starts_sequence(bytes)) known_lacking_.insert(character);
+    if (!substitute(character, offset_ + (spelling == sequence ? at : 0))) return false;
+  }
+  return true;
+}
+
+// Text in a script that the target lacks is all faults, so characters seen before take a short cut. This measures those
+// at the start of `text`, up to one that has marks. It leaves out ASCII, which could change the context.
+std::size_t TargetWriter::known_lacking_size(std::string_view text, std::size_t most_characters) const {
+  std::size_t size = 0, last_size = 0;
+  for (std::string_view rest = text; !rest.empty() && most_characters > 0; --most_characters) {
+    const char32_t character = take_code_point(rest);
+    if (is_ascii(character) || !known_lacking_.contains(character)) break;
+    size += last_size = utf8_size(character);
+  }
+  return size == 0 || size == text.size() || starts_sequence(text.substr(size)) ? size : size - last_size;
+}
+
+bool TargetWriter::write_known_lacking(std::string_view text) {
+  substitutes_.tracker().read(text);
+  joined_.clear();
+  bool ok = true;
+  while (ok && !text.empty()) {
+    const char32_t character = take_code_point(text);
+    const std::uint64_t offset = std::exchange(offset_, offset_ + utf8_size(character));
+    if (!joins_substitutes_) return substitute(character, offset);
+    const Substitute chosen = substitutes_.choose(character);
+    observer_(chosen, character, offset);
+    joined_ += chosen.text;
+    ok = chosen.outcome != Outcome::refused;
+  }
+  return put(joined_) && ok;
+}
+
+bool TargetWriter::substitute(char32_t character, std::uint64_t offset) {
+  Substitute chosen = substitutes_.choose(character);
+  if (chosen.outcome != Outcome::refused && !put(chosen.text)) chosen = {Outcome::refused};
+  observer_(chosen, character, offset);
+  return chosen.outcome != Outcome::refused;
+}
+
+// Fails only in a target that lacks some of ASCII, such as the backslash of an escape.
+bool TargetWriter::put(std::string_view text) {
+  bool lacking = false;
+  encode(text, lacking);
+  substitutes_.tracker().wrote(text);
+  return !lacking;
+}
+
+std::size_t TargetWriter::encode(std::string_view text, bool& lacking, bool last) {
+  for (std::size_t read = 0;;) {
+    if (const std::size_t wanted = used_ + (text.size() - read) + 256; buffer_.size() < wanted)
+      buffer_.resize(wanted * 2);
+    const Progress progress = encoder_.run(text.substr(read), std::span(buffer_).subspan(used_), last);
+    read += progress.read;
+    used_ += progress.written;
+    lacking = progress.status == Status::unmappable;
+    if (progress.status != Status::output_full) return read;
+  }
+}
+
+void TargetWriter::flush() {
+  if (used_ > 0) sink_({buffer_.data(), std::exchange(used_, 0)});
+}
+
+}  // namespace charsift::transcoding

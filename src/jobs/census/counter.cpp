@@ -1,0 +1,181 @@
+#include "jobs/census/counter.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "base/simd/scan.hpp"
+#include "base/utf8.hpp"
+#include "text/repair/find.hpp"
+#include "text/unicode/segments.hpp"
+
+namespace charsift::census {
+namespace {
+
+constexpr auto none = std::string_view::npos;
+
+// A passage's start is enough to know it by.
+std::string shortened(std::string_view text) {
+  constexpr std::size_t longest = 80;
+  if (text.size() <= longest) return std::string(text);
+  std::size_t size = longest;
+  while (is_utf8_trail(text[size])) --size;
+  return std::string(text.substr(0, size)) + "…";
+}
+
+char32_t first_beyond_ascii(std::string_view text) {
+  char32_t character = 0;
+  while (!text.empty() && is_ascii(character)) character = take_code_point(text);
+  return character;
+}
+
+}  // namespace
+
+TranscodeReport Counter::count(const article::Bytes& bytes, const TranscodeOptions& options, std::size_t file,
+                               std::size_t block_size) {
+  file_ = file;
+  std::optional<article::Walker> walker;
+  const auto take = [&](const article::Block& block) {
+    const Decision& decision = block.report.decision;
+    if (block.first) {
+      if (decision.binary) return false;
+      ++files_;
+      walker.emplace(decision.type == DocumentType::html ? markup::Dialect::html : markup::Dialect::xml);
+    }
+    count_block(block, *walker);
+    return true;
+  };
+  return article::read_blocks(bytes, options, take, block_size);
+}
+
+void Counter::count_block(const article::Block& block, article::Walker& walker) {
+  locator_ = &block.locator;
+  copied_ = block.text.data();
+  resolved_.clear();
+  alignments_.assign(1, {0, copied_});
+
+  const DocumentType type = block.report.decision.type;
+  if (type == DocumentType::text) {
+    count_references({markup::Part::text, block.text}, walker);
+  } else if (type == DocumentType::html || type == DocumentType::xml) {
+    const auto ampersand_from = [&](const char* from) {
+      return block.text.data() + std::min(block.text.find('&', from - block.text.data()), block.text.size());
+    };
+    const char* next = ampersand_from(block.text.data());
+    // Markup matters only for the references that are still to come.
+    if (!block.last || next != block.text.end()) {
+      walker.walk(block.text, [&](const article::Run& run) {
+        if (run.text.end() <= next) return;
+        if (run.has_references()) count_references(run, walker);
+        next = ampersand_from(run.text.end());
+      });
+    }
+  }
+  std::string_view text = block.text;
+  if (alignments_.size() > 1) text = resolved_.append(copied_, block.text.end());
+  count_characters(text);
+  look_for_passages(text);
+}
+
+void Counter::count_references(const article::Run& run, const article::Walker& walker) {
+  for (std::size_t at = run.text.find('&'); at != none; at = run.text.find('&', at)) {
+    const escaping::Reference reference = walker.reference(run.text.substr(at), run.part);
+    const std::string_view spelt = run.text.substr(at, reference.size);
+    at += reference.size;
+    if (reference.error == escaping::ReferenceError::unknown_name) {
+      add_passage(Suspicion::unknown_entity, '&', spelt, {}, {file_, locator_->at(spelt.data())});
+    }
+    if (!reference.resolved) continue;
+
+    resolved_.append(copied_, static_cast<std::size_t>(spelt.data() - copied_));
+    const auto count_one = [&](char32_t character) {
+      Counts& counts = entries_[character].counts;
+      ++(reference.spelling == escaping::Spelling::named ? counts.named : counts.numeric);
+      append_utf8(resolved_, character);
+    };
+    count_one(reference.first);
+    if (reference.second != 0) {
+      alignments_.push_back({resolved_.size(), spelt.data()});
+      count_one(reference.second);
+    }
+    copied_ = spelt.end();
+    alignments_.push_back({resolved_.size(), copied_});
+  }
+}
+
+void Counter::count_characters(std::string_view text) {
+  // Two tables, so that a doubled letter does not wait for its own count.
+  std::uint32_t bytes[2][256] = {};
+  std::size_t at = 0;
+  for (; at + 4 <= text.size(); at += 4) {
+    ++bytes[0][byte_at(text, at)];
+    ++bytes[1][byte_at(text, at + 1)];
+    ++bytes[0][byte_at(text, at + 2)];
+    ++bytes[1][byte_at(text, at + 3)];
+  }
+  for (; at < text.size(); ++at) ++bytes[0][byte_at(text, at)];
+  for (char32_t character = 0; is_ascii(character); ++character) {
+    const std::uint32_t count = bytes[0][character] + bytes[1][character];
+    if (count == 0) continue;
+    if (Counts* counts = add(character, count)) counts->first = locate(text.find(static_cast<char>(character)));
+  }
+
+  for (std::string_view rest = text; !rest.empty();) {
+    if (is_ascii(byte_at(rest, 0))) {
+      rest.remove_prefix(simd::ascii_prefix(rest));
+      continue;
+    }
+    const std::size_t offset = text.size() - rest.size();
+    if (Counts* counts = add(take_code_point(rest), 1)) counts->first = locate(offset);
+  }
+}
+
+// Returns the counts of a character that has not been met before.
+Counts* Counter::add(char32_t character, std::uint64_t count) {
+  Entry& entry = entries_[character];
+  const bool is_new = entry.counts.total == 0;
+  entry.counts.total += count;
+  entry.counts.files += std::exchange(entry.files_seen, file_ + 1) == file_ + 1 ? 0 : 1;
+  return is_new ? &entry.counts : nullptr;
+}
+
+void Counter::look_for_passages(std::string_view text) {
+  for (const repair::Mojibake& found : repair::find_mojibake(text)) {
+    const std::string_view passage = text.substr(found.edit.range.begin, found.edit.range.size());
+    add_passage(Suspicion::mojibake, first_beyond_ascii(passage), passage, found.edit.replacement,
+                locate(found.edit.range.begin));
+  }
+
+  for (std::size_t at = 0; (at += normalized_prefix(text.substr(at), Form::nfc).size()) < text.size();) {
+    const std::string_view segment = text.substr(at, unicode::next_boundary(text, at + 1, Form::nfc) - at);
+    const std::string normal = normalize(segment, Form::nfc);
+    // The last is the combining mark, where there is one.
+    char32_t last = 0;
+    for (std::string_view rest = segment; !rest.empty();) last = take_code_point(rest);
+    add_passage(Suspicion::not_nfc, last, segment, normal, locate(at));
+    for (std::string_view rest = normal; !rest.empty();) ++entries_[take_code_point(rest)].composed;
+    at += segment.size();
+  }
+}
+
+void Counter::add_passage(Suspicion suspicion, char32_t character, std::string_view text, std::string_view repair,
+                          const Location& location) {
+  PassageKey key{suspicion, character, shortened(text)};
+  if (passages_.size() >= max_passages && !passages_.contains(key)) {
+    std::get<std::string>(key).clear();
+    repair = {};
+  }
+  const auto [entry, is_new] = passages_.try_emplace(key);
+  if (is_new) {
+    entry->second = {suspicion, character, std::get<std::string>(key), shortened(repair), 0, location};
+  }
+  ++entry->second.count;
+}
+
+Location Counter::locate(std::size_t resolved_offset) const {
+  const Alignment& nearest =
+      *std::prev(std::ranges::upper_bound(alignments_, resolved_offset, {}, &Alignment::resolved));
+  return {file_, locator_->at(nearest.source + (resolved_offset - nearest.resolved))};
+}
+
+}  // namespace charsift::census

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <vector>
+
+#include "base/character_map.hpp"
+#include "document/blocks/blocks.hpp"
+#include "document/blocks/walker.hpp"
+#include "jobs/census/census.hpp"
+
+namespace charsift::census {
+
+/// Counts the characters of documents, markup included. It is for one thread; `merge` joins several.
+class Counter {
+ public:
+  /// How many different passages are told apart.
+  static constexpr std::size_t max_passages = 10000;
+
+  /// Counts one document, unless it is binary. `file` must rise from call to call.
+  TranscodeReport count(const article::Bytes& bytes, const TranscodeOptions& options, std::size_t file,
+                        std::size_t block_size = article::block_size);
+
+  [[nodiscard]] static Census merge(std::span<const Counter> counters, std::vector<std::string> paths, Encoding target);
+
+ private:
+  struct Entry {
+    Counts counts;
+    std::size_t files_seen = 0;  // One more than the latest file that had it.
+    std::uint64_t composed = 0;  // How often NFC makes it.
+  };
+  /// From `resolved` on, the resolved text is the block from `source` on.
+  struct Alignment {
+    std::size_t resolved;
+    const char* source;
+  };
+  using PassageKey = std::tuple<Suspicion, char32_t, std::string>;
+
+  void count_block(const article::Block& block, article::Walker& walker);
+  void count_references(const article::Run& run, const article::Walker& walker);
+  void count_characters(std::string_view text);
+  Counts* add(char32_t character, std::uint64_t count);
+  void look_for_passages(std::string_view text);
+  void add_passage(Suspicion suspicion, char32_t character, std::string_view text, std::string_view repair,
+                   const Location& location);
+  [[nodiscard]] Location locate(std::size_t resolved_offset) const;
+
+  CharacterMap<Entry> entries_;
+  std::map<PassageKey, Passage> passages_;
+  std::uint64_t files_ = 0;
+
+  // Of the block at hand.
+  std::size_t file_ = 0;
+  PositionFinder* locator_ = nullptr;
+  const char* copied_ = nullptr;
+  std::string resolved_;
+  std::vector<Alignment> alignments_;
+};
+
+}  // namespace charsift::census

@@ -1,0 +1,53 @@
+#include "jobs/check/files.hpp"
+
+#include <unistd.h>
+
+#include <filesystem>
+
+#include "base/ascii.hpp"
+#include "charsift/check.hpp"
+#include "charsift/percent.hpp"
+
+namespace charsift::checking {
+
+std::optional<std::string> read_unless_binary(os::File& file, const SniffOptions& source) {
+  constexpr std::size_t largest = std::size_t{1} << 30, telling_size = 32768;
+  const auto stated_size = static_cast<std::size_t>(file.status().st_size);
+  std::string bytes;
+  bool is_text = false;
+  for (std::string_view chunk = file.read(); !chunk.empty(); chunk = file.read()) {
+    bytes += chunk;
+    if (!is_text && bytes.size() >= telling_size) {
+      const std::string_view start = std::string_view(bytes).substr(0, telling_size);
+      if (start.find('\0') != std::string_view::npos && check(start, {.source = source}).binary) return std::nullopt;
+      is_text = true;
+      if (stated_size <= largest) bytes.reserve(stated_size);
+    }
+    if (is_text && std::max(bytes.size(), stated_size) > largest) {
+      throw os::Error(file.name() +
+                      ": cannot check: it is larger than 1 GiB; charsift decode --errors fail reads any size");
+    }
+  }
+  return bytes;
+}
+
+std::optional<std::string> read_linked_file(const std::string& page_path, std::string_view href) {
+  namespace fs = std::filesystem;
+  href = trim(href);
+  const std::string_view address = take_until(href, "?#");
+  if (address.starts_with("//") || address.find(':') != std::string_view::npos) return std::nullopt;
+  const std::string relative = percent_decode(trim_start(address, "/"));
+  std::error_code unknown;
+  for (fs::path folder = fs::absolute(page_path, unknown); folder.has_relative_path();) {
+    folder = folder.parent_path();
+    const fs::path path = folder / relative;
+    if (fs::is_regular_file(path, unknown) && access(path.c_str(), R_OK) == 0) {
+      os::File file = os::File::open(path);
+      return read_unless_binary(file, {.type = DocumentType::css});
+    }
+    if (!address.starts_with('/')) break;
+  }
+  return std::nullopt;
+}
+
+}  // namespace charsift::checking

@@ -1,0 +1,110 @@
+#include "jobs/convert/in_place.hpp"
+
+#include "base/drain.hpp"
+#include "base/families.hpp"
+#include "base/simd/scan.hpp"
+#include "charsift/decoder.hpp"
+#include "charsift/transcode.hpp"
+#include "document/sniffer.hpp"
+#include "document/transcode/any_codec.hpp"
+
+namespace charsift::transcoding {
+namespace {
+
+bool is_utf8_beyond_ascii(os::File& file) {
+  file.rewind();
+  Decoder validator(Encoding::utf_8, {OnError::fail, Bom::keep});
+  bool beyond_ascii = false;
+  // The end is never announced, because a cut last character changes no verdict.
+  for (std::string_view chunk = file.read(); !chunk.empty(); chunk = file.read()) {
+    std::string text;
+    if (run_appending(validator, chunk, text, false) != Status::input_empty) return false;
+    beyond_ascii = beyond_ascii || simd::ascii_prefix(text) < text.size();
+  }
+  return beyond_ascii;
+}
+
+// UTF-7 and HZ are spelt in ASCII, so no detector tells them.
+bool spells_more_than_ascii(os::File& file, Encoding encoding) {
+  file.rewind();
+  bool beyond_ascii = false;
+  Transcoder reader(
+      {.source = {.type = DocumentType::text, .from = encoding, .detect = false}},
+      [&](std::string_view text) { beyond_ascii = beyond_ascii || simd::ascii_prefix(text) < text.size(); });
+  for (bool last = false; !last;) {
+    const std::string_view chunk = file.read();
+    last = chunk.empty();
+    if (!reader.write(chunk, last)) return false;
+  }
+  return beyond_ascii;
+}
+
+// A named source is believed against all but overwhelming evidence; here it meets the target on equal terms.
+bool reads_better_as(os::File& file, Encoding target, Encoding source) {
+  constexpr double sure = 0.95;
+  if (!is_detectable(source) || !is_detectable(target)) return false;
+  file.rewind();
+  const Decision duel = sniff_file(file, {.type = DocumentType::text, .candidates = {source, target}});
+  if (duel.source != Source::detected || duel.encoding == source || duel.confidence < sure) return false;
+  file.rewind();
+  AnyDecoder as_source(source, OnError::replace), as_target(read_as(target), OnError::replace);
+  for (std::string_view chunk = file.read(); !chunk.empty(); chunk = file.read()) {
+    std::string one, other;
+    std::string_view same_chunk = chunk;
+    run_appending(as_source, chunk, one, false);
+    run_appending(as_target, same_chunk, other, false);
+    if (one != other) return true;
+  }
+  return false;
+}
+
+std::optional<Hazard> assess(os::File& file, const SniffOptions& options, Encoding target) {
+  const Decision decision = sniff_file(file, options);
+  if (decision.source == Source::bom) return std::nullopt;
+  file.rewind();
+  const Decision bytes_alone = sniff_file(file, {.type = DocumentType::text});
+  // Text in these looks like nothing that the detector knows.
+  const bool opaque = !is_built_in(decision.encoding) || is_wide(decision.encoding);
+  if (bytes_alone.binary) return Hazard{"it is not text", opaque};
+
+  const std::string instead = ", but would be read as " + std::string(name(decision.encoding));
+  if (decision.encoding == Encoding::replacement) return Hazard{"its whole text would become U+FFFD", true};
+  if (decision.encoding != Encoding::utf_8 && is_utf8_beyond_ascii(file))
+    return Hazard{"it is valid UTF-8" + instead, true};
+  if (bytes_alone.ascii && (is_wide(decision.encoding) || is_ebcdic(decision.encoding))) {
+    return Hazard{"it is ASCII" + instead, true};
+  }
+  if (decision.encoding == read_as(target)) return std::nullopt;
+  const bool is_detected = bytes_alone.source == Source::detected && bytes_alone.encoding == read_as(target);
+  const bool is_spelt_in_ascii = target == Encoding::utf_7 || target == Encoding::hz_gb_2312;
+  const bool is_named_legacy = decision.source != Source::detected && !opaque && target != Encoding::utf_8;
+  if ((is_detected && (opaque || decision.confidence < 0.5)) ||
+      (is_spelt_in_ascii && bytes_alone.ascii && spells_more_than_ascii(file, target)) ||
+      (is_named_legacy && decision.encoding != Encoding::utf_8 && reads_better_as(file, target, decision.encoding))) {
+    return Hazard{"it looks like " + std::string(name(target)) + " already" + instead, true};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Decision sniff_file(os::File& file, const SniffOptions& options) {
+  sniffing::Sniffer sniffer(with_dos_pages(options));
+  while (!sniffer.inquiry().finished()) {
+    std::string_view chunk = file.read();
+    const bool last = chunk.empty();
+    do {
+      sniffer.feed(chunk, last);
+      while (!sniffer.ready().empty()) sniffer.consume(sniffer.ready().size());
+    } while (!chunk.empty() && !sniffer.inquiry().finished());
+  }
+  return sniffer.inquiry().decision();
+}
+
+std::optional<Hazard> find_hazard(os::File& file, const SniffOptions& options, Encoding target) {
+  auto hazard = assess(file, options, target);
+  file.rewind();
+  return hazard;
+}
+
+}  // namespace charsift::transcoding

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "charsift/sniff.hpp"
+#include "os/file.hpp"
+
+namespace charsift::transcoding {
+
+/// Reads as much of `file` as the decision takes.
+[[nodiscard]] Decision sniff_file(os::File& file, const SniffOptions& options);
+
+struct Hazard {
+  std::string reason;
+  bool can_be_forced;
+};
+
+/// Why converting `file` to `target` would probably destroy it: it is binary, or has been converted before.
+/// Leaves the file at its start.
+[[nodiscard]] std::optional<Hazard> find_hazard(os::File& file, const SniffOptions& options, Encoding target);
+
+}  // namespace charsift::transcoding

@@ -1,0 +1,298 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/families.hpp"
+#include "jobs/migrate/hazards.hpp"
+#include "jobs/migrate/paths.hpp"
+#include "jobs/migrate/server.hpp"
+#include "jobs/migrate/site.hpp"
+#include "jobs/migrate/steps.hpp"
+#include "jobs/migrate/witnesses.hpp"
+
+namespace charsift::migration {
+namespace {
+
+// With this many non-ASCII bytes, a guess is not going to be overturned by a file's surroundings.
+constexpr std::size_t self_evident = 200;
+
+// Or Latin text that is mostly UTF-8.
+bool is_latin(Encoding encoding) {
+  using enum Encoding;
+  constexpr Encoding latin[] = {utf_8, windows_1250, windows_1252, windows_1254, windows_1257, iso_8859_2, iso_8859_15};
+  return std::ranges::count(latin, encoding) > 0;
+}
+
+// A word can be valid UTF-8 by chance, but not a long one, not most words, and in Latin text not Ã© or â€™. Nor can
+// the quoted letters of a script's own conversion table.
+std::size_t find_utf8_part(std::string_view bytes, Encoding encoding) {
+  // In the other encodings, common letters take the bytes that continue a character of UTF-8.
+  const bool is_rarely_valid =
+      is_single_byte(encoding) && encoding != Encoding::ibm866 && encoding != Encoding::windows_874;
+  const std::size_t long_word = is_rarely_valid ? 4 : 14;
+  constexpr std::size_t table_size = 3;
+  std::size_t runs = 0, valid_runs = 0, quoted_runs = 0, first_valid = 0;
+  for (std::size_t at = simd::ascii_prefix(bytes); at < bytes.size(); at += simd::ascii_prefix(bytes.substr(at))) {
+    const std::size_t begin = at;
+    while (at < bytes.size() && !is_ascii(byte_at(bytes, at))) ++at;
+    const std::string_view run = bytes.substr(begin, at - begin);
+    ++runs;
+    if (!in_range(byte_at(run, 0), 0xC2, 0xF4) || !is_valid_utf8(run)) continue;
+    if (run.size() >= long_word || (is_latin(encoding) && (run[0] == '\xC2' || run[0] == '\xC3' || run[0] == '\xE2')))
+      return begin;
+    if (valid_runs++ == 0) first_valid = begin;
+    const bool is_quoted =
+        begin > 0 && at < bytes.size() && bytes[begin - 1] == bytes[at] && (bytes[at] == '"' || bytes[at] == '\'');
+    if (is_rarely_valid && is_quoted && ++quoted_runs == table_size) return first_valid;
+  }
+  return valid_runs >= 2 && 2 * valid_runs >= runs ? first_valid : std::string_view::npos;
+}
+
+struct Damage {
+  std::string words;        ///< Empty if there is none.
+  bool is_certain = false;  ///< Not even --assume converts the file.
+  bool is_mixture = false;  ///< It explains any doubt about the encoding.
+};
+
+// What may break although `text` has been decoded without a fault.
+std::string find_risk(const Entry& entry, std::string_view text, Encoding encoding) {
+  for (std::size_t at = text.find('\xC2'); at != std::string_view::npos; at = text.find('\xC2', at + 1)) {
+    if (byte_at(text, at + 1) < 0xA0)
+      return fmt::format("as {} it has a control character in line {}", name(encoding), line_at(text, at));
+  }
+  // Code may hold data, and far into a file there may be an archive.
+  const std::string_view data_bytes = std::string_view("\0\1\2\3\4\5\6", entry.kind == Kind::php ? 7 : 1);
+  for (const char byte : data_bytes) {
+    if (const std::size_t at = trim_end(text, data_bytes).find(byte); at != std::string_view::npos)
+      return fmt::format("it seems to hold binary data in line {}", line_at(text, at));
+  }
+  if (entry.kind == Kind::unknown && !entry.is_included)
+    return fmt::format("it seems to be text in {}, but of a kind that may name its own encoding or count its bytes",
+                       name(encoding));
+  return find_breakage(text, entry.kind, encoding);
+}
+
+// What converting from `encoding` would lose or garble.
+Damage find_damage(const Entry& entry, std::string_view bytes, Encoding encoding) {
+  if (!is_built_in(encoding))
+    return {fmt::format("it is in {}, which only `charsift convert` reads", name(encoding)), true};
+  const Result decoded = decode(bytes, encoding, {.bom = Bom::strip});
+  const bool has_faults = decoded.faults.count > 0;
+  if (const auto at = is_wide(encoding) ? std::string_view::npos : find_utf8_part(bytes, encoding);
+      at != std::string_view::npos) {
+    return {fmt::format("it mixes UTF-8 (line {}) with another encoding; `charsift fix` can repair that",
+                        line_at(bytes, at)),
+            has_faults, true};
+  }
+  if (!has_faults) return {find_risk(entry, decoded.text, encoding)};
+  const std::uint64_t offset = decoded.faults.first.begin;
+  return {
+      fmt::format("the bytes at offset {}, line {}, are not valid {}", offset, line_at(bytes, offset), name(encoding)),
+      true};
+}
+
+// A second byte that is a backslash at the end of a comment makes the next line part of it.
+bool has_non_ascii_directive(std::string_view config) {
+  return std::ranges::any_of(split(config, "\n"), [](std::string_view line) {
+    line = trim(line);
+    return !is_all_ascii(line) && (line.ends_with('\\') || (!line.starts_with('#') && !line.starts_with(';')));
+  });
+}
+
+class Decider {
+ public:
+  Decider(Site& site, const ServerLabels& server, const Options& options)
+      : site_(site),
+        server_(server),
+        options_(options),
+        inherited_(site.entries.size()),
+        is_open_(site.entries.size()) {}
+
+  void run(const Observer& observer);
+
+ private:
+  void decide_alone(Entry& entry);
+  void decide_in_context(Entry& entry, const Neighbourhood& neighbourhood);
+  [[nodiscard]] Witnesses own_witnesses(const Entry& entry) const;
+  [[nodiscard]] std::optional<Encoding> own_label(const Entry& entry) const;
+  void conclude(Entry& entry, std::string_view bytes, Verdict verdict);
+  void hand_down();
+  void hand_down(const Entry& from, Encoding encoding);
+
+  Site& site_;
+  const ServerLabels& server_;
+  const Options& options_;
+  std::vector<Tally> inherited_;  // For each file, the encodings of the pages that use it.
+  std::vector<char> is_open_;
+};
+
+void Decider::run(const Observer& observer) {
+  auto& entries = site_.entries;
+  run_step(observer, "deciding", entries.size(), [&](std::size_t index) { decide_alone(entries[index]); });
+  hand_down();
+  // First the pages, and then what they use.
+  for (const bool takes_all : {false, true}) {
+    const Neighbourhood neighbourhood(site_);
+    std::vector<Entry*> open;
+    for (const Entry& entry : entries) {
+      const std::uint32_t index = site_.index_of(entry);
+      if (is_open_[index] != 0 && (takes_all || (is_page(entry.kind) && !entry.is_included)))
+        open.push_back(&entries[index]);
+    }
+    run_step(observer, "weighing", open.size(),
+             [&](std::size_t index) { decide_in_context(*open[index], neighbourhood); });
+    hand_down();
+  }
+  for (Entry& entry : entries) {
+    const Tally& inherited = inherited_[site_.index_of(entry)];
+    if (inherited.size() == 1 && (entry.is_included || !entry.shown_as)) entry.shown_as = inherited.begin()->first;
+  }
+}
+
+// What a browser is told of the file itself.
+std::optional<Encoding> Decider::own_label(const Entry& entry) const {
+  if (entry.has_bom) return entry.encoding;
+  const Rule* rule = entry.sends_header ? nullptr : server_.label_of(entry);
+  if (rule != nullptr) return rule->encoding;
+  const auto given = entry.sends_header ? std::nullopt : charset_parameter(options_.source.content_type);
+  return given && encoding_for_label(*given) ? encoding_for_label(*given) : entry.declared;
+}
+
+void Decider::decide_alone(Entry& entry) {
+  if (entry.content == Content::unread) return;
+  entry.shown_as = own_label(entry);
+  if (entry.content == Content::utf8 && !entry.has_bom)
+    entry.evidence = "it is valid UTF-8" + (entry.evidence.empty() ? "" : "; " + entry.evidence);
+  // HZ and UTF-7 write all text in ASCII bytes.
+  if (entry.content == Content::ascii && !extends_ascii(entry.declared.value_or(Encoding::utf_8)) &&
+      !assumed_for(options_.contents, entry.path))
+    entry.hold_back(Hold::doubt,
+                    entry.evidence + ", which only `charsift convert` reads; if it is plain ASCII, --assume that");
+  if (entry.content != Content::legacy) return;
+
+  const std::string bytes = site_.read_again(entry);
+  const auto assumed = assumed_for(options_.contents, entry.path);
+  entry.is_assumed = assumed.has_value();
+  if (entry.has_bom) return conclude(entry, bytes, {entry.encoding, 1, entry.evidence});
+  if (assumed) return conclude(entry, bytes, {assumed, 1, "--assume says so"});
+  if (options_.source.from) return conclude(entry, bytes, {read_as(*options_.source.from), 1, "--from says so"});
+  if (options_.source.trust == Trust::declared && entry.shown_as)
+    return conclude(
+        entry, bytes,
+        {entry.shown_as, 1, fmt::format("it is served as {}, and --trust says declared", name(*entry.shown_as))});
+
+  if (entry.declared && entry.shown_as == entry.declared && entry.declared != Encoding::windows_1252) {
+    SniffOptions options = options_.source;
+    options.type = DocumentType::text;
+    options.content_type = fmt::format("text/plain; charset={}", name(*entry.declared));
+    const Decision decision = sniff(bytes, options);
+    if (!decision.binary && !decision.contradicted && decision.encoding == entry.declared)
+      return conclude(entry, bytes, {entry.declared, 1, entry.evidence + ", and the bytes agree"});
+  } else if (count_non_ascii(bytes) >= self_evident || (entry.declared && entry.shown_as == entry.declared)) {
+    Verdict verdict = own_witnesses(entry).weigh(bytes, options_.source);
+    if (verdict.doubt.empty()) return conclude(entry, bytes, std::move(verdict));
+  }
+  is_open_[site_.index_of(entry)] = 1;
+}
+
+Witnesses Decider::own_witnesses(const Entry& entry) const {
+  Witnesses witnesses(entry.kind == Kind::text && !entry.is_included);
+  if (entry.declared)
+    witnesses.add(*entry.declared, entry.sends_header ? Witnesses::includer : Witnesses::declaration, entry.evidence);
+  // The server does not label what is only included.
+  const double weight = entry.is_included || entry.sends_header ? Witnesses::neighbour : Witnesses::header;
+  if (const Rule* rule = server_.label_of(entry)) {
+    witnesses.add(*rule->encoding, weight, fmt::format("{} says {}", rule->source, rule->charset));
+  } else if (entry.shown_as && entry.shown_as != entry.declared) {
+    witnesses.add(*entry.shown_as, weight, fmt::format("--content-type says {}", name(*entry.shown_as)));
+  }
+  if (is_config(entry.kind)) {
+    Tally labels;
+    for (const Rule& rule : server_.rules_in(entry)) {
+      if (rule.encoding && rule.is_legacy()) ++labels[*rule.encoding];
+    }
+    witnesses.add(labels, Witnesses::neighbour, "it labels files as");
+  }
+  if (const auto linked = encoding_for_label(options_.source.link_charset))
+    witnesses.add(*linked, Witnesses::neighbour, fmt::format("--link-charset says {}", name(*linked)));
+  if (const auto fallback = options_.source.fallback)
+    witnesses.add(read_as(*fallback), Witnesses::preference, fmt::format("--default says {}", name(*fallback)));
+  return witnesses;
+}
+
+void Decider::decide_in_context(Entry& entry, const Neighbourhood& neighbourhood) {
+  const std::string bytes = site_.read_again(entry);
+  Witnesses witnesses = own_witnesses(entry);
+  witnesses.add(inherited_[site_.index_of(entry)], Witnesses::includer,
+                entry.is_included ? "it is included by pages in" : "it is used by pages in");
+  witnesses.add(neighbourhood.around(entry.path), Witnesses::neighbour, "its neighbours are in");
+  conclude(entry, bytes, witnesses.weigh(bytes, options_.source));
+}
+
+void Decider::conclude(Entry& entry, std::string_view bytes, Verdict verdict) {
+  is_open_[site_.index_of(entry)] = 0;
+  entry.encoding = verdict.encoding;
+  entry.confidence = static_cast<float>(verdict.confidence);
+  entry.evidence = std::move(verdict.evidence);
+  if (verdict.encoding) {
+    Damage damage = find_damage(entry, bytes, *verdict.encoding);
+    if (entry.is_assumed && !damage.is_certain) {
+      entry.overruled_doubt = std::move(damage.words);
+    } else if (verdict.doubt.empty() || damage.is_mixture) {
+      verdict.doubt = std::move(damage.words);
+    }
+  }
+  if (verdict.doubt.empty() && !entry.is_assumed && !options_.source.from && site_.old_doubts.contains(entry.sum))
+    verdict.doubt = "an earlier run doubted it";
+
+  if (is_config(entry.kind) && !(entry.encoding && is_wide(*entry.encoding))) {
+    // Its labels have to change in any case, and its patterns may be meant to match legacy bytes.
+    entry.keeps_bytes = !verdict.doubt.empty() || (!entry.is_assumed && has_non_ascii_directive(bytes));
+  } else if (!verdict.doubt.empty()) {
+    if (entry.hold == Hold::obstacle) entry.hold = Hold::none;
+    entry.hold_back(Hold::doubt, std::move(verdict.doubt));
+  } else if (is_config(entry.kind)) {
+    entry.hold_back(Hold::doubt, "no server reads a configuration in UTF-16");
+  }
+}
+
+void Decider::hand_down() {
+  std::ranges::fill(inherited_, Tally());
+  for (const Entry& entry : site_.entries) {
+    const bool is_silent = !entry.encoding && !entry.declared;
+    if (entry.hold == Hold::doubt || entry.node != Node::file || (is_silent && entry.is_included)) continue;
+    // An include can also bring the label: a header sent by a common prologue, or the page's whole head.
+    const std::optional<Encoding>* encoding = entry.encoding ? &entry.encoding : &entry.shown_as;
+    for (const Use& use : entry.uses) {
+      const Entry& used = site_.entries[use.target];
+      if (is_silent && use.is_include && used.declared) encoding = &used.declared;
+    }
+    if (encoding->has_value()) hand_down(entry, **encoding);
+  }
+}
+
+// Passes through fragments that have no encoding of their own.
+void Decider::hand_down(const Entry& from, Encoding encoding) {
+  std::vector<const Entry*> pending{&from};
+  std::set<std::uint32_t> seen;
+  while (!pending.empty()) {
+    const Entry* user = pending.back();
+    pending.pop_back();
+    for (const Use& use : user->uses) {
+      if (!seen.insert(use.target).second) continue;
+      ++inherited_[use.target][use.charset.value_or(encoding)];
+      const Entry& used = site_.entries[use.target];
+      if ((use.is_include || used.kind == Kind::css) && !used.encoding && !used.declared) pending.push_back(&used);
+    }
+  }
+  // A page that declares nothing is read as its includes say.
+  if (!from.encoding && !from.shown_as) ++inherited_[site_.index_of(from)][encoding];
+}
+
+}  // namespace
+
+void decide(Site& site, const ServerLabels& server, const Options& options, const Observer& observer) {
+  Decider(site, server, options).run(observer);
+}
+
+}  // namespace charsift::migration

@@ -1,0 +1,268 @@
+#include "jobs/migrate/migration.hpp"
+
+#include <fmt/format.h>
+#include <pwd.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <mutex>
+#include <ranges>
+
+#include "jobs/migrate/disk.hpp"
+#include "jobs/migrate/journal.hpp"
+#include "jobs/migrate/outline.hpp"
+#include "jobs/migrate/paths.hpp"
+#include "jobs/migrate/planner.hpp"
+#include "jobs/migrate/redirects.hpp"
+#include "jobs/migrate/replay.hpp"
+#include "jobs/migrate/steps.hpp"
+#include "os/atomic_file.hpp"
+
+namespace charsift::migration {
+namespace {
+
+// https://specifications.freedesktop.org/basedir-spec/latest/. A folder beside the tree could be served as well.
+std::string default_journal(const std::string& root) {
+  const auto absolute = [](const char* path) { return path != nullptr && *path == '/'; };
+  const char* state = std::getenv("XDG_STATE_HOME");
+  const char* home = std::getenv("HOME");
+  if (const passwd* user = absolute(state) || absolute(home) ? nullptr : getpwuid(geteuid())) home = user->pw_dir;
+  if (!absolute(state) && !absolute(home))
+    throw os::Error("there is no home folder for the journal; name a place with --journal");
+  std::string label(name_of(root).substr(0, 64));
+  std::ranges::replace_if(label, [](char c) { return !is_alnum(c) && c != '.' && c != '-'; }, '_');
+  return fmt::format("{}/charsift/{}-{:016x}", absolute(state) ? state : join(home, ".local/state"), label,
+                     checksum(root));
+}
+
+void count(const Outcome& outcome, Summary& summary) {
+  const FilePlan& plan = outcome.plan;
+  const bool has_name_problem = !plan.name_problem.empty();
+  summary.converted += plan.action == Action::convert ? 1 : 0;
+  summary.edited += plan.action == Action::edit || plan.action == Action::create ? 1 : 0;
+  summary.kept += plan.action == Action::keep && !plan.encoding.empty() ? 1 : 0;
+  summary.skipped += plan.action == Action::skip ? 1 : 0;
+  summary.doubtful += plan.action == Action::doubtful || has_name_problem ? 1 : 0;
+  summary.renamed += std::ranges::count(outcome.records, Record::Type::rename, &Record::type);
+  summary.notes += plan.notes.size();
+}
+
+enum class Task : std::uint8_t { plan, apply, undo };
+
+/// One run of the command on a tree, which it keeps locked.
+class Migration {
+ public:
+  Migration(const Options& options, const Observer& observer, Task task);
+
+  Summary plan();
+  Summary apply();
+  Summary undo();
+
+ private:
+  void make_plan(const std::function<void(const Record&)>& on_record);
+  void recall_earlier_runs(Site& site) const;
+  void check_options(const Site& site) const;
+  void clear_interruptions();
+
+  const Options& options_;
+  Task task_;
+  std::mutex observing_;
+  Observer observer_;
+  std::string root_, journal_;
+  std::vector<os::File> locks_;
+  std::vector<RunFile> runs_;
+  std::string nginx_redirects_;
+  Summary summary_;
+};
+
+Migration::Migration(const Options& options, const Observer& observer, Task task) : options_(options), task_(task) {
+  const auto one_at_a_time = [this](const auto& callback) {
+    return [this, &callback](const auto&... arguments) {
+      const std::lock_guard lock(observing_);
+      if (callback) callback(arguments...);
+    };
+  };
+  observer_ = {one_at_a_time(observer.on_file), one_at_a_time(observer.on_progress),
+               one_at_a_time(observer.on_message)};
+
+  const auto root = real_path(options.root);
+  if (!root) throw os::Error(options.root, "open");
+  root_ = *root;
+  if (!S_ISDIR(status_of(root_)->st_mode))
+    throw os::Error(options.root + ": is not a folder; for single files, use `charsift convert --declare --in-place`");
+  journal_ = future_real_path(options.journal.empty() ? default_journal(root_) : options.journal);
+  if (is_within(journal_, root_)) {
+    throw os::Error(
+        journal_ +
+        ": the journal holds the site's sources, so it must lie outside the tree; name a place with --journal");
+  }
+  locks_ = lock_tree(root_, task != Task::plan);
+  if (task == Task::apply) make_private_folder(journal_);
+  if (task != Task::plan && status_of(journal_)) locks_.push_back(lock_file(journal_ + "/lock"));
+  runs_ = RunFile::list(journal_);
+  for (const RunFile& run : runs_) {
+    if (run.phase() == Phase::writing || run.phase() == Phase::undone) continue;
+    summary_.journal = journal_;
+    // A site that has been moved keeps its journal.
+    if (const std::string owner = JournalReader(run.path()).root(); owner != root_ && status_of(owner))
+      throw os::Error(fmt::format("{}: is the journal of {}; name another place with --journal", journal_, owner));
+  }
+}
+
+Summary Migration::plan() {
+  if (std::ranges::any_of(runs_, &RunFile::is_unfinished))
+    observer_.on_message("warning: an earlier run is unfinished; --apply finishes it first, and --undo takes it back");
+  make_plan([](const Record&) {});
+  return summary_;
+}
+
+Summary Migration::apply() {
+  clear_interruptions();
+  for (RunFile& run : runs_) {
+    if (!run.is_unfinished()) continue;
+    // A plan that the user has begun to take back must not come into force again.
+    const bool undoes = run.phase() == Phase::undoing;
+    const std::size_t changes = replay(run, undoes ? Direction::back : Direction::forward, root_, observer_, summary_);
+    observer_.on_message(
+        fmt::format("finished an interrupted {}; changes that were left: {}", undoes ? "--undo" : "--apply", changes));
+  }
+
+  // A run that changes nothing leaves no file, so reminders wait for the first change.
+  RunFile run(journal_, runs_.empty() ? 1 : runs_.back().number() + 1, Phase::writing);
+  std::optional<JournalWriter> writer;
+  std::vector<Record> reminders;
+  try {
+    make_plan([&](const Record& record) {
+      if (record.is_reminder()) return reminders.push_back(record);
+      if (!writer) writer.emplace(run, root_);
+      writer->add(record);
+    });
+  } catch (const os::Error& error) {
+    throw os::Error(fmt::format("{}; none of the plan has been carried out", error.what()));
+  }
+  if (!writer) return summary_;
+  for (const Record& reminder : reminders) writer->add(reminder);
+  if (!nginx_redirects_.empty()) {
+    const std::string path = fmt::format("{}/redirects.{}.nginx", journal_, run.number());
+    os::AtomicFile file(path, os::HardLinks::split);
+    file.write(nginx_redirects_);
+    file.commit();
+    observer_.on_message("redirects for nginx are in " + path);
+  }
+  writer->finish();
+  summary_.journal = journal_;
+  observer_.on_message("journal: " + journal_);
+  try {
+    replay(run, Direction::forward, root_, observer_, summary_);
+  } catch (const os::Error& error) {
+    throw os::Error(
+        fmt::format("{}; every file is whole: --apply finishes the work, and --undo takes it back", error.what()));
+  }
+  return summary_;
+}
+
+Summary Migration::undo() {
+  clear_interruptions();
+  for (RunFile& run : runs_ | std::views::reverse) {
+    if (run.phase() != Phase::undone) summary_.restored += replay(run, Direction::back, root_, observer_, summary_);
+  }
+  if (summary_.journal.empty())
+    observer_.on_message(fmt::format("there is nothing to undo in {}; --journal names another place", journal_));
+  return summary_;
+}
+
+void Migration::clear_interruptions() {
+  for (const RunFile& run : runs_) {
+    if (run.phase() == Phase::writing) remove_file(run.path());
+    if (run.is_unfinished()) remove_leftovers(run, root_);
+  }
+  std::erase_if(runs_, [](const RunFile& run) { return run.phase() == Phase::writing; });
+}
+
+void Migration::make_plan(const std::function<void(const Record&)>& on_record) {
+  Site site = list_site(root_);
+  check_options(site);
+  recall_earlier_runs(site);
+  survey(site, options_, observer_);
+  ServerLabels server(site);
+  decide(site, server, options_, observer_);
+  choose_names(site, options_);
+  couple(site, server, options_);
+  nginx_redirects_ = nginx_redirects(site);
+
+  const auto take = [&](const Outcome& outcome) {
+    count(outcome, summary_);
+    observer_.on_file(outcome.plan);
+    for (const Record& record : outcome.records) on_record(record);
+  };
+  const Planner planner(site, server);
+  // Files are planned side by side and taken in order, a few megabytes at a time.
+  constexpr std::size_t most_files = 512, most_bytes = 8 << 20;
+  for (std::size_t begin = 0, end = 0; begin < site.entries.size(); begin = end) {
+    for (std::size_t bytes = 0; end < std::min(begin + most_files, site.entries.size()) && bytes < most_bytes; ++end)
+      bytes += site.entries[end].size;
+    std::vector<Outcome> outcomes(end - begin);
+    os::for_each_index(outcomes.size(), [&](std::size_t index, std::size_t /*worker*/) {
+      outcomes[index] = planner.plan(site.entries[begin + index]);
+    });
+    for (std::size_t index = 0; index < outcomes.size(); ++index) {
+      const FilePlan& plan = outcomes[index].plan;
+      const bool is_plain_folder = site.entries[begin + index].node == Node::folder && plan.action == Action::keep &&
+                                   is_valid_utf8(name_of(plan.path));
+      if (!is_plain_folder) take(outcomes[index]);
+    }
+    observer_.on_progress("planning", end, site.entries.size());
+  }
+  for (const Outcome& outcome : planner.new_files()) take(outcome);
+}
+
+void Migration::recall_earlier_runs(Site& site) const {
+  for (const RunFile& run : runs_) {
+    if (run.phase() != Phase::done) continue;
+    const JournalReader reader(run.path());
+    for (const JournalReader::Item& item : reader.items()) {
+      if (item.type == Record::Type::doubt) site.old_doubts.insert(std::stoull(reader.read(item.offset).after));
+      if (item.type == Record::Type::name)
+        site.old_readings[std::string(name_of(item.path))] = reader.read(item.offset).after;
+    }
+  }
+}
+
+void Migration::check_options(const Site& site) const {
+  const auto check = [&](std::string_view option, const std::string& pattern, bool is_fatal) {
+    if (std::ranges::any_of(site.entries, [&](const Entry& entry) { return matches(pattern, entry.path); })) return;
+    const std::string message =
+        fmt::format("{} {} matches nothing; patterns start below {}", option, pattern, options_.root);
+    if (is_fatal) throw os::Error(message);
+    observer_.on_message("warning: " + message);
+  };
+  // A mistyped --skip would convert what it was meant to protect.
+  for (const std::string& pattern : options_.skipped) check("--skip", pattern, task_ == Task::apply);
+  for (const Assumption& assumption : options_.contents) check("--assume", assumption.pattern, false);
+  for (const Assumption& assumption : options_.names) check("--assume-name", assumption.pattern, false);
+
+  const auto served = charset_parameter(options_.source.content_type);
+  if (served && encoding_for_label(*served) != Encoding::utf_8)
+    observer_.on_message(fmt::format(
+        "warning: the server says {}; if that is set outside the tree, change it to UTF-8 yourself", *served));
+}
+
+}  // namespace
+
+std::string_view name(Action action) noexcept {
+  constexpr std::string_view names[] = {"keep", "convert", "edit", "create", "skip", "doubtful"};
+  return names[static_cast<std::size_t>(action)];
+}
+
+Summary plan(const Options& options, const Observer& observer) {
+  return Migration(options, observer, Task::plan).plan();
+}
+Summary apply(const Options& options, const Observer& observer) {
+  return Migration(options, observer, Task::apply).apply();
+}
+Summary undo(const Options& options, const Observer& observer) {
+  return Migration(options, observer, Task::undo).undo();
+}
+
+}  // namespace charsift::migration

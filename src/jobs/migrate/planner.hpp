@@ -1,0 +1,40 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "jobs/migrate/journal.hpp"
+#include "jobs/migrate/migration.hpp"
+#include "jobs/migrate/server.hpp"
+#include "jobs/migrate/site.hpp"
+
+namespace charsift::migration {
+
+/// What is to happen to one file: in words, and as the journal has it.
+struct Outcome {
+  FilePlan plan;
+  std::vector<Record> records;
+};
+
+/// Turns what is known of a site into new bytes, file by file.
+class Planner {
+ public:
+  Planner(const Site& site, const ServerLabels& server);
+
+  /// May be called by several threads. Throws if the new text is not the old one.
+  [[nodiscard]] Outcome plan(const Entry& entry) const;
+  /// The configuration files that do not exist yet.
+  [[nodiscard]] std::vector<Outcome> new_files() const;
+
+ private:
+  void plan_text(const Entry& entry, Outcome& outcome) const;
+  void plan_name(const Entry& entry, Outcome& outcome) const;
+  void plan_link(const Entry& entry, Outcome& outcome) const;
+
+  const Site& site_;
+  const ServerLabels& server_;
+  std::map<std::string, std::string> appendices_;  // By the path of an .htaccess.
+};
+
+}  // namespace charsift::migration

@@ -1,0 +1,118 @@
+#include "jobs/migrate/site.hpp"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <iterator>
+
+#include "jobs/migrate/disk.hpp"
+#include "jobs/migrate/journal.hpp"
+#include "jobs/migrate/paths.hpp"
+#include "os/walk.hpp"
+
+namespace charsift::migration {
+namespace {
+
+std::vector<Entry> entries_in(const std::string& root, const std::string& folder) {
+  std::vector<Entry> entries;
+  for (const std::string& file_name : names_in(join(root, folder))) {
+    if (os::is_version_control(file_name)) continue;
+    const std::string path = join(folder, file_name);
+    const auto status = status_of(join(root, path));
+    if (!status || !(S_ISREG(status->st_mode) || S_ISDIR(status->st_mode) || S_ISLNK(status->st_mode))) continue;
+    const Node node = S_ISDIR(status->st_mode) ? Node::folder : S_ISLNK(status->st_mode) ? Node::link : Node::file;
+    entries.push_back({.path = path, .node = node, .kind = kind_by_name(path)});
+  }
+  return entries;
+}
+
+}  // namespace
+
+void Entry::hold_back(Hold why, std::string why_in_words) {
+  if (hold != Hold::none) return;
+  hold = why;
+  reason = std::move(why_in_words);
+}
+
+const Entry* Site::find(std::string_view path) const {
+  const auto found = std::ranges::lower_bound(entries, path, std::less<>(), &Entry::path);
+  return found != entries.end() && found->path == path ? &*found : nullptr;
+}
+
+const Entry* Site::locate(const Entry& from, std::string_view target, bool searches_upwards) const {
+  // Where the document root is, and what the include path holds, is not known; they are nearly always folders above.
+  searches_upwards = searches_upwards || target.starts_with('/');
+  for (std::string_view folder = folder_of(from.path);; folder = folder_of(folder)) {
+    const auto path = resolve(target.starts_with('/') && find(target.substr(1)) != nullptr ? "" : folder, target);
+    const Entry* found = path ? find(*path) : nullptr;
+    if (found != nullptr && found->node != Node::link) return found->node == Node::folder ? nullptr : found;
+    const bool may_pass_link =
+        path && (found != nullptr || (find(folder_of(*path)) != nullptr && find(folder_of(*path))->node == Node::link));
+    if (const auto real = may_pass_link ? real_path(join(root, *path)) : std::nullopt) {
+      if (is_within(*real, root)) return find(trim_start(std::string_view(*real).substr(root.size()), "/"));
+      return found != nullptr ? found : find(folder_of(*path));
+    }
+    if (!searches_upwards || folder.empty()) return nullptr;
+  }
+}
+
+std::string Site::renamed(std::string_view path) const {
+  std::string result;
+  for (const std::string_view part : split(path)) {
+    const auto found = names.find(part);
+    result.append(found == names.end() || found->second.utf8.empty() ? part : found->second.utf8) += '/';
+  }
+  result.pop_back();
+  return result;
+}
+
+std::string Site::read_again(const Entry& entry) const {
+  std::string bytes = os::File::open(join(root, entry.path)).read_all();
+  if (checksum(bytes) != entry.sum) throw os::Error(entry.path + ": has changed while the plan was made; run again");
+  return bytes;
+}
+
+bool matches(std::string_view pattern, std::string_view path) {
+  const bool is_anchored = trim_end(pattern, "/").find('/') != std::string_view::npos;
+  take_prefix(pattern, "./");
+  const std::string glob(trim(pattern, "/"));
+  for (; !path.empty(); path = folder_of(path)) {
+    const std::string subject(is_anchored ? path : name_of(path));
+    if (subject == glob || fnmatch(glob.c_str(), subject.c_str(), 0) == 0) return true;
+  }
+  return false;
+}
+
+bool is_skipped(const Options& options, std::string_view path) {
+  return std::ranges::any_of(options.skipped, [path](const std::string& pattern) { return matches(pattern, path); });
+}
+
+std::optional<Encoding> assumed_for(std::span<const Assumption> assumptions, std::string_view path) {
+  std::optional<Encoding> assumed;
+  for (const auto& [pattern, encoding] : assumptions) {
+    if (matches(pattern, path)) assumed = read_as(encoding);
+  }
+  return assumed;
+}
+
+Site list_site(const std::string& real_root) {
+  Site site{.root = real_root, .entries = entries_in(real_root, "")};
+  for (std::size_t index = 0; index < site.entries.size(); ++index) {
+    if (site.entries[index].node != Node::folder) continue;
+    try {
+      std::ranges::move(entries_in(real_root, site.entries[index].path), std::back_inserter(site.entries));
+    } catch (const os::Error& error) {
+      Entry& folder = site.entries[index];
+      folder.hides_files = folder.carries_legacy = true;
+      folder.hold_back(Hold::doubt, error.what());
+    }
+  }
+  std::ranges::sort(site.entries, {}, &Entry::path);
+  for (const Entry& entry : site.entries) {
+    if (!is_valid_utf8(name_of(entry.path)))
+      site.names[std::string(name_of(entry.path))].bearers.push_back(site.index_of(entry));
+  }
+  return site;
+}
+
+}  // namespace charsift::migration

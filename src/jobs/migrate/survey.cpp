@@ -1,0 +1,255 @@
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <mutex>
+
+#include "base/families.hpp"
+#include "charsift/percent.hpp"
+#include "jobs/migrate/disk.hpp"
+#include "jobs/migrate/journal.hpp"
+#include "jobs/migrate/links.hpp"
+#include "jobs/migrate/paths.hpp"
+#include "jobs/migrate/site.hpp"
+#include "jobs/migrate/steps.hpp"
+#include "os/decompress.hpp"
+#include "text/codec/bom.hpp"
+#include "text/detect/forms.hpp"
+
+namespace charsift::migration {
+namespace {
+
+constexpr off_t largest_file = off_t{256} << 20;
+
+void mark_binary(Entry& entry) {
+  entry.kind = Kind::binary;
+  entry.hold = Hold::skipped;
+  entry.reason = "it is not text";
+}
+
+// Servers send `page.html.gz` for `page.html`, under the same label.
+std::optional<os::Compression> served_compression(std::string_view path) {
+  const std::size_t dot = path.rfind('.');
+  if (dot == std::string_view::npos || kind_by_name(path.substr(0, dot)) > Kind::script) return std::nullopt;
+  const std::string extension = lowercase(path.substr(dot + 1));
+  if (extension == "gz") return os::Compression::gzip;
+  if (extension == "br") return os::Compression::brotli;
+  return extension == "zst" ? std::optional(os::Compression::zstd) : std::nullopt;
+}
+
+bool can_keep_owner(const struct stat& status) {
+  return geteuid() == 0 ||
+         (status.st_uid == geteuid() && (status.st_gid == getegid() || group_member(status.st_gid) != 0));
+}
+
+class Surveyor {
+ public:
+  Surveyor(Site& site, const Options& options) : site_(site), options_(options) {}
+
+  /// Changes only `entry`, and reads only the paths of the others, and whether they are folders or links.
+  void survey(Entry& entry);
+
+ private:
+  void survey_link(Entry& entry) const;
+  void survey_file(Entry& entry);
+  void survey_compressed(Entry& entry, os::Compression compression) const;
+  void find_obstacle(Entry& entry, const struct stat& status) const;
+  void read_labels(Entry& entry, std::string_view text, const Outline& outline) const;
+  void read_uses(Entry& entry, std::string_view text, const Outline& outline);
+  void note_legacy_names(Entry& entry, std::string_view path, bool is_spelt_out);
+  void note_names_in_rules(const Entry& config, std::string_view text);
+
+  Site& site_;
+  const Options& options_;
+  std::mutex names_mutex_;
+};
+
+void Surveyor::survey(Entry& entry) {
+  if (entry.node == Node::folder) {
+    if (entry.hides_files && is_skipped(options_, entry.path)) entry.hold = Hold::skipped;
+    return;
+  }
+  if (entry.node == Node::link) return survey_link(entry);
+  const auto compression = entry.kind == Kind::binary ? served_compression(entry.path) : std::nullopt;
+  if (entry.kind == Kind::binary && !compression) return mark_binary(entry);
+  if (is_skipped(options_, entry.path)) entry.hold_back(Hold::skipped, "--skip names it");
+  try {
+    compression ? survey_compressed(entry, *compression) : survey_file(entry);
+  } catch (const os::Error& error) {
+    entry.content = Content::unread;
+    entry.carries_legacy = true;
+    entry.hold_back(Hold::doubt, error.what());
+  }
+}
+
+void Surveyor::survey_link(Entry& entry) const {
+  const auto target = real_path(join(site_.root, entry.path));
+  const bool is_outside = target && !is_within(*target, site_.root);
+  entry.hides_files = target && S_ISDIR(status_of(*target)->st_mode);
+  entry.carries_legacy = is_outside && (entry.hides_files || entry.kind < Kind::apache);
+  if (const Entry* inside = is_outside ? nullptr : site_.locate(entry, name_of(entry.path), false))
+    entry.uses.push_back({site_.index_of(*inside), false});
+  entry.encoding = assumed_for(options_.contents, entry.path);
+  entry.hold_back(Hold::skipped, is_outside ? "it is a link out of the tree" : "it is a link");
+}
+
+void Surveyor::survey_compressed(Entry& entry, os::Compression compression) const {
+  constexpr std::size_t most_text = 16 << 20;
+  os::File file = os::File::open(join(site_.root, entry.path));
+  if (file.status().st_size > off_t{most_text}) return mark_binary(entry);
+  os::Buffer buffer;
+  const bool is_whole =
+      os::Decompressor::make(compression)->append_whole(file.read_all(), buffer, most_text).has_value();
+  if (!is_whole || is_valid_utf8(buffer.view())) return mark_binary(entry);
+  entry.kind = kind_by_name(std::string_view(entry.path).substr(0, entry.path.rfind('.')));
+  entry.carries_legacy = true;
+  entry.hold_back(Hold::doubt,
+                  "it is compressed text that is not UTF-8; remove or unpack it, and compress it again afterwards");
+}
+
+void Surveyor::survey_file(Entry& entry) {
+  os::File file = os::File::open(join(site_.root, entry.path));
+  const struct stat status = file.status();
+  std::string bytes(file.read());
+  const auto assumed = assumed_for(options_.contents, entry.path);
+  std::optional<Encoding> wide = codec::sniff_bom(bytes, true);
+  entry.has_bom = wide.has_value();
+  if (!wide && detection::has_controls(bytes)) {
+    const bool is_utf8 = !is_all_ascii(bytes) && is_valid_utf8(bytes);
+    const auto reading = is_utf8 ? std::nullopt : detection::read_as_wide(bytes, {});
+    wide = assumed && is_wide(*assumed) ? assumed : reading ? std::optional(reading->encoding) : std::nullopt;
+    if (!wide && detection::is_binary(bytes)) return mark_binary(entry);
+  }
+  entry.carries_legacy = status.st_size > largest_file;
+  if (status.st_size > largest_file)
+    return entry.hold_back(Hold::doubt,
+                           "it is larger than 256 MiB; use `charsift convert --in-place`, and --skip it here");
+  bytes.reserve(static_cast<std::size_t>(status.st_size));
+  for (std::string_view more = file.read(); !more.empty(); more = file.read()) bytes += more;
+  entry.sum = checksum(bytes);
+  entry.size = bytes.size();
+  find_obstacle(entry, status);
+
+  std::string_view text = bytes;
+  std::string decoded;
+  if (entry.has_bom) entry.evidence = "its byte order mark";
+  if (wide && is_wide(*wide)) {
+    entry.content = Content::legacy;
+    if (entry.has_bom) entry.encoding = wide;
+    text = decoded = decode(bytes, *wide, {.bom = Bom::strip}).text;
+  } else if (is_all_ascii(bytes)) {
+    const bool shifts = bytes.find("\x1B$") != std::string::npos || bytes.find("\x1B(I") != std::string::npos;
+    entry.content = shifts ? Content::legacy : Content::ascii;
+    // Its characters are written with the bytes of < and ".
+    if (shifts) text = decoded = decode(bytes, Encoding::iso_2022_jp).text;
+  } else {
+    entry.content = is_valid_utf8(bytes) ? Content::utf8 : Content::legacy;
+    if (entry.content == Content::utf8 || entry.has_bom) entry.encoding = Encoding::utf_8;
+    text = without_marks(text);
+  }
+  entry.kind = kind_by_content(entry.kind, entry.path, text);
+  if (entry.kind == Kind::unknown && entry.has_bom && entry.content == Content::utf8 && !assumed &&
+      !text.starts_with("#!"))
+    entry.hold_back(Hold::skipped, "it is UTF-8, and of a kind whose readers may need the byte order mark");
+  const Outline outline = outline_of(text, entry.kind);
+  read_labels(entry, text, outline);
+  read_uses(entry, text, outline);
+  if (is_config(entry.kind)) note_names_in_rules(entry, text);
+  entry.carries_legacy =
+      entry.content == Content::legacy ||
+      (entry.content == Content::ascii && entry.declared.value_or(Encoding::utf_8) != Encoding::utf_8);
+}
+
+void Surveyor::find_obstacle(Entry& entry, const struct stat& status) const {
+  if (status.st_nlink > 1 && !options_.force) {
+    entry.hold_back(Hold::obstacle, "replacing it would part it from its other hard links; --force does so");
+  } else if (faccessat(AT_FDCWD, join(site_.root, folder_of(entry.path)).c_str(), W_OK, AT_EACCESS) != 0) {
+    entry.hold_back(Hold::obstacle, "its folder is not writable");
+  } else if (!can_keep_owner(status)) {
+    entry.hold_back(Hold::obstacle, "its owner or group could not be kept; run as its owner, or as root");
+  }
+}
+
+void Surveyor::read_labels(Entry& entry, std::string_view text, const Outline& outline) const {
+  entry.has_meta = outline.first_meta.has_value();
+  const auto rank = [&](const Label& label) {
+    return label.is_header ? 0 : (label.kind == "meta") == is_page(entry.kind) ? 1 : 2;
+  };
+  const Label* strongest = nullptr;
+  for (const Label& label : outline.labels) {
+    const std::string_view written = slice(text, label.range);
+    auto encoding = encoding_for_label(written);
+    if (!encoding && options_.source.trust == Trust::bytes) encoding = encoding_for_name(written);
+    if (!encoding || (strongest != nullptr && rank(*strongest) <= rank(label))) continue;
+    strongest = &label;
+    // A label that can be read as ASCII does not stand in UTF-16, and browsers know it.
+    entry.declared = is_wide(*encoding) ? Encoding::utf_8 : read_as(*encoding);
+    entry.sends_header = label.is_header;
+  }
+  if (strongest != nullptr && !entry.has_bom)
+    entry.evidence = fmt::format("its {} says {}", strongest->kind, trim(slice(text, strongest->range)));
+}
+
+void Surveyor::read_uses(Entry& entry, std::string_view text, const Outline& outline) {
+  for (const Link& link : outline.links) {
+    if (link.role == Link::Role::other && !link.charset && site_.names.empty()) continue;
+    const Url url = parse_url(text, outline, link);
+    if (url.is_local) note_legacy_names(entry, percent_decode(url.path), false);
+    if (link.role == Link::Role::include) note_legacy_names(entry, url.path, true);
+    const Entry* target = link.role == Link::Role::other ? nullptr : target_of(site_, entry, link, url);
+    if (target == nullptr || target == &entry) continue;
+    const auto charset = link.charset ? encoding_for_label(slice(text, *link.charset)) : std::nullopt;
+    entry.uses.push_back({site_.index_of(*target), link.role == Link::Role::include, charset, link.has_integrity});
+  }
+  for (const php::Token& token : outline.php) {
+    if (token.type == php::Token::Type::string) note_legacy_names(entry, token.text, true);
+  }
+}
+
+void Surveyor::note_legacy_names(Entry& entry, std::string_view path, bool is_spelt_out) {
+  if (site_.names.empty() || is_all_ascii(path)) return;
+  for (const std::string_view part : split(path)) {
+    const auto found = site_.names.find(part);
+    if (found == site_.names.end()) continue;
+    if (is_spelt_out) entry.legacy_names.emplace_back(part);
+    const std::lock_guard lock(names_mutex_);
+    found->second.linkers.push_back(site_.index_of(entry));
+  }
+}
+
+// A rule may be all that keeps a file private.
+void Surveyor::note_names_in_rules(const Entry& config, std::string_view text) {
+  for (const std::string_view line : split(text, "\n")) {
+    std::string rule = percent_decode(trim_start(line));
+    if (rule.starts_with('#') || is_valid_utf8(rule)) continue;
+    std::erase(rule, '\\');
+    const std::lock_guard lock(names_mutex_);
+    for (auto& [bytes, legacy] : site_.names) {
+      // A pattern may leave out the extension.
+      std::string stem = bytes.substr(0, bytes.find('.', simd::ascii_prefix(bytes)));
+      std::erase(stem, '\\');
+      if (rule.find(stem) != std::string::npos)
+        legacy.config = std::min(legacy.config.value_or(UINT32_MAX), site_.index_of(config));
+    }
+  }
+}
+
+}  // namespace
+
+void survey(Site& site, const Options& options, const Observer& observer) {
+  Surveyor surveyor(site, options);
+  run_step(observer, "reading", site.entries.size(), [&](std::size_t index) { surveyor.survey(site.entries[index]); });
+  for (const Entry& entry : site.entries) {
+    for (const Use& use : entry.uses) {
+      Entry& used = site.entries[use.target];
+      used.is_included |= use.is_include;
+      if (use.has_integrity && !options.force)
+        used.hold_back(
+            Hold::obstacle,
+            fmt::format("{} has its hash in an integrity attribute; --force changes it regardless", entry.path));
+    }
+  }
+}
+
+}  // namespace charsift::migration

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "base/ascii.hpp"
+#include "base/position.hpp"
+#include "base/simd/scan.hpp"
+#include "charsift/decoder.hpp"
+
+namespace charsift::migration {
+
+inline bool is_valid_utf8(std::string_view bytes) { return valid_utf8_prefix(bytes).size() == bytes.size(); }
+inline bool is_all_ascii(std::string_view bytes) { return simd::ascii_prefix(bytes) == bytes.size(); }
+
+/// Joining and re-saving files can leave several byte order marks at the start.
+inline std::string_view without_marks(std::string_view text) {
+  while (take_prefix(text, byte_order_mark(Encoding::utf_8))) {
+  }
+  return text;
+}
+
+/// The parts of `text` between `separator`s, empty ones included, as views into it.
+inline std::vector<std::string_view> split(std::string_view text, std::string_view separator = "/") {
+  std::vector<std::string_view> parts;
+  do parts.push_back(take_until(text, separator));
+  while (take_prefix(text, separator));
+  return parts;
+}
+
+/// Whether `word` is in a list that spaces separate, in any case.
+constexpr bool is_among(std::string_view word, std::string_view list) {
+  for (std::size_t at = 0; at + word.size() <= list.size();) {
+    const std::size_t end = std::min(list.find(' ', at), list.size());
+    if (end - at == word.size() && equals_any_case(list.substr(at, end - at), word)) return true;
+    at = end + 1;
+  }
+  return false;
+}
+
+}  // namespace charsift::migration

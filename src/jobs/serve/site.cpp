@@ -1,0 +1,110 @@
+#include "jobs/serve/site.hpp"
+
+#include <fcntl.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+#include <utility>
+
+#include "base/ascii.hpp"
+#include "charsift/percent.hpp"
+#include "jobs/serve/media_types.hpp"
+#include "jobs/serve/representation.hpp"
+#include "syntax/server_code.hpp"
+
+namespace charsift::net {
+namespace {
+
+std::string real_path(const std::string& path) {
+  const std::unique_ptr<char, void (*)(void*)> resolved(realpath(path.c_str(), nullptr), std::free);
+  return resolved ? resolved.get() : "";
+}
+
+// Such as `.git` and `.htpasswd`, and `..` too. `path` starts with a slash.
+bool is_hidden(std::string_view path) {
+  if (path.starts_with("/.well-known/")) path.remove_prefix(2);
+  return path.find("/.") != std::string_view::npos;
+}
+
+// Its source can hold passwords, and so can that of a copy such as `a.php.bak` or `a.php~`. `a.php.html` is a page.
+bool is_program(std::string_view path) {
+  constexpr std::string_view others[] = {".cgi", ".cfm", ".asa", ".asax", ".cshtml", ".phps"};
+  const std::string lower = lowercase(trim_end(path.substr(path.rfind('/') + 1), "~"));
+  std::string_view name = lower;
+  for (std::size_t dot = name.rfind('.'); dot != std::string_view::npos;
+       dot = (name = name.substr(0, dot)).rfind('.')) {
+    const std::string_view extension = name.substr(dot);
+    const markup::ServerCode code = markup::server_code_of(extension);
+    if (code == markup::ServerCode::php || code == markup::ServerCode::percent ||
+        std::ranges::count(others, extension) > 0)
+      return true;
+    if (!media_type_of(extension).empty()) return false;
+  }
+  return false;
+}
+
+// The address is relative, so that it holds behind a proxy and cannot lead to another host.
+Response redirect_into(std::string_view folder, std::string_view query) {
+  Response response = plain_response(301, "This is a folder.");
+  response.headers.emplace_back("Location", "./" + percent_encode(folder.substr(folder.rfind('/') + 1)) + '/' +
+                                                percent_encode(query, {.set = PercentSet::query}));
+  return response;
+}
+
+}  // namespace
+
+Site::Site(const std::string& folder, SniffOptions source)
+    : root_(real_path(folder + "/.")), source_(std::move(source)) {
+  if (root_.empty() || folder.empty()) throw os::Error(folder, "serve");
+  if (!root_.ends_with('/')) root_ += '/';
+}
+
+std::optional<os::File> Site::open(const std::string& path) const {
+  const std::string real = real_path(root_ + path);
+  if (!(real + '/').starts_with(root_)) return std::nullopt;
+  std::string_view rest = std::string_view(real).substr(root_.size() - 1);
+  if (is_hidden(std::string(rest) + '/') || is_program(rest)) return std::nullopt;
+  // Each step refuses links, in case one has taken a folder's place since the path was resolved.
+  std::optional<os::File> file(std::in_place, ::open(root_.c_str(), O_RDONLY | O_CLOEXEC), path);
+  while (file->descriptor() >= 0 && take_prefix(rest, "/") && !rest.empty()) {
+    const std::string name(take_until(rest, "/"));
+    file.emplace(openat(file->descriptor(), name.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY),
+                 path);
+  }
+  if (file->descriptor() < 0) return std::nullopt;
+  return file;
+}
+
+Response Site::respond_to_get(const Request& request) const {
+  std::string_view query = request.target;
+  std::string path = percent_decode(take_until(query, "?"));
+  if (!path.starts_with('/') || path.find('\0') != std::string::npos) return plain_response(400, "This is not a path.");
+  if (is_program(path)) return plain_response(403, "Programs are neither run nor shown.");
+
+  std::optional<os::File> file = is_hidden(path) ? std::nullopt : open(path);
+  if (file && S_ISDIR(file->status().st_mode)) {
+    if (!path.ends_with('/')) return redirect_into(path, query);
+    file.reset();
+    for (const char* index : {"index.html", "index.htm", "index.xhtml", "index.shtml"}) {
+      if (auto found = file ? std::nullopt : open(path + index)) file.emplace(std::move(*found));
+    }
+  }
+  if (!file || !S_ISREG(file->status().st_mode)) return plain_response(404, "There is no such file.");
+  return represent(std::move(*file), source_, request.accept_charset);
+}
+
+Response Site::respond(const Request& request) const {
+  if (request.method != "GET" && request.method != "HEAD") {
+    Response response = plain_response(405, "Only GET and HEAD are served.");
+    response.headers.emplace_back("Allow", "GET, HEAD");
+    return response;
+  }
+  try {
+    return respond_to_get(request);
+  } catch (const std::exception& error) {
+    return plain_response(500, error.what());
+  }
+}
+
+}  // namespace charsift::net

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+#include "jobs/warc/body.hpp"
+#include "jobs/warc/header.hpp"
+#include "jobs/warc/row.hpp"
+#include "jobs/warc/summary.hpp"
+#include "jobs/warc/text.hpp"
+
+namespace charsift::warc {
+
+/// Turns records into rows. Each thread needs its own.
+class RecordDecoder {
+ public:
+  enum class Outcome : std::uint8_t { row, skipped, put_off };
+
+  /// Bodies are cut at `max_size` bytes.
+  RecordDecoder(const TextOptions& options, std::size_t max_size) : texts_(options), max_size_(max_size) {}
+
+  /// Counts the record in `summary`, unless it is put off, which a body of more than `patience` bytes is.
+  Outcome decode(const Header& header, std::string_view block, Extent extent, std::size_t patience, Summary& summary);
+
+  /// After `Outcome::row`, until the next call. The offset is left to the caller.
+  [[nodiscard]] Row& row() noexcept { return row_; }
+  [[nodiscard]] std::string_view text() const noexcept { return text_; }
+
+  /// Gives back the memory that an unusually large record took.
+  void shrink() noexcept;
+
+ private:
+  BodyReader bodies_;
+  TextDecoder texts_;
+  std::size_t max_size_;
+  Row row_;
+  std::string_view text_;
+};
+
+}  // namespace charsift::warc

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "os/http/transport.hpp"
+
+namespace charsift::net {
+
+/// See `Transport::fetch`.
+FetchOutcome fetch_with_curl(const std::string& url, const FetchLimits& limits,
+                             const std::function<bool(std::string_view)>& take);
+
+}  // namespace charsift::net

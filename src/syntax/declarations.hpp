@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "syntax/tag_reader.hpp"
+
+// Where documents name their encoding. Each function returns the label as a view into its argument, known or not.
+namespace charsift::markup {
+
+/// Browsers look for a declaration in this many bytes before they start to parse.
+inline constexpr std::size_t prescan_limit = 1024;
+
+/// In an XML declaration at the very start of `head`.
+[[nodiscard]] std::optional<std::string_view> xml_declaration_label(std::string_view head);
+
+/// In an `@charset` rule at the very start of `head`.
+[[nodiscard]] std::optional<std::string_view> css_charset_label(std::string_view head);
+
+/// In the value of a meta element's `content`.
+[[nodiscard]] std::optional<std::string_view> content_label(std::string_view content);
+
+/// The `content` attribute of a meta element whose `http-equiv` is `content-type`.
+[[nodiscard]] const Attribute* pragma_content(const Tag& meta);
+
+/// Where a meta element names an encoding: in `charset`, in a pragma's `content`, or in both.
+[[nodiscard]] std::vector<ByteRange> meta_labels(const Tag& meta);
+
+/// Finds where a page that lacks a meta element should get one.
+class MetaPlace {
+ public:
+  /// Takes each piece from the start of the page, with the tag that it ends, if any.
+  void add(const Piece& piece, const Tag* tag);
+
+  [[nodiscard]] std::uint64_t offset() const noexcept { return offset_; }
+  /// Whether the document starts as a page does, and is no fragment of one.
+  [[nodiscard]] bool is_whole_page() const noexcept { return whole_page_; }
+
+ private:
+  std::uint64_t offset_ = 0;
+  bool whole_page_ = false, final_ = false;
+};
+
+}  // namespace charsift::markup

@@ -1,0 +1,136 @@
+#include "text/detect/forms.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "base/ascii.hpp"
+#include "base/utf8.hpp"
+#include "charsift/decoder.hpp"
+#include "text/codec/handlers.hpp"
+#include "text/detect/hints.hpp"
+#include "text/detect/language_model.hpp"
+#include "text/detect/letter_count.hpp"
+#include "text/detect/survey.hpp"
+
+namespace charsift::detection {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr std::size_t head_size = 4096;
+constexpr std::size_t scored = 64;  // Characters of UTF-16 or UTF-32.
+
+/// As bits: the controls that terminals, printers and record formats have no use for.
+constexpr std::uint32_t odd_controls = 0x03FF'007F;
+
+/// As UTF-8, or roughly as some legacy encoding. NULs may part its fields, as in the output of `find -print0`.
+std::int64_t narrow_cost(std::string_view bytes) noexcept {
+  const bool is_utf8 = measure_fit(bytes, Encoding::utf_8).errors == 0;
+  if (is_utf8) bytes = valid_utf8_prefix(bytes);
+  std::array<char32_t, 4 * scored> text{};
+  std::size_t size = 0, field_size = 0;
+  std::int64_t cost = bytes.find('\0') != bytes.npos ? model::nats(4) : 0;
+  while (!bytes.empty()) {
+    const char32_t character = is_utf8 ? take_code_point(bytes) : byte_at(bytes, 0);
+    if (!is_utf8) bytes.remove_prefix(1);
+    const bool is_unknown = !is_utf8 && !is_ascii(character);
+    text[size++] = is_unknown || character == 0 ? ' ' : character;
+    if (is_unknown || character == '\t') cost += model::nats(5);  // 09 is half of each Devanagari letter.
+    if (character == 0) cost += !is_utf8 ? model::nats(16) : field_size < 2 ? model::nats(6) : 0;
+    field_size = character == 0 ? 0 : field_size + 1;
+  }
+  return cost + model::text_costs({text.data(), size}, ' ', model::unknown_neighbour).best();
+}
+
+std::optional<WideReading> try_wide(std::string_view bytes, Encoding encoding) {
+  std::array<char32_t, scored> text{};
+  std::size_t characters = 0, scored_bytes = 0, plain = 0, invalid = 0;
+  codec::with_handler(encoding, 0, [&](auto handler) {
+    for (std::size_t at = 0; at < bytes.size() && invalid <= 4 + characters / 16;) {
+      const codec::Step step = handler.decode(bytes.substr(at), false);
+      if (step.kind == codec::Step::Kind::need_more) break;
+      const char32_t character = step.kind == codec::Step::Kind::emit ? step.code_point : replacement_character;
+      at += step.size;
+      invalid += model::kind_of(character) == model::Kind::invalid && character != '\x1B' ? 1 : 0;
+      plain += is_ascii(character) ? 1 : 0;
+      if (characters < scored) {
+        text[characters] = character;
+        scored_bytes = at;
+      }
+      ++characters;
+    }
+  });
+  if (characters < 2 || invalid > (characters + 8) / 16) return std::nullopt;
+  const std::u32string_view head(text.data(), std::min(characters, scored));
+  const model::TextCosts costs = model::text_costs(head, ' ', model::unknown_neighbour);
+  const double cost_per_byte = static_cast<double>(costs.best()) / static_cast<double>(model::nats(1) * scored_bytes);
+  // Other bytes read as rare ideographs. So does a script that the model lacks, but that has spaces between its words.
+  if (cost_per_byte > (plain * 10 >= characters ? 7 : 5.25)) return std::nullopt;
+  const bool is_plainly_wide = plain * 8 >= characters * 7;
+  if (!is_plainly_wide && costs.best() + model::nats(8) > narrow_cost(bytes.substr(0, scored_bytes)))
+    return std::nullopt;
+  LetterCount letters;
+  letters.add(head);
+  return WideReading{encoding, cost_per_byte,
+                     letters.shows_language() ? model::language_tags[costs.best_language()] : ""};
+}
+
+}  // namespace
+
+bool has_controls(std::string_view bytes) noexcept {
+  std::uint8_t found = 0;
+  for (const char byte : bytes.substr(0, head_size)) {
+    const auto value = static_cast<std::uint8_t>(byte);
+    found |= static_cast<std::uint8_t>((value < 0x20) & (static_cast<std::uint8_t>(value - '\t') > '\r' - '\t'));
+  }
+  return found != 0;
+}
+
+std::optional<WideReading> read_as_wide(std::string_view bytes, const DetectOptions& options) {
+  // Two or three characters and half of another are no sign of anything.
+  if (bytes.size() < 8 && bytes.size() % 2 != 0) return std::nullopt;
+  const std::size_t padding_start = bytes.find_last_not_of('\0') + 4;
+  bytes = bytes.substr(0, std::min(padding_start, head_size / 4));
+  std::optional<WideReading> best;
+  for (const Encoding encoding : {Encoding::utf_32le, Encoding::utf_32be, Encoding::utf_16le, Encoding::utf_16be}) {
+    if (!allowed_name(encoding, options)) continue;
+    const auto reading = try_wide(bytes, encoding);
+    if (reading && (!best || reading->cost_per_byte < best->cost_per_byte)) best = reading;
+  }
+  return best;
+}
+
+bool is_binary(std::string_view bytes) noexcept {
+  // Formats that may go a long way without a control character.
+  constexpr char signatures[][7] = {"%PDF-",  "\x89PNG\r\n", "\xFF\xD8\xFF", "GIF87a",
+                                    "GIF89a", "PK\3\4",      "\x1F\x8B\x08"};
+  if (std::ranges::any_of(signatures, [bytes](const char* signature) { return bytes.starts_with(signature); }))
+    return true;
+  if (!has_controls(bytes)) return false;
+
+  const std::string_view unpadded = trim_end(bytes, "\0"sv).substr(0, head_size);
+  std::size_t count = 0;
+  std::uint32_t kinds = 0;
+  for (const char byte : unpadded) {
+    const std::uint32_t bit = static_cast<std::uint8_t>(byte) < 0x20 ? (1U << byte) & odd_controls : 0;
+    count += bit != 0 ? 1 : 0;
+    kinds |= bit;
+  }
+  const bool is_padded = unpadded.size() < std::min(bytes.size(), head_size);
+  if (is_padded && (unpadded.size() < 8 || count * 50 > unpadded.size())) return true;
+  const bool is_one_separator = std::has_single_bit(kinds) && kinds != 1;
+  return count > 1 && count * (std::popcount(kinds) > 2 ? 200 : 50) > unpadded.size() && !is_one_separator;
+}
+
+bool is_iso_2022_jp(std::string_view bytes) noexcept {
+  std::size_t switches = 0;
+  for (std::size_t at = bytes.find('\x1B'); at != bytes.npos; at = bytes.find('\x1B', at + 1)) {
+    // The way back to ASCII does not count: terminals use it too.
+    const std::string_view escape = bytes.substr(at + 1, 2);
+    switches += escape == "$B" || escape == "$@" || escape == "(I" || escape == "(J" ? 1 : 0;
+  }
+  const auto is_stray = [](char byte) { return byte == 0 || (byte & 0x80) != 0; };
+  return switches > 0 && switches > static_cast<std::size_t>(std::ranges::count_if(trim_end(bytes, "\0"sv), is_stray));
+}
+
+}  // namespace charsift::detection

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <iterator>
+
+#include "charsift/encoding.hpp"
+
+// The layout of model.bin, which tools/model writes. It holds only bytes, so it needs no loading on any machine.
+namespace charsift::model {
+
+#include "text/detect/model_shape.inc"
+
+inline constexpr std::size_t language_count = std::size(language_tags);
+inline constexpr std::size_t english = 0;
+
+/// The languages, padded to whole vectors.
+inline constexpr std::size_t lanes = 56;
+/// The legacy encodings, which come first in `encodings`; UTF-8 follows them.
+inline constexpr std::size_t legacy_count = std::size(encodings) - 1;
+
+/// The place of windows-1252.
+inline constexpr std::size_t commonest = 0;
+/// The DOS pages end the legacy encodings.
+inline constexpr std::size_t first_dos = legacy_count - std::size(dos_tables);
+
+template <std::size_t size>
+struct LittleEndian {
+  std::uint8_t bytes[size];
+
+  [[nodiscard]] constexpr std::uint32_t value() const noexcept {
+    auto ordered = std::to_array(bytes);
+    if constexpr (std::endian::native == std::endian::big) std::ranges::reverse(ordered);
+    return std::bit_cast<std::conditional_t<size == 4, std::uint32_t, std::uint16_t>>(ordered);
+  }
+};
+
+// clang-format off
+enum class Kind : std::uint8_t {
+  small, capital, caseless, ideograph,
+  blank, digit, punctuation,
+  opening, closing, apostrophe, joiner, hyphen, currency, suffix, sign, box, wide, invalid,
+};
+// clang-format on
+
+enum class Script : std::uint8_t { trained, latin, untrained };
+
+struct Character {
+  LittleEndian<2> to_small;  // Added to the code point, modulo 2^16.
+  LittleEndian<2> row;       // Its cost with no context, less `character_bias`.
+  Kind kind;
+  Script script;
+};
+
+/// A weight for each language.
+using Row = std::array<std::int8_t, lanes>;
+
+struct ListEntry {
+  std::uint8_t language;  // Plus `last_in_list`.
+  std::int8_t weight;
+};
+
+inline constexpr std::size_t word_start_row = 0, word_end_row = 1, zero_row = 2;
+inline constexpr int character_bias = 96;
+inline constexpr std::uint8_t last_in_list = 0x80;
+/// In n-grams: the edge of a word, and the end of a text that may go on.
+inline constexpr std::uint32_t edge = ' ', cut = 1;
+
+// A slot is 0, or a fingerprint above a payload: one language and its weight, or a row's number, or a list's start.
+inline constexpr std::uint32_t payload_bits = 20, first_row = 1 << 14, first_list = 1 << 15;
+
+struct Model {
+  // Rough costs by class of neighbour, byte above 7F and encoding.
+  std::uint8_t byte_after_class[3][128][legacy_count];
+  std::uint8_t class_after_byte[3][128][legacy_count];
+  std::uint8_t rough_priors[legacy_count];
+  std::uint8_t priors[std::size(encodings)][lanes];  // The cost of each pair of encoding and language.
+  LittleEndian<2> block_numbers[1024];
+  Character blocks[block_count][64];
+  Row rows[row_count];
+  LittleEndian<4> slots[slot_count];  // An open hash table of n-grams.
+  ListEntry lists[list_entry_count];
+};
+
+extern "C" [[gnu::visibility("hidden")]] const Model charsift_model;
+
+/// For the Basic Multilingual Plane.
+inline const Character& character(char32_t code_point) noexcept {
+  return charsift_model.blocks[charsift_model.block_numbers[code_point >> 6].value()][code_point & 63];
+}
+
+}  // namespace charsift::model

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "text/detect/language_model.hpp"
+
+// Finds the words worth scoring, before the encoding is known.
+namespace charsift::detection {
+
+/// A word that holds a byte above 7F, or a part of a long one. All encodings are scored on the same pieces.
+struct Piece {
+  static constexpr std::size_t longest = 20;
+
+  std::size_t start, end;
+  char32_t before, after;  ///< ASCII, or `model::unknown_neighbour`.
+
+  [[nodiscard]] bool is_whole() const noexcept {
+    return before != model::unknown_neighbour && after != model::unknown_neighbour;
+  }
+};
+
+/// The piece around the byte above 7F at `high`, starting no earlier than `from`.
+[[nodiscard]] Piece piece_at(std::string_view bytes, std::size_t high, std::size_t from) noexcept;
+
+/// Equal for pieces that would be scored alike.
+[[nodiscard]] std::uint64_t fingerprint(std::string_view bytes, const Piece& piece) noexcept;
+
+/// The plain words around pieces. Every encoding reads them alike, but they tell the language, and that tells whether
+/// a lone E8 is è or č. Markup ends the search.
+class Surroundings {
+ public:
+  explicit Surroundings(std::string_view bytes) noexcept : bytes_(bytes) {}
+
+  /// Pieces must come in order.
+  void add_around(const Piece& piece) noexcept;
+  /// Relative to the best language, and bounded: a page's plain words may be in another language than the rest.
+  [[nodiscard]] model::Costs costs() const noexcept;
+  [[nodiscard]] std::size_t letters() const noexcept { return letters_; }
+
+ private:
+  void add_words(std::size_t start, std::size_t end) noexcept;
+
+  std::string_view bytes_;
+  model::Costs costs_ = model::Costs::zero();
+  std::size_t done_ = 0;
+  std::size_t letters_ = 0;
+};
+
+}  // namespace charsift::detection

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "charsift/encoding.hpp"
+#include "text/detect/model.hpp"
+
+// Quick passes over a whole window.
+namespace charsift::detection {
+
+/// The different bytes above 7F that occur.
+class HighBytes {
+ public:
+  explicit HighBytes(std::string_view bytes) noexcept;
+
+  [[nodiscard]] const std::uint8_t* begin() const noexcept { return bytes_.data(); }
+  [[nodiscard]] const std::uint8_t* end() const noexcept { return bytes_.data() + size_; }
+
+ private:
+  std::array<std::uint8_t, 128> bytes_{};
+  std::size_t size_ = 0;
+};
+
+/// How well bytes fit the structure of a multi-byte encoding. A cut last character is neither good nor bad.
+struct Fit {
+  std::size_t characters = 0;  ///< Beyond ASCII.
+  std::size_t errors = 0;
+  bool has_four_bytes = false;
+
+  /// For UTF-8: no other encoding forms so many characters by chance, so the errors are damage.
+  [[nodiscard]] bool is_convincing() const noexcept { return characters >= 8 + 4 * errors; }
+};
+
+/// For UTF-8 and the East Asian encodings. Stops early once errors are many.
+[[nodiscard]] Fit measure_fit(std::string_view bytes, Encoding encoding) noexcept;
+
+struct Screening {
+  /// A rough and hopeful cost for each legacy encoding of the model. It only rules encodings out.
+  std::array<std::uint16_t, model::legacy_count> costs{};
+  bool has_runs = false;  ///< Of different bytes above 7F.
+};
+
+[[nodiscard]] Screening screen(std::string_view bytes) noexcept;
+
+/// The place of the first byte above 7F from `from` on, or the size.
+[[nodiscard]] std::size_t next_high_byte(std::string_view bytes, std::size_t from) noexcept;
+
+}  // namespace charsift::detection

@@ -1,0 +1,37 @@
+#include "text/unicode/properties.hpp"
+
+#include <unicode/uchar.h>
+#include <unicode/uscript.h>
+
+#include "text/unicode/icu.hpp"
+
+namespace charsift::unicode {
+
+Properties properties(char32_t character) {
+  const auto code_point = static_cast<UChar32>(character);
+  const std::uint32_t category = U_GET_GC_MASK(code_point);
+  UErrorCode error = U_ZERO_ERROR;
+  const UScriptCode script = uscript_getScript(code_point, &error);
+  require(error, "scripts");
+  return {.script = uscript_getName(script),
+          .mark = (category & U_GC_M_MASK) != 0,
+          .ignorable = (category & (U_GC_ZL_MASK | U_GC_ZP_MASK)) != 0 ||
+                       u_hasBinaryProperty(code_point, UCHAR_DEFAULT_IGNORABLE_CODE_POINT) != 0,
+          .bidi_control = u_hasBinaryProperty(code_point, UCHAR_BIDI_CONTROL) != 0,
+          .private_use = (category & U_GC_CO_MASK) != 0,
+          .noncharacter = u_hasBinaryProperty(code_point, UCHAR_NONCHARACTER_CODE_POINT) != 0};
+}
+
+std::string character_name(char32_t character) {
+  // Controls have only aliases, which ICU leaves out. These three are in nearly every text.
+  if (character == '\t') return "CHARACTER TABULATION";
+  if (character == '\n') return "LINE FEED";
+  if (character == '\r') return "CARRIAGE RETURN";
+  char name[256];
+  UErrorCode error = U_ZERO_ERROR;
+  const auto size = u_charName(static_cast<UChar32>(character), U_EXTENDED_CHAR_NAME, name, sizeof name, &error);
+  require(error, "character names");
+  return {name, static_cast<std::size_t>(size)};
+}
+
+}  // namespace charsift::unicode
