@@ -17,6 +17,8 @@ test_packages=(
   libxml2-utils ccache zsh fish mandoc
   apache2-bin apache2-doc libapache2-mod-php8.2 strace
 )
+# What only tests/release needs.
+release_packages=()
 
 # Debian's Python is the one that sees the packages which apt installs.
 if command -v apt-get >/dev/null; then python=/usr/bin/python3; else python=python3; fi
