@@ -19,7 +19,7 @@ endfunction()
 add_library(charsift_core STATIC)
 add_library(charsift::core ALIAS charsift_core)
 charsift_modules(charsift_core base base/tables base/simd syntax syntax/http text/codec text/escape text/detect
-                 document)
+                 text/repair text/repair/core_only document)
 set_target_properties(charsift_core PROPERTIES EXPORT_NAME core)
 target_link_libraries(charsift_core PRIVATE $<BUILD_INTERFACE:fmt::fmt-header-only>)
 target_include_directories(charsift_core SYSTEM PRIVATE "${HIGHWAY_INCLUDE_DIR}")
@@ -37,7 +37,7 @@ endif()
 add_library(charsift_full STATIC)
 add_library(charsift::charsift ALIAS charsift_full)
 set_target_properties(charsift_full PROPERTIES EXPORT_NAME charsift)
-charsift_modules(charsift_full text/unicode text/repair document/transcode document/blocks os jobs/bom jobs/convert jobs/mapping
+charsift_modules(charsift_full text/unicode text/unicode/repair document/transcode document/blocks os jobs/bom jobs/convert jobs/mapping
                  jobs/census jobs/feed jobs/check jobs/warc jobs/migrate report/words)
 target_link_libraries(charsift_full PUBLIC charsift::core INTERFACE "$<INSTALL_INTERFACE:${linked_files}>"
                       PRIVATE "$<BUILD_INTERFACE:ICU::uc;ICU::i18n;fmt::fmt;Threads::Threads;${decompressors}>")

@@ -13,8 +13,12 @@
 #include "charsift/normalize.hpp"
 #include "charsift/stage.hpp"
 
-// Undoes encoding damage, such as `cafÃ©`, and leaves correct text as it is. Part of the full library.
+// Undoes encoding damage, such as `cafÃ©`, and leaves correct text as it is.
 namespace charsift {
+namespace repair {
+struct Access;
+struct Settings;
+}  // namespace repair
 
 struct RepairOptions {
   /// The encoding of the bytes that are not UTF-8; detected if empty. ASCII must be itself in it.
@@ -23,7 +27,7 @@ struct RepairOptions {
   bool references = false;
   /// Also turn curly quotes, dashes, ellipses, Latin ligatures and special spaces into ASCII.
   bool typography = false;
-  /// Also normalize.
+  /// Also normalize. This needs the full library.
   std::optional<Form> form;
 };
 
@@ -59,7 +63,8 @@ class Repairer final : public Stage {
  public:
   using Listener = std::function<void(const Change&)>;
 
-  /// Throws `std::invalid_argument` if `options.legacy` is not a legacy encoding of the web that extends ASCII.
+  /// Throws `std::invalid_argument` if `options.legacy` is not a legacy encoding of the web that extends ASCII, or
+  /// if `options.form` is set and only the core is linked.
   explicit Repairer(RepairOptions options = {}, Listener on_change = {});
   Repairer(Repairer&&) noexcept;
   Repairer& operator=(Repairer&&) noexcept;
@@ -71,6 +76,9 @@ class Repairer final : public Stage {
   [[nodiscard]] const RepairReport& report() const noexcept;
 
  private:
+  friend struct repair::Access;
+  Repairer(const repair::Settings& settings, Listener on_change, repair::Access);
+
   class State;
   std::unique_ptr<State> state_;
 };

@@ -8,6 +8,7 @@
 #include "charsift/encoder.hpp"
 #include "support/property.hpp"
 #include "support/shared.hpp"
+#include "text/repair/values.hpp"
 
 namespace charsift::test {
 namespace {
@@ -70,6 +71,25 @@ TEST(Repair, ReportsWhatIsLost) {
   const Result result = fix("â€œwellâ€\uFFFD he said");
   EXPECT_EQ(result.text, "“well\uFFFD he said");
   EXPECT_EQ(result.faults.count, 1U);
+}
+
+TEST(Repair, CountsEachKindOfLineEnd) {
+  Repairer repairer;
+  run_stage(repairer, "a\rb\r\nc\ncafÃ©");
+  EXPECT_EQ(repairer.report().stories.at(0).places.first_line, 4U);
+}
+
+TEST(Repair, NormalizesOnlyWithTheFullLibrary) {
+  EXPECT_EQ(fix("e\u0301", {.form = Form::nfc}).text, "é");
+  EXPECT_THROW(repair::ValueRepairer({.options = {.form = Form::nfc}}), std::invalid_argument);
+}
+
+TEST(Repair, RepairsSeparateValues) {
+  repair::ValueRepairer column;
+  EXPECT_TRUE(column.repair("café").empty());
+  std::string repaired;
+  column.repair("cafÃ©").apply("cafÃ©", repaired);
+  EXPECT_EQ(repaired, "café");
 }
 
 TEST(Repair, CopiesTheBlobsOfADump) {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
+#include <functional>
 #include <optional>
 #include <utility>
 
@@ -56,9 +56,9 @@ std::size_t find_insertion(std::string_view bytes, std::size_t from) noexcept {
     const std::string_view stretch = bytes.substr(from, reach + small_keyword.size() - 1);
     const std::size_t capital = stretch.find("INTO");
     const std::string_view before = stretch.substr(0, capital);
-    // Text has plenty of the keyword's first letter, which memmem minds less than find does.
-    if (const void* small = memmem(before.data(), before.size(), small_keyword.data(), small_keyword.size())) {
-      return static_cast<const char*>(small) - bytes.data() + small_keyword.size();
+    static const std::boyer_moore_horspool_searcher searcher(small_keyword.begin(), small_keyword.end());
+    if (const auto [begin, end] = searcher(before.begin(), before.end()); begin != end) {
+      return from + static_cast<std::size_t>(end - before.begin());
     }
     if (capital != stretch.npos) return from + capital + 4;
   }

@@ -203,9 +203,16 @@ bool Mender::take_shortcut(std::size_t begin, std::size_t end) {
   const std::size_t base = mended_.text.size();
   mended_.text += text;
   for (const Shortcut::Run& run : shortcut_.runs()) {
-    mended_.patches.push_back({begin + run.begin, begin + run.end, base + run.text_begin, base + run.text_end, story});
+    mended_.patches.push_back(
+        {begin + run.begin, begin + run.end, base + run.text_begin, base + run.text_end, tell(story)});
   }
   return true;
+}
+
+std::string_view Mender::tell(Story story) {
+  std::string& text = stories_[story];
+  if (text.empty()) text = story.tell();
+  return text;
 }
 
 void Mender::count_verdict(std::size_t depth, Verdict verdict) {
@@ -268,7 +275,7 @@ bool Mender::respell() {
   const std::u32string_view text = passage_.text();
   return (options_.references && apply(expand_references(text), Cause::references)) ||
          (options_.typography && apply(fold_typography(text), Cause::typography)) ||
-         (options_.form && apply(normalize_runs(text, *options_.form), Cause::normalization));
+         (options_.form && apply(normalize_runs(text, *options_.form, normalize_), Cause::normalization));
 }
 
 /// Whether a file may have started here before it was pasted into another.
@@ -297,7 +304,7 @@ void Mender::record(std::size_t count, std::size_t end) {
     while (run.starts_with(U'\uFEFF') && starts_field(offset(first))) run.remove_prefix(1);
     const std::size_t text_begin = mended_.text.size();
     append_text(mended_.text, run);
-    const Patch patch{offset(first), offset(next), text_begin, mended_.text.size(), told};
+    const Patch patch{offset(first), offset(next), text_begin, mended_.text.size(), tell(told)};
     if (mended_.replacement(patch) != window_.substr(patch.begin, patch.end - patch.begin))
       mended_.patches.push_back(patch);
   }
@@ -305,7 +312,7 @@ void Mender::record(std::size_t count, std::size_t end) {
     // "â€" is what is left of a closing quote whose undefined last byte was dropped.
     const bool is_remnant = text[i] == U'€' && i > 0 && text[i - 1] == U'â';
     if (text[i] == replacement_character || is_remnant)
-      mended_.lost.push_back({offset(is_remnant ? i - 1 : i), offset(i + 1)});
+      mended_.lost.push_back({{offset(is_remnant ? i - 1 : i), offset(i + 1)}});
   }
 }
 

@@ -2,12 +2,15 @@
 
 #include <array>
 #include <cstddef>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "charsift/repair.hpp"
 #include "text/repair/blobs.hpp"
+#include "text/repair/repairs.hpp"
+#include "text/repair/settings.hpp"
 #include "text/repair/shortcut.hpp"
 #include "text/repair/strays.hpp"
 #include "text/repair/suspicion.hpp"
@@ -16,29 +19,17 @@ namespace charsift::repair {
 
 inline constexpr std::size_t window_size = 256 << 10;
 
-/// Replaces the bytes of a window from `begin` to `end`.
-struct Patch {
-  std::size_t begin, end;
-  std::size_t text_begin, text_end;  ///< In `Mended::text`.
-  Story story;
-};
-
-/// The outcome for the start of a window. Each list is in order.
-struct Mended {
-  std::size_t size = 0;  ///< How many bytes it covers. The next window starts there.
-  std::vector<Patch> patches;
-  std::string text;
-  std::vector<ByteRange> lost, blobs;  ///< Of blobs, those that start here.
-
-  [[nodiscard]] std::string_view replacement(const Patch& patch) const noexcept {
-    return std::string_view(text).substr(patch.text_begin, patch.text_end - patch.text_begin);
-  }
+/// The outcome for the start of a window.
+struct Mended : Repairs {
+  std::size_t size = 0;          ///< How many bytes it covers. The next window starts there.
+  std::vector<ByteRange> blobs;  ///< Those that start here.
 };
 
 /// Repairs a stream window by window, and carries the evidence from each to the next.
 class Mender {
  public:
-  explicit Mender(const RepairOptions& options) : options_(options), strays_(options.legacy) {}
+  explicit Mender(const Settings& settings)
+      : options_(settings.options), normalize_(settings.normalize), strays_(options_.legacy) {}
 
   /// `window` has `window_size` bytes unless it is the last. The result is valid until the next call.
   const Mended& mend(std::string_view window, bool last);
@@ -62,7 +53,11 @@ class Mender {
   void record(std::size_t count, std::size_t end);
   bool weigh_evidence(Evidence& total);
 
+  std::string_view tell(Story story);
+
   RepairOptions options_;
+  decltype(Settings::normalize) normalize_;
+  std::map<Story, std::string> stories_;
   SqlBlobs sql_blobs_;
   StrayReader strays_;
   Suspicion suspicion_;

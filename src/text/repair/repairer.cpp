@@ -1,25 +1,18 @@
 #include <algorithm>
 #include <map>
-#include <stdexcept>
 
 #include "base/drain.hpp"
-#include "base/simd/scan.hpp"
+#include "base/position.hpp"
 #include "charsift/backlog.hpp"
 #include "charsift/decoder.hpp"
 #include "charsift/repair.hpp"
 #include "text/detect/forms.hpp"
+#include "text/repair/entry_points.hpp"
 #include "text/repair/mender.hpp"
 #include "text/repair/serialized.hpp"
 
 namespace charsift {
 namespace {
-
-RepairOptions checked(RepairOptions options) {
-  if (!options.legacy) return options;
-  const Encoding given = *std::exchange(options.legacy, read_as(*options.legacy));
-  if (repair::is_legacy_extension_of_ascii(*options.legacy)) return options;
-  throw std::invalid_argument(std::string(name(given)) + " is not a legacy encoding that can be mixed with UTF-8");
-}
 
 std::optional<Encoding> marked_wide_form(std::string_view bytes) noexcept {
   for (const Encoding encoding : {Encoding::utf_32le, Encoding::utf_32be, Encoding::utf_16le, Encoding::utf_16be}) {
@@ -28,28 +21,11 @@ std::optional<Encoding> marked_wide_form(std::string_view bytes) noexcept {
   return std::nullopt;
 }
 
-/// Turns offsets in a window, given in order, into line numbers.
-class Lines {
- public:
-  Lines(std::string_view window, std::uint64_t first) noexcept : window_(window), line_(first) {}
-
-  std::uint64_t at(std::size_t offset) noexcept {
-    line_ += simd::count_byte(window_.substr(seen_, offset - seen_), '\n');
-    seen_ = offset;
-    return line_;
-  }
-
- private:
-  std::string_view window_;
-  std::uint64_t line_;
-  std::size_t seen_ = 0;
-};
-
 }  // namespace
 
 class Repairer::State {
  public:
-  State(const RepairOptions& options, Listener on_change) : mender_(options), on_change_(std::move(on_change)) {}
+  State(const repair::Settings& settings, Listener on_change) : mender_(settings), on_change_(std::move(on_change)) {}
 
   Progress run(std::string_view in, std::span<char> out, bool last) {
     std::size_t read = 0, written = 0;
@@ -88,7 +64,7 @@ class Repairer::State {
     const std::string bytes = std::exchange(held_, {});
     std::string_view rest = bytes;
     run_appending(decoder_.emplace(*wide), rest, held_, ends);
-    note(story_of(repair::Story{}.then(repair::left_in(*wide))).places, 0, Lines({}, 1));
+    report.stories.push_back({repair::Story{}.then(repair::left_in(*wide)).tell(), {1, 0, 1}});
     return true;
   }
 
@@ -96,7 +72,18 @@ class Repairer::State {
     if (report.binary) return backlog_.bytes.swap(held_);
     const std::string_view window = std::string_view(held_).substr(0, repair::window_size);
     const repair::Mended& mended = mender_.mend(window, window.size() == held_.size());
-    Lines lines(window, line_);
+    // A line end may be cut in two, so the count is taken on from the last window.
+    PositionCounter lines = lines_;
+    std::size_t counted = 0;
+    const auto line_of = [&](std::size_t offset) {
+      if (offset < counted) lines = lines_, counted = 0;
+      lines.advance(window.substr(counted, offset - counted));
+      counted = offset;
+      return lines.line();
+    };
+    const auto note = [&](Places& places, std::size_t offset) {
+      if (places.count++ == 0) places = {1, offset_ + offset, line_of(offset)};
+    };
     std::size_t copied = 0;
     for (const repair::Patch& patch : mended.patches) {
       const std::string_view before = window.substr(patch.begin, patch.end - patch.begin);
@@ -104,21 +91,23 @@ class Repairer::State {
       backlog_.bytes.append(window.substr(copied, patch.begin - copied)).append(after);
       copied = patch.end;
       RepairReport::Story& story = story_of(patch.story);
-      note(story.places, patch.begin, lines);
+      note(story.places, patch.begin);
       if (before.size() != after.size() && serialized_.is_inside(window, patch.begin)) {
-        note(report.resized, patch.begin, lines);
+        note(report.resized, patch.begin);
       }
       if (on_change_) {
-        on_change_({{offset_ + patch.begin, offset_ + patch.end}, lines.at(patch.begin), before, after, story.text});
+        on_change_({{offset_ + patch.begin, offset_ + patch.end}, line_of(patch.begin), before, after, story.text});
       }
     }
-    for (const ByteRange& range : mended.lost) {
-      note(report.lost, range.begin, Lines(window, line_));
+    for (const repair::LostCharacter& lost : mended.lost) {
+      const ByteRange range = lost.range;
+      note(report.lost, range.begin);
       faults.add({offset_ + range.begin, offset_ + range.end});
     }
-    for (const ByteRange& range : mended.blobs) note(report.blobs, range.begin, Lines(window, line_));
+    for (const ByteRange& range : mended.blobs) note(report.blobs, range.begin);
     serialized_.end_window(window, mended.size);
-    line_ = lines.at(mended.size);
+    line_of(mended.size);
+    lines_ = lines;
     offset_ += mended.size;
     if (mended.patches.empty()) {
       // Spares clean text a copy.
@@ -131,16 +120,10 @@ class Repairer::State {
     }
   }
 
-  void note(Places& places, std::size_t offset, Lines lines) const noexcept {
-    if (places.count++ > 0) return;
-    places.first_offset = offset_ + offset;
-    places.first_line = lines.at(offset);
-  }
-
-  RepairReport::Story& story_of(repair::Story story) {
+  RepairReport::Story& story_of(std::string_view story) {
     if (latest_story_ == story_numbers_.end() || latest_story_->first != story) {
       latest_story_ = story_numbers_.try_emplace(story, report.stories.size()).first;
-      if (latest_story_->second == report.stories.size()) report.stories.push_back({story.tell()});
+      if (latest_story_->second == report.stories.size()) report.stories.push_back({std::string(story)});
     }
     return report.stories[latest_story_->second];
   }
@@ -150,15 +133,16 @@ class Repairer::State {
   std::optional<Decoder> decoder_;
   bool started_ = false;
   std::string held_;
-  std::uint64_t offset_ = 0, line_ = 1;  // Of the start of `held_`.
+  std::uint64_t offset_ = 0;  // Of the start of `held_`.
+  PositionCounter lines_;
   detail::Backlog backlog_;
   repair::SerializedStrings serialized_;
-  std::map<repair::Story, std::size_t> story_numbers_;
-  std::map<repair::Story, std::size_t>::iterator latest_story_ = story_numbers_.end();
+  std::map<std::string_view, std::size_t> story_numbers_;
+  std::map<std::string_view, std::size_t>::iterator latest_story_ = story_numbers_.end();
 };
 
-Repairer::Repairer(RepairOptions options, Listener on_change)
-    : state_(std::make_unique<State>(checked(options), std::move(on_change))) {}
+Repairer::Repairer(const repair::Settings& settings, Listener on_change, repair::Access /*tag*/)
+    : state_(std::make_unique<State>(repair::checked(settings), std::move(on_change))) {}
 Repairer::Repairer(Repairer&&) noexcept = default;
 Repairer& Repairer::operator=(Repairer&&) noexcept = default;
 Repairer::~Repairer() = default;
@@ -166,7 +150,5 @@ Repairer::~Repairer() = default;
 Progress Repairer::run(std::string_view in, std::span<char> out, bool last) { return state_->run(in, out, last); }
 Faults Repairer::faults() const noexcept { return state_->faults; }
 const RepairReport& Repairer::report() const noexcept { return state_->report; }
-
-Result fix(std::string_view bytes, const RepairOptions& options) { return run_all(Repairer(options), bytes); }
 
 }  // namespace charsift

@@ -64,7 +64,7 @@ std::vector<Piece> fold_typography(std::u32string_view text) {
   return pieces;
 }
 
-std::vector<Piece> normalize_runs(std::u32string_view text, Form form) {
+std::vector<Piece> normalize_runs(std::u32string_view text, Form form, decltype(Settings::normalize) normalize) {
   std::vector<Piece> pieces;
   std::string run;
   // Nothing combines with an ASCII character that follows it.

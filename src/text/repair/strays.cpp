@@ -8,6 +8,7 @@
 #include "text/repair/cost.hpp"
 #include "text/repair/reading.hpp"
 #include "text/repair/sequence.hpp"
+#include "text/repair/settings.hpp"
 #include "text/repair/syntax.hpp"
 
 namespace charsift::repair {
@@ -214,10 +215,6 @@ void StrayReader::read(std::string_view bytes, std::size_t offset, Passage& pass
   Passage western;
   const int margin = mostly_legacy_ ? nats(20) : nats(10);
   if (read_as(Encoding::windows_1252, bytes, offset, western) + margin < cost) passage = std::move(western);
-}
-
-bool is_legacy_extension_of_ascii(Encoding encoding) noexcept {
-  return encoding > Encoding::utf_8 && encoding < Encoding::replacement && encoding != Encoding::iso_2022_jp;
 }
 
 }  // namespace charsift::repair

@@ -35,6 +35,4 @@ class StrayReader {
   bool is_dump_ = false, has_single_backslash_ = false, has_doubled_backslash_ = false;
 };
 
-[[nodiscard]] bool is_legacy_extension_of_ascii(Encoding encoding) noexcept;
-
 }  // namespace charsift::repair

@@ -1,0 +1,12 @@
+// The entry points that serve `RepairOptions::form`. The header says why this file must hold nothing else.
+
+#include "text/repair/entry_points.hpp"
+
+namespace charsift {
+
+Repairer::Repairer(RepairOptions options, Listener on_change)
+    : Repairer({options, normalize}, std::move(on_change), repair::Access{}) {}
+
+Result fix(std::string_view bytes, const RepairOptions& options) { return run_all(Repairer(options), bytes); }
+
+}  // namespace charsift
