@@ -14,21 +14,23 @@ class Kind(IntEnum):
     SMALL = 0
     CAPITAL = 1
     CASELESS = 2
-    IDEOGRAPH = 3  # With kana and Hangul.
-    BLANK = 4
-    DIGIT = 5
-    PUNCTUATION = 6
-    OPENING = 7
-    CLOSING = 8
-    APOSTROPHE = 9
-    JOINER = 10
-    HYPHEN = 11
-    CURRENCY = 12
-    SUFFIX = 13
-    SIGN = 14
-    BOX = 15
-    WIDE = 16
-    INVALID = 17
+    COMBINING = 3  # May compose with the character before it.
+    IDEOGRAPH = 4  # With kana and Hangul.
+    BLANK = 5
+    DIGIT = 6
+    PUNCTUATION = 7
+    OPENING = 8
+    CLOSING = 9
+    APOSTROPHE = 10
+    JOINER = 11
+    HYPHEN = 12
+    CURRENCY = 13
+    SUFFIX = 14
+    SIGN = 15
+    NUMERAL = 16  # A digit of another script.
+    BOX = 17
+    WIDE = 18
+    INVALID = 19
 
 
 # Edited prose has few symbols, so their costs are set here: by kind, the symbols of each cost.
@@ -38,7 +40,7 @@ _SYMBOLS: dict[Kind, dict[float, str]] = {
     Kind.PUNCTUATION: {2: ".,-'\"<>:/()", 3: "!?;=&%_*#+$", 5: "@[\\]^`{|}~"},
     Kind.OPENING: {5.5: "“", 6.5: "«‘", 7.5: "„", 9: "¿¡", 10: "‹‚"},
     Kind.CLOSING: {5.5: "”", 6.5: "»…", 9: "›"},
-    Kind.APOSTROPHE: {4.5: "’", 8: "´"},
+    Kind.APOSTROPHE: {4.5: "’", 8: "´", 12: "ʻʼ"},
     Kind.JOINER: {
         5: "\xa0",
         5.5: "–",
@@ -46,6 +48,7 @@ _SYMBOLS: dict[Kind, dict[float, str]] = {
         7.5: "·",
         8.5: "µ",
         10: "―‐‑−\u200e\u200f\u200c\u202f\u2009\u200b\u200d",
+        13.5: "\u0f0b\u1361",  # Tibetan and Ethiopic put these between words.
     },
     Kind.HYPHEN: {9: "\xad"},
     Kind.CURRENCY: {6: "€£", 9: "¥¢", 10: "₪฿₫₽₹", 11.5: "¤"},
@@ -56,7 +59,12 @@ _SYMBOLS: dict[Kind, dict[float, str]] = {
 _LISTED = {
     symbol: (kind, cost) for kind, costs in _SYMBOLS.items() for cost, symbols in costs.items() for symbol in symbols
 }
-_SCRIPTS = ("LATIN", "CYRILLIC", "GREEK", "HEBREW", "ARABIC", "THAI")
+COMMON_SCRIPTS = ("LATIN", "CYRILLIC", "GREEK", "HEBREW", "ARABIC", "THAI", "ARMENIAN", "GEORGIAN")
+# Those that only the further languages use.
+FURTHER_SCRIPTS = (
+    "BENGALI", "DEVANAGARI", "ETHIOPIC", "GUJARATI", "GURMUKHI", "KANNADA", "KHMER", "LAO", "MALAYALAM", "MYANMAR",
+    "NKO", "OL CHIKI", "ORIYA", "SINHALA", "TAMIL", "TELUGU", "TIBETAN", "TIFINAGH",
+)  # fmt: skip
 _EAST_ASIAN = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL SYLLABLE", "HALFWIDTH KATAKANA", "IDEOGRAPHIC ITERATION")
 
 
@@ -67,7 +75,27 @@ def script(character: str) -> str:
         return "CJK"
     if name.startswith("COMBINING"):
         return "LATIN"
-    return next((known for known in _SCRIPTS if name.startswith(known)), "")
+    return next((known for known in COMMON_SCRIPTS + FURTHER_SCRIPTS if name.startswith(known)), "")
+
+
+@cache
+def compositions() -> dict[str, str]:
+    """Each pair of characters whose NFC is one character, but for Hangul, which is composed by arithmetic."""
+    whole = [c for c in map(chr, range(0xC0, 0x3100)) if unicodedata.normalize("NFC", c) == c]
+    parts = {c: unicodedata.normalize("NFD", c) for c in whole}
+    pairs = {}
+    for character, own in parts.items():
+        for at in range(1, len(own)):
+            # Any of the marks may come last: windows-1258 writes ệ as ê and a dot below.
+            pair = unicodedata.normalize("NFC", own[:at] + own[at + 1 :]) + own[at]
+            if len(pair) == 2 and unicodedata.normalize("NFC", pair) == character:
+                pairs[pair] = character
+    return pairs
+
+
+@cache
+def _combining() -> set[str]:
+    return {pair[1] for pair in compositions()} | set(map(chr, [*range(0x1161, 0x1176), *range(0x11A8, 0x11C3)]))
 
 
 @cache
@@ -77,14 +105,18 @@ def kind(character: str) -> Kind:
     category = unicodedata.category(character)
     if category in ("Cc", "Cs", "Co", "Cn") or character == "\ufffd":
         return Kind.INVALID
+    if character in _combining():
+        return Kind.COMBINING
     if "\u2500" <= character <= "\u259f":
         return Kind.BOX
     if category[0] in "LM" and script(character) == "CJK":
         return Kind.IDEOGRAPH
     if unicodedata.east_asian_width(character) in "WFH":
         return Kind.WIDE
-    if category[0] in "LM" and character != "ƒ" and not "\u02b0" <= character <= "\u02ff":
+    if category[0] in "LM" and not "\u02b0" <= character <= "\u02ff":
         return {"Ll": Kind.SMALL, "Lu": Kind.CAPITAL}.get(category, Kind.CASELESS)
+    if category == "Nd":
+        return Kind.NUMERAL
     by_category = {"Ps": Kind.OPENING, "Pe": Kind.CLOSING, "Po": Kind.CLOSING, "Pd": Kind.JOINER, "Zs": Kind.JOINER}
     return by_category.get(category, Kind.SIGN)
 
@@ -113,8 +145,7 @@ def symbol_cost(symbol: str, language_script: str) -> float:
 
 
 def unseen_letter_cost(letter: str, language_script: str) -> float:
-    if not script(letter):
-        return 11  # No language of the model could know better.
+    """The library takes some of this back for a script that none of the scored languages has."""
     if script(letter) == language_script:
         return 16 if language_script == "CJK" else 13.5
     return 19 if script(letter) == "CJK" else 16

@@ -33,6 +33,7 @@ class Language:
     weight: float  # Its rough share of the text that is not in UTF-8, flattened so that small languages can win.
     encodings: dict[str, float]
     visual: bool = False  # Stored from left to right, as it is shown.
+    common: bool = True  # Whether the detector scores it.
 
 
 def _group(script: str, encodings: dict[str, float], **weights: float) -> list[Language]:
@@ -43,12 +44,13 @@ def _group(script: str, encodings: dict[str, float], **weights: float) -> list[L
 NAMES = Language("", "LATIN", 3, WESTERN)
 
 # The detector relies on the order: English first, then the other languages in Latin letters.
-LANGUAGES = [
+COMMON_LANGUAGES = [
     *_group("LATIN", WESTERN, en=20),
     NAMES,
     *_group("LATIN", WESTERN, de=8, fr=7, es=7, pt=5, it=3, nl=2, ca=0.6, gl=0.15, eu=0.1, af=0.1, sq=0.15),
+    *_group("LATIN", WESTERN, id=0.1, oc=0.02, lb=0.02),
     *_group("LATIN", NORDIC, sv=1.5, da=1, no=1, fi=1, fo=0.05, **{"is": 0.3}),
-    *_group("LATIN", CELTIC, ga=0.1, cy=0.1),
+    *_group("LATIN", CELTIC, ga=0.1, cy=0.1, gd=0.02),
     *_group("LATIN", CENTRAL | {"iso_8859_13": 0.001}, pl=3),
     *_group("LATIN", CENTRAL, cs=2.5, hu=1.5, sk=0.8, hr=0.6, sl=0.5, bs=0.2),
     *_group("LATIN", CENTRAL | {"iso_8859_16": 0.08}, ro=0.8),
@@ -56,6 +58,7 @@ LANGUAGES = [
     *_group("LATIN", {"windows_1257": 0.4, "windows_1252": 0.35, "iso_8859_15": 0.15, "iso_8859_13": 0.05,
                       "iso_8859_4": 0.05, "ibm775": 0.005}, et=0.4),
     *_group("LATIN", {"windows_1254": 0.98, "iso_8859_3": 0.02, "ibm857": 0.005}, tr=2),
+    *_group("LATIN", {"windows_1254": 1}, ku=0.01),
     *_group("LATIN", {"iso_8859_3": 1}, eo=0.05, mt=0.05),
     *_group("LATIN", {"windows_1258": 1}, vi=0.2),
     *_group("CYRILLIC", CYRILLIC | {"koi8_r": 0.12, "ibm866": 0.04, "koi8_u": 0.003}, ru=10),
@@ -63,9 +66,13 @@ LANGUAGES = [
     *_group("CYRILLIC", CYRILLIC | {"koi8_r": 0.01, "ibm866": 0.01}, bg=1),
     *_group("CYRILLIC", CYRILLIC | {"ibm866": 0.005, "koi8_u": 0.005}, be=0.2),
     *_group("CYRILLIC", CYRILLIC, sr=0.3, mk=0.2),
+    *_group("CYRILLIC", {"windows_1251": 1}, kk=0.03, tg=0.01, mn=0.02),
+    *_group("ARMENIAN", {}, hy=0.03),
+    *_group("GEORGIAN", {}, ka=0.03),
     *_group("GREEK", {"windows_1253": 0.5, "iso_8859_7": 0.5, "ibm737": 0.005}, el=1),
     *_group("HEBREW", {"windows_1255": 0.9, "iso_8859_8": 0.1}, he=0.8),
     Language("he", "HEBREW", 0.1, {"iso_8859_8": 0.8, "windows_1255": 0.2}, visual=True),
+    *_group("HEBREW", {"windows_1255": 1}, yi=0.005),
     *_group("ARABIC", ARABIC, ar=1.5),
     *_group("ARABIC", {"windows_1256": 1}, fa=0.3, ur=0.05),
     *_group("THAI", {"windows_874": 1}, th=1),
@@ -75,16 +82,28 @@ LANGUAGES = [
     *_group("CJK", {"euc_kr": 1}, ko=3),
 ]  # fmt: skip
 
-_TOTAL = sum(language.weight for language in LANGUAGES)
+FURTHER_WEIGHT = 0.01
+# The encodings of the further languages. One that is not listed gets its script's, if that holds its letters.
+FURTHER_ENCODINGS = {
+    "az": {"windows_1254": 1.0}, "crh-Latn": {"windows_1254": 1.0}, "tk": {"windows_1250": 1.0}, "szl": CENTRAL,
+    "ltg": BALTIC, "yue": {"big5": 0.9, "gbk": 0.1}, "fa-AF": {"windows_1256": 1.0},
+}  # fmt: skip
+SCRIPT_ENCODINGS = {"LATIN": WESTERN, "CYRILLIC": CYRILLIC, "ARABIC": ARABIC}
+
+_TOTAL = sum(language.weight for language in COMMON_LANGUAGES)
 _ENGLISH_SHARE = 0.03  # Of the documents in any encoding.
 _STRAY_SHARE = 0.0003  # The same for each language that the encoding is not meant for.
 
 
+def language_cost(language: Language) -> float:
+    return -math.log(language.weight / _TOTAL)
+
+
 def prior_costs(encoding: str) -> list[float]:
-    """For each language, minus the logarithm of the chance that a document has it and `encoding`."""
+    """For each common language, minus the logarithm of the chance that a document has it and `encoding`."""
     if encoding == "utf_8":
-        return [-math.log(language.weight / _TOTAL) for language in LANGUAGES]
-    shares = [language.weight * language.encodings.get(encoding, 0) / _TOTAL for language in LANGUAGES]
+        return [language_cost(language) for language in COMMON_LANGUAGES]
+    shares = [language.weight * language.encodings.get(encoding, 0) / _TOTAL for language in COMMON_LANGUAGES]
     total = sum(shares)
     shares[0] = shares[0] or total * _ENGLISH_SHARE
     return [-math.log(share or total * _STRAY_SHARE) for share in shares]

@@ -8,150 +8,150 @@ from dataclasses import dataclass
 
 from . import characters
 from .characters import Kind
-from .languages import CODECS, DOS_CODECS, LANGUAGES, prior_costs
+from .languages import CODECS, Language, prior_costs
 from .ngrams import EDGE, START
 from .screen import CLASSES, Table
 
 UNITS_PER_NAT = 8
-LANES = 56
 CHARACTER_BIAS = 12  # A character's row holds its cost less this, to fit a signed byte.
 BLOCK = 64
-FIRST_ROW, FIRST_LIST, PAYLOAD_BITS = 1 << 14, 1 << 15, 20
-LONGEST_LIST = 5
-LOAD = 0.6
+FIRST_ROW, FIRST_LIST, PAYLOAD_BITS = 1 << 16, 1 << 17, 20
 
 
 @dataclass
 class Trained:
-    """One language."""
-
+    language: Language
     weights: dict[str, float]
     symbols: dict[str, float]
+    letters: str
+    usual_cost: float
+    sample: str  # Words drawn evenly from its text.
 
 
-def _units(cost: float) -> int:
-    return max(-128, min(127, round(cost * UNITS_PER_NAT)))
+def units(cost: float, step: int = 1) -> int:
+    return max(-128, min(128 - step, step * round(cost * UNITS_PER_NAT / step)))
 
 
-class _Rows:
-    """Weights for all languages side by side. Equal rows are stored once."""
+class _Weights:
+    """The rows, slots and lists of one group of languages."""
 
-    def __init__(self) -> None:
-        self.numbers: dict[bytes, int] = {}
+    def __init__(self, trained: list[Trained], lanes: int, *, longest_list: int, load: float, step: int) -> None:
+        """A coarser `step` between the weights of n-grams compresses better."""
+        self.trained = trained + trained[-1:] * (lanes - len(trained))
+        self.rows: dict[bytes, int] = {}
+        self.lists = bytearray()
+        self._list_starts: dict[bytes, int] = {}
+        self._character_rows: dict[tuple[str, float, float] | str, int] = {}
+        self._known = {gram for own in trained for gram in (*own.weights, *own.symbols) if len(gram) == 1}
+        self._row(units(own.weights[START]) for own in self.trained)
+        self._row(units(own.weights[EDGE]) for own in self.trained)
+        self._row([0] * lanes)
+        self.slots = self._pack_grams(self._gather(step), longest_list, load)
 
-    def add(self, weights: Iterable[int]) -> int:
-        row = bytes(weight & 0xFF for weight in weights).ljust(LANES, b"\x7f")
-        return self.numbers.setdefault(row, len(self.numbers))
+    def _row(self, weights: Iterable[int]) -> int:
+        """Equal rows are stored once."""
+        return self.rows.setdefault(bytes(weight & 0xFF for weight in weights), len(self.rows))
+
+    def character_row(self, small: str) -> int:
+        key: tuple[str, float, float] | str = small
+        if characters.kind(small) == Kind.IDEOGRAPH or (small not in self._known and characters.is_letter(small)):
+            key = (characters.script(small), 0, 0)
+        elif small not in self._known:
+            key = ("symbol", characters.symbol_cost(small, ""), characters.symbol_cost(small, "CJK"))
+        if key not in self._character_rows:
+            costs = (_character_cost(small, own) for own in self.trained)
+            self._character_rows[key] = self._row(units(cost - CHARACTER_BIAS) for cost in costs)
+        return self._character_rows[key]
+
+    def _gather(self, step: int) -> dict[str, dict[int, int]]:
+        """The weights that are looked up by n-gram, by lane. Each of the many ideographs is one too."""
+        grams: dict[str, dict[int, int]] = defaultdict(dict)
+        for lane, own in enumerate(self.trained):
+            for gram, weight in own.weights.items():
+                if len(gram) > 1:
+                    grams[gram][lane] = units(weight, step)
+                elif gram and characters.kind(gram) == Kind.IDEOGRAPH:
+                    grams[gram][lane] = units(weight - characters.unseen_letter_cost(gram, own.language.script))
+        return grams
+
+    def _payload(self, weights: dict[int, int], longest_list: int) -> int:
+        if len(weights) == 1:
+            [(lane, weight)] = weights.items()
+            return lane << 8 | weight & 0xFF
+        if len(weights) > longest_list:
+            return FIRST_ROW + self._row(weights.get(lane, 0) for lane in range(len(self.trained)))
+        entries = bytes([len(weights)]) + b"".join(struct.pack("Bb", *entry) for entry in weights.items())
+        if entries not in self._list_starts:
+            self._list_starts[entries] = len(self.lists)
+            self.lists += entries
+        return FIRST_LIST + self._list_starts[entries]
+
+    def _pack_grams(self, grams: dict[str, dict[int, int]], longest_list: int, load: float) -> list[int]:
+        slots = [0] * int(len(grams) / load)
+        # What most languages share is asked for most, so it gets the first place it hashes to.
+        for gram, weights in sorted(grams.items(), key=lambda item: (-len(item[1]), len(item[0]), item[0])):
+            mixed = int.from_bytes(gram.encode("utf-16-be"), "big") * 0x9E3779B97F4A7C15 % 2**64
+            mixed = (mixed ^ mixed >> 32) * 0x9E3779B97F4A7C15 % 2**64
+            place = (mixed >> 32) * len(slots) >> 32
+            while slots[place]:
+                place = (place + 1) % len(slots)
+            slots[place] = (mixed >> PAYLOAD_BITS & 0xFFF or 1) << PAYLOAD_BITS | self._payload(weights, longest_list)
+        return slots
+
+    def to_bytes(self) -> bytes:
+        if len(self.rows) > FIRST_LIST - FIRST_ROW or FIRST_LIST + len(self.lists) > 1 << PAYLOAD_BITS:
+            raise ValueError("too many n-grams for the layout; raise the least gain")
+        return b"".join(self.rows) + struct.pack(f"<{len(self.slots)}I", *self.slots) + self.lists
 
 
-def _character_costs(character: str, trained: list[Trained]) -> list[float]:
-    costs = []
-    for language, own in zip(LANGUAGES, trained, strict=True):
-        if characters.is_letter(character):
-            cost = characters.unseen_letter_cost(character, language.script)
-            if characters.kind(character) != Kind.IDEOGRAPH:
-                cost = own.weights.get(character, cost)
-        else:
-            cost = characters.symbol_cost(character, language.script)
-            if not character.isascii() and character in own.symbols:
-                cost = -math.log(math.exp(-cost) + own.symbols[character] / 2)
-        costs.append(cost)
-    return costs
+def _character_cost(character: str, own: Trained) -> float:
+    if characters.is_letter(character):
+        unseen = characters.unseen_letter_cost(character, own.language.script)
+        return unseen if characters.kind(character) == Kind.IDEOGRAPH else own.weights.get(character, unseen)
+    cost = characters.symbol_cost(character, own.language.script)
+    if character.isascii() or character not in own.symbols:
+        return cost
+    return -math.log(math.exp(-cost) + own.symbols[character] / 2)
 
 
-def _pack_characters(trained: list[Trained], rows: _Rows) -> tuple[bytes, bytes]:
+def _script_number(script: str) -> int:
+    """As `Script` in model.hpp."""
+    return (*characters.COMMON_SCRIPTS, "CJK", *characters.FURTHER_SCRIPTS).index(script) if script else 0xFF
+
+
+def _pack_characters(tables: list[_Weights]) -> tuple[bytes, list[bytes]]:
     blocks: dict[bytes, int] = {}
     index = b""
-    known = {gram for own in trained for gram in (*own.weights, *own.symbols) if len(gram) == 1}
-    shared_rows: dict[tuple[str, float, float] | str, int] = {}
     for first in range(0, 0x10000, BLOCK):
         block = b""
         for character in map(chr, range(first, first + BLOCK)):
-            folded, kind, script = characters.fold(character), characters.kind(character), characters.script(character)
-            key: tuple[str, float, float] | str = folded
-            if kind == Kind.IDEOGRAPH or (folded not in known and characters.is_letter(folded)):
-                key = (script, 0, 0)
-            elif folded not in known:
-                key = ("symbol", characters.symbol_cost(folded, ""), characters.symbol_cost(folded, "CJK"))
-            if key not in shared_rows:
-                shared_rows[key] = rows.add(_units(c - CHARACTER_BIAS) for c in _character_costs(folded, trained))
-            block += struct.pack("<HHBB", (ord(folded) - ord(character)) % 0x10000, shared_rows[key], kind,
-                                 1 if script == "LATIN" else 0 if script else 2)  # fmt: skip
+            small = characters.fold(character)
+            rows = (table.character_row(small) for table in tables)
+            block += struct.pack("<HHHBB", (ord(small) - ord(character)) % 0x10000, *rows, characters.kind(character),
+                                 _script_number(characters.script(character)))  # fmt: skip
         index += struct.pack("<H", blocks.setdefault(block, len(blocks)))
-    return index, b"".join(blocks)
+    return index, list(blocks)
 
 
-def _gather(trained: list[Trained]) -> dict[str, dict[int, int]]:
-    """The weights that are looked up by n-gram, by language. Each of the many ideographs is one too."""
-    grams: dict[str, dict[int, int]] = defaultdict(dict)
-    for lane, (language, own) in enumerate(zip(LANGUAGES, trained, strict=True)):
-        for gram, weight in own.weights.items():
-            if len(gram) > 1:
-                grams[gram][lane] = _units(weight)
-            elif gram and characters.kind(gram) == Kind.IDEOGRAPH:
-                grams[gram][lane] = _units(weight - characters.unseen_letter_cost(gram, language.script))
-    return grams
-
-
-def _pack_grams(grams: dict[str, dict[int, int]], rows: _Rows) -> tuple[bytes, bytes]:
-    slots = [0] * int(len(grams) / LOAD)
-    lists = bytearray()
-    # What most languages share is asked for most, so it gets the first place it hashes to.
-    for gram, weights in sorted(grams.items(), key=lambda item: (-len(item[1]), len(item[0]), item[0])):
-        if len(weights) == 1:
-            [(lane, weight)] = weights.items()
-            payload = lane << 8 | weight & 0xFF
-        elif len(weights) > LONGEST_LIST:
-            payload = FIRST_ROW + rows.add(weights.get(lane, 0) for lane in range(LANES))
-        else:
-            payload = FIRST_LIST + len(lists) // 2
-            for lane, weight in weights.items():
-                lists += struct.pack("Bb", lane, weight)
-            lists[-2] |= 0x80
-        mixed = int.from_bytes(gram.encode("utf-16-be"), "big") * 0x9E3779B97F4A7C15 % 2**64
-        mixed = (mixed ^ mixed >> 32) * 0x9E3779B97F4A7C15 % 2**64
-        place = (mixed >> 32) * len(slots) >> 32
-        while slots[place]:
-            place = (place + 1) % len(slots)
-        slots[place] = (mixed >> PAYLOAD_BITS & 0xFFF or 1) << PAYLOAD_BITS | payload
-    if len(rows.numbers) > FIRST_LIST - FIRST_ROW or FIRST_LIST + len(lists) // 2 > 1 << PAYLOAD_BITS:
-        raise ValueError("too many n-grams for the layout; raise the least gain")
-    return struct.pack(f"<{len(slots)}I", *slots), bytes(lists)
-
-
-def pack(trained: list[Trained], screens: list[Table]) -> tuple[bytes, str]:
-    """The model, and the C++ constants that give its shape."""
-    rows = _Rows()
-    rows.add(_units(own.weights[START]) for own in trained)
-    rows.add(_units(own.weights[EDGE]) for own in trained)
-    rows.add([0] * LANES)
-    index, blocks = _pack_characters(trained, rows)
-    slots, lists = _pack_grams(_gather(trained), rows)
+def pack(trained: list[Trained], screens: list[Table]) -> tuple[bytes, dict[str, int | list[int]]]:
+    """The model, and the sizes of its parts."""
+    tables = [
+        _Weights([own for own in trained if own.language.common], 64, longest_list=6, load=0.6, step=1),
+        _Weights([own for own in trained if not own.language.common], 144, longest_list=28, load=0.7, step=2),
+    ]
+    index, blocks = _pack_characters(tables)
     screen = bytes(
-        _units(table[row][byte]) for row in range(2 * len(CLASSES)) for byte in range(128) for table in screens
+        units(table[row][byte]) for row in range(2 * len(CLASSES)) for byte in range(128) for table in screens
     )
-    priors = bytes(_units(min(prior_costs(encoding)) / 2) for encoding in CODECS if encoding != "utf_8")
-    priors += b"".join(
-        bytes(round(cost * UNITS_PER_NAT) for cost in prior_costs(encoding)).ljust(LANES, b"\xff")
-        for encoding in CODECS
-    )
-    tags = "".join(f'    "{language.tag}",\n' for language in LANGUAGES)
-    encodings = "".join(f"    Encoding::{encoding},\n" for encoding in CODECS)
-    dos_tables = "".join(
-        "    {"
-        + ",".join(str(ord(bytes([byte]).decode(codec, "ignore") or "\0")) for byte in range(0x80, 0x100))
-        + "},\n"
-        for codec in DOS_CODECS.values()
-    )
-    shape = (
-        "// Generated by tools/model; do not edit.\n"
-        f"inline constexpr std::size_t block_count = {len(blocks) // (6 * BLOCK)};\n"
-        f"inline constexpr std::size_t row_count = {len(rows.numbers)};\n"
-        f"inline constexpr std::size_t slot_count = {len(slots) // 4};\n"
-        f"inline constexpr std::size_t list_entry_count = {len(lists) // 2};\n"
-        f"inline constexpr std::size_t latin_language_count = {sum(each.script == 'LATIN' for each in LANGUAGES)};\n"
-        f"inline constexpr char language_tags[][8] = {{\n{tags}}};\n"
-        f"inline constexpr Encoding encodings[] = {{\n{encodings}}};\n"
-        f"inline constexpr std::array<char16_t, 128> dos_tables[] = {{\n{dos_tables}}};\n"
-    )
-    return screen + priors + index + blocks + b"".join(rows.numbers) + slots + lists, shape
+    priors = bytes(units(min(prior_costs(encoding)) / 2) for encoding in CODECS if encoding != "utf_8")
+    priors += bytes(round(cost * UNITS_PER_NAT) for encoding in CODECS for cost in prior_costs(encoding))
+    compositions = sorted(characters.compositions().items())
+    composing = "".join(pair + whole for pair, whole in compositions).encode("utf-16-le")
+    model = b"".join([*(table.to_bytes() for table in tables), screen, priors, index, *blocks, composing])
+    return model, {
+        "block_count": len(blocks),
+        "composition_count": len(compositions),
+        "row_counts": [len(table.rows) for table in tables],
+        "slot_counts": [len(table.slots) for table in tables],
+        "list_sizes": [len(table.lists) for table in tables],
+    }

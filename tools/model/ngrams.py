@@ -16,11 +16,14 @@ CUT = "\x01"  # After a word that may go on: takes back the back-off costs that 
 START = ""  # The key of the back-off cost that a word's start pays.
 
 _DISCOUNT = 0.8
+_ENOUGH_WORDS = 50
 _OTHER_TEXT_SHARE = {2: 0.02, 3: 0.06}  # What is left to shorter contexts however much text was seen.
 
 
 def _least_gain(gram: str, language: Language) -> float:
     """What an n-gram must save, for each letter of text, to be kept. Those that tell encodings apart come first."""
+    if not language.common:
+        return 1.2e-4 if gram.isascii() else 3e-5 if language.script == "LATIN" else 8e-5
     if language.script == "LATIN":
         return 4e-5 if gram.isascii() else 2.5e-6
     return 2.5e-5 if language.script == "CJK" else 8e-6
@@ -35,8 +38,10 @@ def _count(words: dict[str, float], size: int) -> dict[str, float]:
     return counts
 
 
-def estimate(words: dict[str, float], language: Language) -> dict[str, float]:
+def estimate(words: dict[str, float], alphabet: str, language: Language) -> dict[str, float]:
     letters = _count(words, 1)
+    for letter in alphabet:
+        letters[letter] = max(letters[letter], _DISCOUNT + 1)
     total = sum(letters.values())
     chances = {
         letter: 0.999 * max(count - _DISCOUNT, 0) / total + math.exp(-unseen_letter_cost(letter, language.script))
@@ -64,6 +69,18 @@ def estimate(words: dict[str, float], language: Language) -> dict[str, float]:
                 weights[context] -= math.log(back_off)
                 weights[context + CUT] = math.log(back_off)
     return weights
+
+
+def usual_cost(words: dict[str, float], weights: dict[str, float], language: Language) -> float:
+    """For each character of the words that are not ASCII, or of all if those are few. A word's end is one too."""
+    accented = {word: count for word, count in words.items() if not word.isascii()}
+    if len(accented) >= _ENOUGH_WORDS:
+        words = accented
+    letters = _count(words, 1)
+    total = weights[START] * letters[EDGE]
+    total += sum(count * weights.get(c, unseen_letter_cost(c, language.script)) for c, count in letters.items())
+    total += sum(count * weights.get(gram, 0) for size in (2, 3) for gram, count in _count(words, size).items())
+    return total / sum(letters.values())
 
 
 def _worth_keeping(

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import pairwise
 
 from .characters import is_letter, script, symbol_cost
-from .languages import CODECS, LANGUAGES
+from .languages import CODECS, COMMON_LANGUAGES
 
 OTHER, LETTER, HIGH = CLASSES = range(3)  # As in src/text/detect/survey.cpp.
 _WORST = 12.0
@@ -65,7 +65,7 @@ def screen_costs(encoding: str, samples: list[str]) -> Table:
     """The lowest cost in any of the encoding's languages and in either case, so that the true encoding passes."""
     codec = CODECS[encoding]
     best = [list(row) for row in zip(*(_untrained(byte, codec) for byte in range(0x80, 0x100)), strict=True)]
-    for language, sample in zip(LANGUAGES, samples, strict=True):
+    for language, sample in zip(COMMON_LANGUAGES, samples, strict=True):
         if encoding in language.encodings:
             for text, extra in ((sample, 0), (sample.upper(), _CAPITALS_COST)):
                 for number, costs in enumerate(_measure(text.encode(codec, "ignore"))):

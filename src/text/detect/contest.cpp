@@ -91,7 +91,7 @@ const Claim* Contest::claim_for(Encoding encoding) const noexcept {
 void Contest::enter_legacy_encodings() {
   const auto [rough, has_runs] = screen(window_.bytes);
   // Other scripts than Latin come in runs. Without one, a lone E8 is far likelier è than the Russian word и.
-  for (model::Language i = model::latin_language_count; !has_runs && i < model::language_count; ++i) {
+  for (model::Language i = model::latin_language_count; !has_runs && i < model::common_language_count; ++i) {
     if (hints_.by_language[i] == 0) hints_.by_language[i] = nats(5.5);
   }
   std::array<bool, model::legacy_count> allowed{};

@@ -2,6 +2,7 @@
 
 #include "base/ascii.hpp"
 #include "charsift/decoder.hpp"
+#include "text/detect/languages.hpp"
 
 namespace charsift::detection {
 namespace {
@@ -53,10 +54,12 @@ std::string_view languages_of_domain(std::string_view domain) {
 }
 
 void favour(std::string_view tag, int weight, model::Costs& costs) noexcept {
-  const auto found = model::find_language(tag);
+  // The detector's Norwegian stands for both written standards.
+  auto found = model::find_language(tag);
   if (!found) return;
+  if (std::string_view(model::language_tags[*found]) == "nn") found = model::find_language("no");
   // Hebrew is there twice, in logical and in visual order.
-  for (model::Language language = 0; language < model::language_count; ++language) {
+  for (model::Language language = 0; language < model::common_language_count; ++language) {
     if (std::string_view(model::language_tags[language]) == model::language_tags[*found]) {
       costs.by_language[language] = static_cast<std::int16_t>(costs.by_language[language] - weight);
     }

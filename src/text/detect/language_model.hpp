@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <optional>
 #include <string_view>
 
 #include "text/detect/model.hpp"
@@ -21,47 +20,32 @@ constexpr int nats(double amount) noexcept { return static_cast<int>(amount * 8)
 /// An index into `language_tags`. The one with an empty tag is a loose model of Western names from any language.
 using Language = std::size_t;
 
-/// For a BCP 47 tag or a locale's name, in any case.
-[[nodiscard]] std::optional<Language> find_language(std::string_view tag) noexcept;
-
 /// As a neighbour: the text may go on, so it may start or end inside a word.
 inline constexpr char32_t unknown_neighbour = 0x110000;
 
-/// The cost of a text in each language. Add them up over a document to learn its language.
-struct TextCosts {
-  std::array<std::int64_t, language_count> by_language{};
-
-  [[nodiscard]] Language best_language() const noexcept {
-    return static_cast<Language>(std::ranges::min_element(by_language) - by_language.begin());
-  }
-  [[nodiscard]] std::int64_t best() const noexcept { return by_language[best_language()]; }
-};
-
-/// For text of any length, in linear time and without allocating. `before` and `after` are the characters around it,
-/// which are not charged for. To compare two readings, give both the same whole words.
-[[nodiscard]] TextCosts text_costs(std::u32string_view text, char32_t before = ' ', char32_t after = ' ') noexcept;
-/// The same for well-formed UTF-8.
-[[nodiscard]] TextCosts text_costs(std::string_view text, char32_t before = ' ', char32_t after = ' ') noexcept;
-
-/// The detector's narrower form of `TextCosts`. Lanes beyond `language_count` are never the lowest.
-struct Costs {
+/// The cost of a short text in each language, in a form that compilers turn into vector code.
+template <std::size_t lanes>
+struct LaneCosts {
   alignas(16) std::array<std::int16_t, lanes> by_language;
 
   template <typename Weight>
-  [[nodiscard]] static Costs of(const std::array<Weight, lanes>& weights) noexcept {
-    Costs costs;
+  [[nodiscard]] static LaneCosts of(const std::array<Weight, lanes>& weights) noexcept {
+    LaneCosts costs;
     // NOLINTNEXTLINE(bugprone-signed-char-misuse): weights are signed numbers, not characters.
     for (std::size_t i = 0; i < lanes; ++i) costs.by_language[i] = weights[i];
     return costs;
   }
-  /// Quicker than what compilers do to clear an array of this size.
-  [[nodiscard]] static Costs zero() noexcept { return of(charsift_model.rows[zero_row]); }
+  [[nodiscard]] static LaneCosts zero() noexcept {
+    // Widening a row is quicker than what compilers do to clear an array of this size.
+    if constexpr (lanes == common_language_count) return of(charsift_model.common.rows[zero_row]);
+    return {};
+  }
 
-  template <typename Weights>
-  void add(const Weights& weights) noexcept {
+  template <typename Weight>
+  void add(const std::array<Weight, lanes>& weights) noexcept {
     for (std::size_t i = 0; i < lanes; ++i) by_language[i] = static_cast<std::int16_t>(by_language[i] + weights[i]);
   }
-  void add(const Costs& other) noexcept { add(other.by_language); }
+  void add(const LaneCosts& other) noexcept { add(other.by_language); }
   void add_to_all(int cost) noexcept {
     for (std::int16_t& lane : by_language) lane = static_cast<std::int16_t>(lane + cost);
   }
@@ -78,15 +62,63 @@ struct Costs {
   }
 };
 
+/// In the common languages.
+using Costs = LaneCosts<common_language_count>;
+/// In all languages. The lanes beyond `language_count` repeat the last language.
+using WideCosts = LaneCosts<common_language_count + further_lanes>;
+
+/// With more characters than this, a cost might not fit its lane.
 inline constexpr std::size_t longest_piece = 48;
 
-/// For at most `longest_piece` characters.
+/// For at most `longest_piece` characters: words, symbols or both. `before` and `after` are the characters around
+/// them, which are not charged for. To compare two readings, give both the same whole words.
 [[nodiscard]] Costs piece_costs(std::u32string_view text, char32_t before, char32_t after) noexcept;
+
+/// The same in all languages, in about three times as long. Correct text comes in more shapes than legacy encodings
+/// give, so this composes it (NFC) first, and takes a no-break space for a space that costs 3.5 nats.
+[[nodiscard]] WideCosts wide_piece_costs(std::u32string_view text, char32_t before, char32_t after) noexcept;
+
+/// One lane of that. For a common language it takes a third of the time, and may differ on words that are foreign to
+/// it.
+[[nodiscard]] int piece_cost(std::u32string_view text, Language language, char32_t before, char32_t after) noexcept;
+
+/// What a letter or symbol costs with no context, in either case.
+[[nodiscard]] WideCosts character_costs(char32_t code_point) noexcept;
+
+/// The cost of a text of any length in each of the first `count` languages.
+template <std::size_t count>
+struct TotalCosts {
+  std::array<std::int64_t, count> by_language{};
+
+  [[nodiscard]] Language best_language() const noexcept {
+    return static_cast<Language>(std::ranges::min_element(by_language) - by_language.begin());
+  }
+  [[nodiscard]] std::int64_t best() const noexcept { return by_language[best_language()]; }
+};
+
+using TextCosts = TotalCosts<common_language_count>;
+using WideTextCosts = TotalCosts<language_count>;
+
+/// `piece_costs` and `wide_piece_costs` for text of any length, in linear time and without allocating. UTF-8 must be
+/// well-formed.
+[[nodiscard]] TextCosts text_costs(std::u32string_view text, char32_t before = ' ', char32_t after = ' ') noexcept;
+[[nodiscard]] TextCosts text_costs(std::string_view text, char32_t before = ' ', char32_t after = ' ') noexcept;
+[[nodiscard]] WideTextCosts wide_text_costs(std::u32string_view text, char32_t before = ' ',
+                                            char32_t after = ' ') noexcept;
+[[nodiscard]] WideTextCosts wide_text_costs(std::string_view text, char32_t before = ' ',
+                                            char32_t after = ' ') noexcept;
 
 /// Asks for the n-grams of the ASCII words in `bytes`, so that they have arrived when those are scored.
 void prefetch_plain_words(std::string_view bytes) noexcept;
 
 [[nodiscard]] Kind kind_of(char32_t code_point) noexcept;
 constexpr bool is_letter(Kind kind) noexcept { return kind <= Kind::ideograph; }
+/// For a letter. Combining accents count as Latin.
+[[nodiscard]] Script script_of(char32_t code_point) noexcept;
+/// Leaves the characters beyond the Basic Multilingual Plane as they are.
+[[nodiscard]] char32_t to_small(char32_t code_point) noexcept;
+
+/// The one character that NFC makes of two, or 0.
+[[nodiscard]] char32_t compose(char32_t first, char32_t second) noexcept;
 
 }  // namespace charsift::model

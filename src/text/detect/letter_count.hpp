@@ -13,7 +13,7 @@ class LetterCount {
   void add(std::u32string_view text) noexcept {
     for (const char32_t code_point : text) {
       if (!model::is_letter(model::kind_of(code_point))) continue;
-      const bool is_untrained = code_point <= 0xFFFF && model::character(code_point).script == model::Script::untrained;
+      const bool is_untrained = code_point <= 0xFFFF && model::character(code_point).script >= model::Script::further;
       ++(is_untrained ? untrained_ : trained_);
     }
   }

@@ -1,7 +1,7 @@
 #include "text/detect/model.hpp"
 
 static_assert(sizeof(charsift::model::Model) == CHARSIFT_MODEL_SIZE, "model.bin does not have the layout of model.hpp");
-static_assert(CHARSIFT_MODEL_SIZE <= 2'000'000);
+static_assert(CHARSIFT_MODEL_SIZE <= 4'000'000);
 
 // The assembler takes the file as it is. As an array's initializer it would cost the compiler and the linter minutes.
 #ifdef __APPLE__

@@ -17,8 +17,12 @@ namespace charsift::model {
 inline constexpr std::size_t language_count = std::size(language_tags);
 inline constexpr std::size_t english = 0;
 
-/// The languages, padded to whole vectors.
-inline constexpr std::size_t lanes = 56;
+/// The common languages come first. The detector scores only those, and one row of their weights is one cache line.
+inline constexpr std::size_t common_language_count = 64;
+/// The other languages, padded to whole vectors.
+inline constexpr std::size_t further_lanes = 144;
+static_assert(language_count <= common_language_count + further_lanes);
+
 /// The legacy encodings, which come first in `encodings`; UTF-8 follows them.
 inline constexpr std::size_t legacy_count = std::size(encodings) - 1;
 
@@ -40,49 +44,63 @@ struct LittleEndian {
 
 // clang-format off
 enum class Kind : std::uint8_t {
-  small, capital, caseless, ideograph,
+  small, capital, caseless, combining, ideograph,
   blank, digit, punctuation,
-  opening, closing, apostrophe, joiner, hyphen, currency, suffix, sign, box, wide, invalid,
+  opening, closing, apostrophe, joiner, hyphen, currency, suffix, sign, numeral, box, wide, invalid,
 };
 // clang-format on
 
-enum class Script : std::uint8_t { trained, latin, untrained };
+// clang-format off
+enum class Script : std::uint8_t {
+  latin, cyrillic, greek, hebrew, arabic, thai, armenian, georgian,
+  east_asian,        ///< Ideographs, kana and Hangul.
+  further,           ///< This and the values after it: one for each script that only further languages use.
+  untrained = 0xFF,  ///< No language uses it.
+};
+// clang-format on
 
 struct Character {
   LittleEndian<2> to_small;  // Added to the code point, modulo 2^16.
-  LittleEndian<2> row;       // Its cost with no context, less `character_bias`.
+  LittleEndian<2> rows[2];   // Its cost with no context, less `character_bias`: in each `Weights::number`.
   Kind kind;
   Script script;
 };
 
-/// A weight for each language.
-using Row = std::array<std::int8_t, lanes>;
-
-struct ListEntry {
-  std::uint8_t language;  // Plus `last_in_list`.
-  std::int8_t weight;
+struct Composition {
+  LittleEndian<2> first, second, composed;
 };
 
 inline constexpr std::size_t word_start_row = 0, word_end_row = 1, zero_row = 2;
 inline constexpr int character_bias = 96;
-inline constexpr std::uint8_t last_in_list = 0x80;
 /// In n-grams: the edge of a word, and the end of a text that may go on.
 inline constexpr std::uint32_t edge = ' ', cut = 1;
 
 // A slot is 0, or a fingerprint above a payload: one language and its weight, or a row's number, or a list's start.
-inline constexpr std::uint32_t payload_bits = 20, first_row = 1 << 14, first_list = 1 << 15;
+inline constexpr std::uint32_t payload_bits = 20, first_row = 1 << 16, first_list = 1 << 17;
+
+/// The n-grams of the common languages (number 0), or of the further ones.
+template <std::size_t which, std::size_t lane_count>
+struct Weights {
+  static constexpr std::size_t number = which, lanes = lane_count, slot_count = slot_counts[which];
+  /// A weight for each language.
+  using Row = std::array<std::int8_t, lanes>;
+
+  Row rows[row_counts[which]];
+  LittleEndian<4> slots[slot_count];      // An open hash table of n-grams.
+  std::uint8_t lists[list_sizes[which]];  // Each is a count, and that many pairs of a lane and a signed weight.
+};
 
 struct Model {
+  Weights<0, common_language_count> common;
+  Weights<1, further_lanes> further;
   // Rough costs by class of neighbour, byte above 7F and encoding.
   std::uint8_t byte_after_class[3][128][legacy_count];
   std::uint8_t class_after_byte[3][128][legacy_count];
   std::uint8_t rough_priors[legacy_count];
-  std::uint8_t priors[std::size(encodings)][lanes];  // The cost of each pair of encoding and language.
+  std::uint8_t priors[std::size(encodings)][common_language_count];  // The cost of each encoding with each language.
   LittleEndian<2> block_numbers[1024];
   Character blocks[block_count][64];
-  Row rows[row_count];
-  LittleEndian<4> slots[slot_count];  // An open hash table of n-grams.
-  ListEntry lists[list_entry_count];
+  Composition compositions[composition_count];  // Sorted.
 };
 
 extern "C" [[gnu::visibility("hidden")]] const Model charsift_model;

@@ -45,7 +45,7 @@ bool Reading::has_same_bytes(const index::SingleByte& other, const HighBytes& pr
 void Reading::join(std::size_t index) noexcept {
   members |= std::uint64_t{1} << index;
   const Costs other = priors_of(index);
-  for (std::size_t i = 0; i < model::lanes; ++i) {
+  for (std::size_t i = 0; i < model::common_language_count; ++i) {
     priors.by_language[i] = std::min(priors.by_language[i], other.by_language[i]);
   }
 }
