@@ -1,11 +1,9 @@
 #include "document/document_type.hpp"
 
-#include <string>
-#include <utility>
-
-#include "base/ascii.hpp"
+#include "base/word_list.hpp"
 #include "charsift/content_type.hpp"
 #include "syntax/declarations.hpp"
+#include "syntax/file_types.hpp"
 #include "syntax/tag_reader.hpp"
 
 namespace charsift {
@@ -16,28 +14,17 @@ std::string_view name(DocumentType type) noexcept {
 }
 
 namespace sniffing {
-namespace {
-
-using enum DocumentType;
-
-bool is_listed(std::string_view word, std::string_view list) {
-  do {
-    if (equals_any_case(take_until(list, " "), word)) return true;
-  } while (take_prefix(list, " "));
-  return false;
-}
-
-}  // namespace
 
 // https://mimesniff.spec.whatwg.org/#mime-type-groups
 std::optional<DocumentType> type_for_mime(const MimeType& mime) {
+  using enum DocumentType;
   const std::string_view subtype = mime.subtype;
   if (mime.type == "text" && subtype == "html") return html;
   if (mime.type == "text" && subtype == "css") return css;
-  if (is_listed(subtype, "xml xml-dtd xml-external-parsed-entity") || subtype.ends_with("+xml")) return xml;
+  if (is_among(subtype, "xml xml-dtd xml-external-parsed-entity") || subtype.ends_with("+xml")) return xml;
   if (subtype == "json" || subtype.ends_with("+json")) return json;
   if (subtype.starts_with("javascript") ||
-      is_listed(subtype, "ecmascript x-ecmascript x-javascript jscript livescript")) {
+      is_among(subtype, "ecmascript x-ecmascript x-javascript jscript livescript")) {
     return script;
   }
   if (mime.type == "text") return text;
@@ -51,23 +38,30 @@ std::optional<DocumentType> stated_type(const SniffOptions& options) {
 }
 
 std::optional<DocumentType> type_for_file_name(std::string_view file_name) {
-  constexpr std::pair<DocumentType, std::string_view> extensions[] = {
-      {html, "html htm shtml shtm phtml"},
-      {xml, "xml xhtml xht svg rss atom rdf xsl xslt xsd dtd opml"},
-      {css, "css"},
-      {script, "js mjs cjs"},
-      {json, "json jsonl ndjson webmanifest"},
-      {text, "txt text csv tsv md markdown mdx rst log sql srt"},
-  };
-  const std::size_t dot = file_name.rfind('.');
-  if (dot == std::string_view::npos) return std::nullopt;
-  for (const auto& [type, list] : extensions) {
-    if (is_listed(file_name.substr(dot + 1), list)) return type;
+  using enum DocumentType;
+  const FileType type = file_type_of(file_name);
+  switch (type.is_approximate ? FileFormat::unknown : type.format) {
+    case FileFormat::html:
+      return html;
+    case FileFormat::xml:
+      return xml;
+    case FileFormat::css:
+      return css;
+    case FileFormat::script:
+      return script;
+    case FileFormat::json:
+      return json;
+    case FileFormat::text:
+    case FileFormat::sql:
+    case FileFormat::log:
+      return text;
+    default:
+      return std::nullopt;
   }
-  return std::nullopt;
 }
 
 DocumentType type_for_content(std::string_view head) {
+  using enum DocumentType;
   if (markup::css_charset_label(head)) return css;
   head = trim_start(head);
   if (head.size() < 2 || head[0] != '<') return text;
@@ -83,7 +77,7 @@ DocumentType type_for_content(std::string_view head) {
     break;
   }
   if (equals_any_case(root, "html")) return html;
-  return declares_xml || is_listed(root, "rss feed rdf:rdf svg urlset sitemapindex opml") ? xml : html;
+  return declares_xml || is_among(root, "rss feed rdf:rdf svg urlset sitemapindex opml") ? xml : html;
 }
 
 }  // namespace sniffing

@@ -1,9 +1,7 @@
 #include "syntax/server_code.hpp"
 
-#include <algorithm>
-#include <initializer_list>
-
 #include "base/ascii.hpp"
+#include "syntax/file_types.hpp"
 
 namespace charsift::markup {
 namespace {
@@ -14,17 +12,7 @@ constexpr bool is_label_byte(char c) { return is_alnum(c) || c == '_' || (c & 0x
 
 }  // namespace
 
-ServerCode server_code_of(std::string_view file_name) {
-  const std::size_t dot = file_name.rfind('.');
-  if (dot == std::string_view::npos) return ServerCode::none;
-  const std::string extension = lowercase(file_name.substr(dot + 1));
-  const auto is = [&](std::initializer_list<std::string_view> extensions) {
-    return std::ranges::find(extensions, extension) != extensions.end();
-  };
-  if (is({"php", "php3", "php4", "php5", "php7", "php8", "phtml", "inc", "ctp"})) return ServerCode::php;
-  if (is({"asp", "aspx", "ascx", "jsp", "jspf", "erb", "rhtml", "ejs"})) return ServerCode::percent;
-  return is({"shtml", "shtm", "stm", "ssi"}) ? ServerCode::ssi : ServerCode::none;
-}
+ServerCode server_code_of(std::string_view file_name) { return file_type_of(file_name).server_code; }
 
 CodeStart find_code_start(ServerCode language, std::string_view bytes, bool last) {
   if (language == ServerCode::none) return {bytes.size(), false};

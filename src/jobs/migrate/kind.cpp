@@ -4,37 +4,29 @@
 
 #include "document/document_type.hpp"
 #include "jobs/migrate/paths.hpp"
-#include "syntax/server_code.hpp"
+#include "syntax/file_types.hpp"
 
 namespace charsift::migration {
 namespace {
 
-constexpr std::pair<Kind, std::string_view> more_extensions[] = {
-    {Kind::page_template, "tpl tmpl tt tt2 twig mustache hbs handlebars j2 jinja jinja2 liquid vm ftl dwt lbi cfm"},
-    {Kind::xml, "wml kml gpx"},
-    {Kind::css, "less scss"},
-    {Kind::script, "vbs"},
-    {Kind::text, "ini lng lang vtt"},
-    {Kind::apache, "htaccess conf"},
-    {Kind::nginx, "nginx"},
-    {Kind::binary,
-     "7z avi avif bin bmp br bz2 class db dbf dll doc docx eot eps exe flv gif gz ico jar jpeg jpg mdb mid mo mov mp3 "
-     "mp4 odt ogg otf pdf phar png ppt pptx ps psd rar rtf so sqlite swf tar tgz tif tiff ttf wasm wav webm webp wmv "
-     "woff woff2 xls xlsx xz zip zst"},
-};
-
-Kind kind_by_last_extension(std::string_view file_name) {
-  const std::string_view extension = file_name.substr(file_name.rfind('.') + 1);
-  for (const auto& [kind, list] : more_extensions) {
-    if (is_among(extension, list)) return kind;
+Kind kind_of(const FileType& type) {
+  if (type.server_code == markup::ServerCode::php) return Kind::php;
+  constexpr std::pair<FileFormat, Kind> kinds[] = {
+      {FileFormat::html, Kind::html},
+      {FileFormat::page_template, Kind::page_template},
+      {FileFormat::xml, Kind::xml},
+      {FileFormat::css, Kind::css},
+      {FileFormat::script, Kind::script},
+      {FileFormat::json, Kind::script},
+      {FileFormat::text, Kind::text},
+      {FileFormat::apache_config, Kind::apache},
+      {FileFormat::nginx_config, Kind::nginx},
+      {FileFormat::binary, Kind::binary},
+  };
+  for (const auto& [format, kind] : kinds) {
+    if (format == type.format) return kind;
   }
-  const markup::ServerCode code = markup::server_code_of(file_name);
-  if (code == markup::ServerCode::php) return Kind::php;
-  if (code != markup::ServerCode::none) return code == markup::ServerCode::ssi ? Kind::html : Kind::page_template;
-  const auto type = sniffing::type_for_file_name(file_name);
-  if (!type) return Kind::unknown;
-  constexpr Kind kinds[] = {Kind::html, Kind::xml, Kind::css, Kind::script, Kind::script, Kind::text};
-  return kinds[static_cast<std::size_t>(*type)];
+  return Kind::unknown;  // Also a dump, which names its own encoding to the database, and a log, which still grows.
 }
 
 // nginx writes its directives in lower case and ends them with semicolons, which in Apache only a value can do.
@@ -51,19 +43,15 @@ bool looks_like_nginx(std::string_view text) {
 }  // namespace
 
 Kind kind_by_name(std::string_view path) {
-  std::string_view file_name = name_of(path);
+  const std::string_view file_name = name_of(path);
   if (is_among(file_name, "php.ini php5.ini .user.ini")) return Kind::php_ini;
   if (name_of(folder_of(path)).starts_with("sites-") && file_name.find('.') == std::string_view::npos)
     return Kind::apache;
-  // A dump names its own encoding to the database, and a log is still being written.
-  if (is_among(file_name.substr(file_name.rfind('.') + 1), "sql log")) return Kind::unknown;
-  for (bool is_last = true; file_name.find('.') != std::string_view::npos; is_last = false) {
-    const Kind kind = kind_by_last_extension(file_name);
-    // `.htaccess.bak` configures nothing.
-    if (kind != Kind::unknown) return !is_last && is_config(kind) ? Kind::unknown : kind;
-    file_name = file_name.substr(0, file_name.rfind('.'));
-  }
-  return Kind::unknown;
+  const Kind kind = kind_of(last_file_type(file_name, [](const FileType& type) {
+    return type.format != FileFormat::unknown || type.server_code != markup::ServerCode::none;
+  }));
+  // `.htaccess.bak` configures nothing.
+  return is_config(kind) && kind != kind_of(file_type_of(file_name)) ? Kind::unknown : kind;
 }
 
 Kind kind_by_content(Kind by_name, std::string_view path, std::string_view text) {

@@ -6,6 +6,7 @@
 #include "base/ascii.hpp"
 #include "base/position.hpp"
 #include "base/simd/scan.hpp"
+#include "base/word_list.hpp"
 #include "charsift/decoder.hpp"
 
 namespace charsift::migration {
@@ -26,16 +27,6 @@ inline std::vector<std::string_view> split(std::string_view text, std::string_vi
   do parts.push_back(take_until(text, separator));
   while (take_prefix(text, separator));
   return parts;
-}
-
-/// Whether `word` is in a list that spaces separate, in any case.
-constexpr bool is_among(std::string_view word, std::string_view list) {
-  for (std::size_t at = 0; at + word.size() <= list.size();) {
-    const std::size_t end = std::min(list.find(' ', at), list.size());
-    if (end - at == word.size() && equals_any_case(list.substr(at, end - at), word)) return true;
-    at = end + 1;
-  }
-  return false;
 }
 
 }  // namespace charsift::migration

@@ -8,8 +8,8 @@
 #include "charsift/transcode.hpp"
 #include "document/document_type.hpp"
 #include "jobs/convert/in_place.hpp"
-#include "jobs/serve/media_types.hpp"
 #include "os/http/scratch_file.hpp"
+#include "syntax/file_types.hpp"
 
 namespace charsift::net {
 namespace {
@@ -101,7 +101,9 @@ Response plain_response(int status, std::string_view sentence) {
 }
 
 Response represent(os::File file, SniffOptions source, std::string_view accept_charset) {
-  std::string_view media_type = media_type_of(file.name().c_str() + file.name().rfind('/') + 1);
+  const auto has_media_type = [](const FileType& type) { return !type.media_type.empty(); };
+  std::string_view media_type =
+      last_file_type(file.name().c_str() + file.name().rfind('/') + 1, has_media_type).media_type;
   source.type = sniffing::stated_type({.content_type = std::string(media_type)});
   if (!media_type.empty() && !source.type) return file_response(std::move(file), std::string(media_type));
 

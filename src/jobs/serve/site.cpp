@@ -2,16 +2,14 @@
 
 #include <fcntl.h>
 
-#include <algorithm>
 #include <cstdlib>
 #include <memory>
 #include <utility>
 
 #include "base/ascii.hpp"
 #include "charsift/percent.hpp"
-#include "jobs/serve/media_types.hpp"
 #include "jobs/serve/representation.hpp"
-#include "syntax/server_code.hpp"
+#include "syntax/file_types.hpp"
 
 namespace charsift::net {
 namespace {
@@ -29,19 +27,8 @@ bool is_hidden(std::string_view path) {
 
 // Its source can hold passwords, and so can that of a copy such as `a.php.bak` or `a.php~`. `a.php.html` is a page.
 bool is_program(std::string_view path) {
-  constexpr std::string_view others[] = {".cgi", ".cfm", ".asa", ".asax", ".cshtml", ".phps"};
-  const std::string lower = lowercase(trim_end(path.substr(path.rfind('/') + 1), "~"));
-  std::string_view name = lower;
-  for (std::size_t dot = name.rfind('.'); dot != std::string_view::npos;
-       dot = (name = name.substr(0, dot)).rfind('.')) {
-    const std::string_view extension = name.substr(dot);
-    const markup::ServerCode code = markup::server_code_of(extension);
-    if (code == markup::ServerCode::php || code == markup::ServerCode::percent ||
-        std::ranges::count(others, extension) > 0)
-      return true;
-    if (!media_type_of(extension).empty()) return false;
-  }
-  return false;
+  const auto decides = [](const FileType& type) { return type.is_program || !type.media_type.empty(); };
+  return last_file_type(trim_end(path.substr(path.rfind('/') + 1), "~"), decides).is_program;
 }
 
 // The address is relative, so that it holds behind a proxy and cannot lead to another host.
