@@ -31,7 +31,7 @@ endif()
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
 # The installed archive links only with the versions that it was compiled for, so its packages name these very files.
-set(linked_files ${ICU_I18N_LIBRARY} ${ICU_UC_LIBRARY} ${fmt_LIBRARY} ${decompressors} -pthread)
+set(linked_files ${ICU_I18N_LIBRARY} ${ICU_UC_LIBRARY} ${fmt_LIBRARY} -pthread)
 
 if(NOT PROJECT_IS_TOP_LEVEL)
   add_subdirectory(src EXCLUDE_FROM_ALL)

@@ -10,6 +10,5 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 # What a program needs that links charsift::charsift.
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "libicu-dev, libfmt-dev, zlib1g-dev, libdeflate-dev, libzstd-dev, liblz4-dev, libbrotli-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libicu-dev, libfmt-dev")
 include(CPack)

@@ -37,11 +37,14 @@ endif()
 add_library(charsift_full STATIC)
 add_library(charsift::charsift ALIAS charsift_full)
 set_target_properties(charsift_full PROPERTIES EXPORT_NAME charsift)
-charsift_modules(charsift_full text/unicode text/unicode/repair document/transcode document/blocks os jobs/bom jobs/convert jobs/mapping
-                 jobs/census jobs/feed jobs/check jobs/warc jobs/migrate report/words)
+charsift_modules(charsift_full text/unicode text/unicode/repair document/transcode document/blocks os os/posix
+                 jobs/bom jobs/convert jobs/mapping jobs/census jobs/feed jobs/check jobs/warc jobs/migrate
+                 report/words)
 target_link_libraries(charsift_full PUBLIC charsift::core INTERFACE "$<INSTALL_INTERFACE:${linked_files}>"
                       PRIVATE "$<BUILD_INTERFACE:ICU::uc;ICU::i18n;fmt::fmt;Threads::Threads;${decompressors}>")
 target_include_directories(charsift_full SYSTEM PRIVATE ${decompressor_headers})
+# No public function decompresses. With this in an object of its own, only the command and Python load the libraries.
+set_source_files_properties(os/decompress.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 include(jobs/check/rules.cmake)
 include(../bindings/c/c.cmake)
 

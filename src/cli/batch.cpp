@@ -5,7 +5,8 @@
 
 #include "cli/messages.hpp"
 #include "cli/whole_number.hpp"
-#include "os/parallel.hpp"
+#include "os/file_system.hpp"
+#include "os/thread_pool.hpp"
 
 namespace charsift::cli {
 namespace {
@@ -37,10 +38,8 @@ void Batch::add_in_place(Parser& command) {
 
 Batch Batch::in_place_if_own_output() const {
   Batch batch = *this;
-  struct stat from{}, to{};
   const bool names_files = !in_place && paths.size() == 1 && paths[0] != "-" && output != "-";
-  if (names_files && stat(paths[0].c_str(), &from) == 0 && stat(output.c_str(), &to) == 0 &&
-      os::is_same_file(from, to)) {
+  if (names_files && os::is_same_file(os::target_status(paths[0]), os::target_status(output))) {
     // Another name of the file may be a hard link, and the output is the one to replace.
     batch.paths[0] = std::exchange(batch.output, {});
     batch.in_place = true;
@@ -106,7 +105,8 @@ Exit Job::run(const std::function<Exit(Job&)>& work, const Output& output) {
   Exit exit = Exit::trouble;
   try {
     // Checked before opening, because opening a named pipe would wait for a writer.
-    if (struct stat status{}; batch_.in_place && stat(path_.c_str(), &status) == 0 && !S_ISREG(status.st_mode)) {
+    if (const auto status = batch_.in_place ? os::target_status(path_) : std::nullopt;
+        status && status->type != os::NodeType::file) {
       throw os::Error(path_ + ": cannot replace: it is not a regular file");
     }
     open();

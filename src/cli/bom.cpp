@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <memory>
 
 #include "cli/batch.hpp"
@@ -9,6 +8,7 @@
 #include "cli/messages.hpp"
 #include "cli/source_options.hpp"
 #include "jobs/bom/marked_file.hpp"
+#include "os/file_system.hpp"
 #include "os/walk.hpp"
 #include "report/json.hpp"
 
@@ -37,14 +37,14 @@ Exit pass_unchanged(Job& job, MarkedFile& file, std::string_view reason = {}) {
   return Exit::done;
 }
 
-Exit finish(Job& job, const MarkedFile& file, const bom::Outcome& outcome, std::string_view risk) {
-  if (outcome.malformed_at) {
-    job.say(fmt::format("offset {}: not valid {}; convert the file to UTF-8 first", *outcome.malformed_at,
+Exit finish(Job& job, const MarkedFile& file, const bom::MarkChanges& changes, std::string_view risk) {
+  if (changes.malformed_at) {
+    job.say(fmt::format("offset {}: not valid {}; convert the file to UTF-8 first", *changes.malformed_at,
                         name(file.encoding())));
     return Exit::bad_data;
   }
-  if (const auto& first = outcome.first_removed) {
-    job.say(fmt::format("removed {}; the first at {}", counted(outcome.removed, "byte order mark"),
+  if (const auto& first = changes.first_removed) {
+    job.say(fmt::format("removed {}; the first at {}", counted(changes.removed, "byte order mark"),
                         describe(Place{first->offset, first->line})));
   }
   if (!risk.empty()) job.say(fmt::format("warning: {}", risk));
@@ -89,7 +89,7 @@ Exit run(BomArguments arguments, Work work) {
   Batch& batch = arguments.batch;
   Exit walked = Exit::done;
   for (const std::string& path : batch.paths) {
-    if (std::error_code ignored; work != list && !batch.in_place && std::filesystem::is_directory(path, ignored)) {
+    if (work != list && !batch.in_place && os::is_folder(path)) {
       throw UsageError(path + " is a folder; --in-place changes the files in it");
     }
   }

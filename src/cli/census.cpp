@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <memory>
 
 #include "cli/commands.hpp"
@@ -11,15 +10,14 @@
 #include "cli/source_options.hpp"
 #include "cli/table_file.hpp"
 #include "jobs/census/counter.hpp"
-#include "os/parallel.hpp"
+#include "os/file_system.hpp"
+#include "os/thread_pool.hpp"
 #include "os/walk.hpp"
 #include "report/census.hpp"
 #include "report/words/words.hpp"
 
 namespace charsift::cli {
 namespace {
-
-namespace fs = std::filesystem;
 
 using Render = std::string (*)(const census::Census&);
 
@@ -33,8 +31,8 @@ struct CensusArguments {
 };
 
 std::optional<mapping::Table> table_to_update(const CensusArguments& arguments) {
-  std::error_code missing;
-  const bool has_rows = fs::file_size(arguments.table, missing) > 0 && !missing;
+  const auto status = os::target_status(arguments.table);
+  const bool has_rows = status && status->type == os::NodeType::file && status->size > 0;
   return has_rows ? read_table(arguments.table, arguments.target) : mapping::Table(arguments.target);
 }
 
@@ -60,8 +58,7 @@ Exit run(const CensusArguments& arguments) {
   if (!arguments.output.empty()) refuse_to_replace_input(arguments.paths, arguments.output);
   if (!arguments.table.empty()) {
     refuse_to_replace_input(arguments.paths, arguments.table);
-    if (!arguments.output.empty() &&
-        fs::weakly_canonical(fs::absolute(arguments.table)) == fs::weakly_canonical(fs::absolute(arguments.output))) {
+    if (os::is_same_path(arguments.table, arguments.output)) {
       throw UsageError("the report would replace the table; give -o and --write-map different files");
     }
     if (!table_to_update(arguments)) return Exit::bad_data;

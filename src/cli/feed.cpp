@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <memory>
 
 #include "base/families.hpp"
@@ -14,7 +13,8 @@
 #include "jobs/feed/inputs.hpp"
 #include "jobs/feed/output_folder.hpp"
 #include "jobs/feed/rewrite.hpp"
-#include "os/parallel.hpp"
+#include "os/file_system.hpp"
+#include "os/thread_pool.hpp"
 #include "report/feed_problems.hpp"
 #include "report/words/words.hpp"
 
@@ -47,14 +47,10 @@ struct Worker {
   bool met_unmapped = false;
 };
 
-bool is_folder(const std::string& path) {
-  std::error_code unknown;
-  return path != "-" && std::filesystem::is_directory(path, unknown);
-}
-
 bool writes_folder(const Batch& batch) {
   if (batch.output.empty() || batch.output == "-" || batch.output == "/dev/null") return false;
-  return batch.output.ends_with('/') || is_folder(batch.output) || batch.paths.size() > 1 || is_folder(batch.paths[0]);
+  return batch.output.ends_with('/') || os::is_folder(batch.output) || batch.paths.size() > 1 ||
+         os::is_folder(batch.paths[0]);
 }
 
 Exit tell(Job& job, const feed::Result& result, Worker& worker) {

@@ -1,4 +1,3 @@
-#include <csignal>
 #include <cstdlib>
 #include <exception>
 #include <string>
@@ -6,6 +5,7 @@
 #include "base/simd/dispatch.hpp"
 #include "cli/commands.hpp"
 #include "cli/messages.hpp"
+#include "os/process.hpp"
 
 namespace charsift::cli {
 namespace {
@@ -49,9 +49,7 @@ std::string vector_target() {
 
 int main(int argc, char** argv) {
   using namespace charsift::cli;
-  // A closed pipe ends the program quietly, and a file size limit is a write error like any other.
-  std::signal(SIGPIPE, SIG_DFL);
-  std::signal(SIGXFSZ, SIG_IGN);
+  charsift::os::prepare_process();
   try {
     const std::string version = "charsift " CHARSIFT_VERSION " (" + vector_target() + ")";
     return static_cast<int>(Parser::run(argc, argv, version, define_commands));

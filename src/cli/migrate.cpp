@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <csignal>
 #include <memory>
 #include <utility>
 
@@ -10,6 +9,7 @@
 #include "cli/progress_line.hpp"
 #include "cli/source_options.hpp"
 #include "jobs/migrate/migration.hpp"
+#include "os/process.hpp"
 #include "report/plan.hpp"
 #include "report/words/words.hpp"
 
@@ -56,7 +56,7 @@ Exit run(MigrateArguments& arguments) {
   const PlanFormat format = arguments.json ? PlanFormat::json : arguments.format;
 
   // A closed pipe must not end the work without a word.
-  if (arguments.apply || arguments.undo) std::signal(SIGPIPE, SIG_IGN);
+  if (arguments.apply || arguments.undo) os::report_closed_pipes();
   Output output;
   ProgressLine progress;
   std::vector<migration::FilePlan> plans;

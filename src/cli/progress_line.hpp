@@ -1,18 +1,18 @@
 #pragma once
 
-#include <unistd.h>
-
 #include <chrono>
 #include <cstdio>
 #include <string>
 #include <utility>
+
+#include "os/process.hpp"
 
 namespace charsift::cli {
 
 /// One line on standard error that is written over as work goes on. It appears only on a terminal.
 class ProgressLine {
  public:
-  explicit ProgressLine(bool wanted = true) : wanted_(wanted && isatty(STDERR_FILENO) == 1) {}
+  explicit ProgressLine(bool wanted = true) : wanted_(wanted && os::standard_error_is_terminal()) {}
   ProgressLine(const ProgressLine&) = delete;
   ProgressLine& operator=(const ProgressLine&) = delete;
   ~ProgressLine() { clear(); }

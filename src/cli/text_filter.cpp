@@ -9,6 +9,7 @@
 
 #include "base/ascii.hpp"
 #include "base/families.hpp"
+#include "base/position.hpp"
 #include "base/simd/scan.hpp"
 #include "charsift/detect.hpp"
 #include "charsift/transcode.hpp"
@@ -63,17 +64,20 @@ class Driver {
   void advance(std::string_view read) {
     if (const Faults faults = stage_.faults(); faults.count > 0) {
       const std::uint64_t at = faults.first.begin;
-      place_ = {at + skipped_, line_ + simd::count_byte(read.substr(0, at - std::min(at, offset_)), '\n')};
+      PositionCounter before_fault = lines_;
+      before_fault.advance(read.substr(0, at - std::min(at, offset_)));
+      place_ = {at + skipped_, before_fault.line()};
     }
     offset_ += read.size();
-    line_ += simd::count_byte(read, '\n');
+    lines_.advance(read);
   }
 
   Job& job_;
   Stage& stage_;
   const TextFilter& filter_;
   std::unique_ptr<char[]> buffer_ = std::make_unique_for_overwrite<char[]>(buffer_size);
-  std::uint64_t offset_ = 0, line_ = 1, skipped_ = 0;
+  std::uint64_t offset_ = 0, skipped_ = 0;
+  PositionCounter lines_;
   std::optional<Place> place_;
   bool started_ = false, failed_ = false;
 };

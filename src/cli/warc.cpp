@@ -13,6 +13,7 @@
 #include "cli/warc_summary.hpp"
 #include "cli/whole_number.hpp"
 #include "jobs/warc/reader.hpp"
+#include "os/file_system.hpp"
 #include "os/walk.hpp"
 
 namespace charsift::cli {
@@ -35,11 +36,11 @@ std::uint64_t examine_inputs(const std::vector<std::string>& paths, const WarcAr
   std::uint64_t total = 0;
   bool is_known = true;
   for (const std::string& path : paths) {
-    struct stat input{}, output{};
-    is_known &= (path == "-" ? fstat(STDIN_FILENO, &input) : stat(path.c_str(), &input)) == 0 && S_ISREG(input.st_mode);
-    total += input.st_size;
+    const auto input = path == "-" ? os::File::open(path).status() : os::target_status(path);
+    is_known = is_known && input && input->type == os::NodeType::file;
+    if (is_known) total += input->size;
     for (const std::string& written : {arguments.output, arguments.summary}) {
-      if (stat(written.c_str(), &output) == 0 && os::is_same_file(input, output)) {
+      if (os::is_same_file(input, os::target_status(written))) {
         throw UsageError(written + ": it is also an input, and the archive would be lost; write to another file");
       }
     }

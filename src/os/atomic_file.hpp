@@ -1,7 +1,5 @@
 #pragma once
 
-#include <sys/stat.h>
-
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -24,7 +22,7 @@ enum class ReadOnly : bool { refuse, replace };
 inline constexpr std::string_view temporary_prefix = ".charsift-";
 
 /// Whether both describe one regular file, with no write in between.
-[[nodiscard]] bool is_unchanged(const struct stat& before, const struct stat& now) noexcept;
+[[nodiscard]] bool is_unchanged(const FileStatus& before, const FileStatus& now) noexcept;
 
 /// New contents for a path, which is wholly old or wholly new after any kill, crash or write failure. The mode, owner
 /// and extended attributes survive, and a symbolic link is written through. Every failure throws `Error`.
@@ -46,11 +44,11 @@ class AtomicFile {
   [[nodiscard]] bool equals_old();
 
   /// The file that is to be replaced, as it was found.
-  [[nodiscard]] const std::optional<struct stat>& old() const noexcept { return old_; }
+  [[nodiscard]] const std::optional<FileStatus>& old() const noexcept { return old_; }
   /// Gives the new file this time of modification. Write no more afterwards.
-  void set_modified(timespec time);
+  void set_modified(Timestamp time);
   /// Gives the new file these permission bits instead of the old ones.
-  void set_mode(mode_t mode) noexcept { mode_ = mode; }
+  void set_mode(std::uint32_t mode) noexcept { mode_ = mode; }
 
  private:
   friend class AtomicBatch;
@@ -63,8 +61,8 @@ class AtomicFile {
   std::string name_;
   HardLinks hard_links_;
   std::filesystem::path target_;
-  std::optional<struct stat> old_;
-  std::optional<mode_t> mode_;
+  std::optional<FileStatus> old_;
+  std::optional<std::uint32_t> mode_;
   std::filesystem::path temporary_;  // Empty while the new file has no name.
   File file_;
 };
@@ -91,7 +89,7 @@ class AtomicBatch {
   std::size_t capacity_;
   std::mutex adding_, flushing_;
   std::vector<std::unique_ptr<AtomicFile>> waiting_;
-  std::vector<std::pair<dev_t, File>> file_systems_;  // A folder on each one that has been written to.
+  std::vector<std::pair<std::uint64_t, File>> file_systems_;  // A folder on each one that has been written to.
 };
 
 }  // namespace charsift::os

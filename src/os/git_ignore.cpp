@@ -1,14 +1,12 @@
 #include "os/git_ignore.hpp"
 
-#include <fnmatch.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <ranges>
 #include <span>
 
 #include "base/ascii.hpp"
-#include "os/file.hpp"
+#include "os/file_system.hpp"
+#include "os/name_pattern.hpp"
 
 namespace charsift::os {
 namespace {
@@ -27,7 +25,7 @@ bool matches(std::span<const std::string> pattern, std::span<const std::string> 
     if (has_more && pattern[in_pattern] == "**") {
       behind_stars = ++in_pattern;
       stars_end = in_path;
-    } else if (has_more && fnmatch(pattern[in_pattern].c_str(), path[in_path].c_str(), 0) == 0) {
+    } else if (has_more && matches_glob(pattern[in_pattern], path[in_path])) {
       ++in_pattern;
       ++in_path;
     } else if (behind_stars > 0) {
@@ -44,7 +42,7 @@ bool matches(std::span<const std::string> pattern, std::span<const std::string> 
 
 GitIgnore::GitIgnore(const std::string& folder) {
   std::string top = folder;
-  while (access((top + "/.git").c_str(), F_OK) != 0) {
+  while (!target_status(top + "/.git")) {
     if (top.empty()) return;
     top.resize(top.rfind('/'));
   }
@@ -67,8 +65,7 @@ std::size_t GitIgnore::enter(const std::string& folder) {
 
 void GitIgnore::read(const std::string& file, std::size_t base_size) {
   // Like git, it passes over a file that is a link or cannot be read.
-  struct stat status{};
-  if (lstat(file.c_str(), &status) != 0 || !S_ISREG(status.st_mode) || access(file.c_str(), R_OK) != 0) return;
+  if (!is_readable_file(file) || status_of(file).value_or(FileStatus{}).type == NodeType::link) return;
   const std::string content = File::open(file).read_all();
   std::string_view rest = content;
   take_prefix(rest, "\xEF\xBB\xBF");

@@ -1,64 +1,62 @@
 #include "os/walk.hpp"
 
 #include <algorithm>
-#include <filesystem>
 #include <optional>
-#include <system_error>
 
+#include "os/file_system.hpp"
 #include "os/git_ignore.hpp"
 
 namespace charsift::os {
 namespace {
 
-namespace fs = std::filesystem;
+bool is_version_control(std::string_view name) noexcept {
+  return name == ".git" || name == ".hg" || name == ".svn" || name == ".bzr" || name == ".jj" || name == "CVS";
+}
 
-// `absolute` is the folder as `ignore` knows it.
-void add_folder(const fs::path& folder, const std::string& absolute, std::optional<GitIgnore>& ignore,
-                std::vector<std::string>& files, const std::function<void(const Error&)>& on_error) {
-  std::error_code error;
-  // Only names are kept: a parsed path takes hundreds of bytes, and a folder may hold a million files.
-  std::vector<std::pair<std::string, bool>> entries;
-  for (fs::directory_iterator next(folder, error); !error && next != fs::directory_iterator(); next.increment(error)) {
-    std::error_code unknown;
-    if (next->is_symlink(unknown) || !(next->is_directory(unknown) || next->is_regular_file(unknown))) continue;
-    entries.emplace_back(next->path().filename(), next->is_directory(unknown));
+std::string path_in(const std::string& folder, const std::string& name) {
+  return folder.empty() || name.empty() || folder.ends_with('/') ? folder + name : folder + '/' + name;
+}
+
+// `folder` is below the root, and `absolute` is the same folder as `ignore` knows it.
+void walk_folder(const std::string& root, const std::string& folder, const std::string& absolute,
+                 std::optional<GitIgnore>& ignore, const WalkVisitor& visitor) {
+  std::vector<std::pair<std::string, NodeType>> entries;
+  try {
+    entries = list_folder(path_in(root, folder));
+  } catch (const Error& error) {
+    return visitor.on_error(folder, error);
   }
-  if (error) on_error(Error(folder.string() + ": cannot list: " + error.message()));
-  std::sort(entries.begin(), entries.end());
+  std::ranges::sort(entries);
   const std::size_t entered = ignore ? ignore->enter(absolute) : 0;
-  const std::string prefix = folder / "";
-  for (const auto& [name, is_folder] : entries) {
-    if (is_version_control(name)) continue;
-    const std::string absolute_entry = (absolute + '/').append(name);
-    if (ignore && ignore->ignores(absolute_entry, is_folder)) continue;
-    if (is_folder) {
-      add_folder(prefix + name, absolute_entry, ignore, files, on_error);
-    } else {
-      files.push_back(prefix + name);
-    }
+  for (const auto& [name, type] : entries) {
+    if (type == NodeType::other || is_version_control(name)) continue;
+    const std::string path = path_in(folder, name), absolute_entry = (absolute + '/').append(name);
+    if (ignore && ignore->ignores(absolute_entry, type == NodeType::folder)) continue;
+    visitor.on_entry(path, type);
+    if (type == NodeType::folder) walk_folder(root, path, absolute_entry, ignore, visitor);
   }
   if (ignore) ignore->leave(entered);
 }
 
 }  // namespace
 
-bool is_version_control(std::string_view name) noexcept {
-  return name == ".git" || name == ".hg" || name == ".svn" || name == ".bzr" || name == ".jj" || name == "CVS";
+void walk(const std::string& root, const WalkVisitor& visitor, GitIgnored git_ignored) {
+  std::string absolute = real_path(root).value_or("");
+  if (absolute == "/") absolute.clear();
+  std::optional<GitIgnore> ignore;
+  if (git_ignored == GitIgnored::skip) ignore.emplace(absolute);
+  walk_folder(root, "", absolute, ignore, visitor);
 }
 
 std::vector<std::string> list_files(const std::vector<std::string>& paths,
                                     const std::function<void(const Error&)>& on_error, GitIgnored git_ignored) {
   std::vector<std::string> files;
-  for (const std::string& path : paths) {
-    if (std::error_code unknown; path != "-" && fs::is_directory(path, unknown)) {
-      std::string absolute = fs::canonical(path, unknown);
-      if (absolute == "/") absolute.clear();
-      std::optional<GitIgnore> ignore;
-      if (git_ignored == GitIgnored::skip) ignore.emplace(absolute);
-      add_folder(path, absolute, ignore, files, on_error);
-    } else {
-      files.push_back(path);
-    }
+  for (const std::string& root : paths) {
+    const auto add = [&](const std::string& path, NodeType type) {
+      if (type == NodeType::file) files.push_back(path_in(root, path));
+    };
+    const auto report = [&](const std::string& /*path*/, const Error& error) { on_error(error); };
+    is_folder(root) ? walk(root, {add, report}, git_ignored) : files.push_back(root);
   }
   return files;
 }

@@ -17,6 +17,15 @@ ONLY_USERS = {
     r"kainjow/": "src/report",
     r"zlib|libdeflate|zstd|lz4|brotli/": "src/os",
 }
+# Parts of the standard library that reach the system, beyond what every platform has.
+SYSTEM_FACILITIES = {"csignal", "thread", "future"}
+CORE = re.search(r"charsift_modules\(charsift_core([^)]*)\)", (ROOT / "src/CMakeLists.txt").read_text())[1].split()
+# The public headers that a folder outside the core implements. normalize.hpp is one too, but repair's options need its
+# `Form`; tests/package shows that the core links without ICU.
+IMPLEMENTERS = {
+    "charsift/check.hpp": "jobs/check",
+    "charsift/transcode.hpp": "document/transcode",
+}
 PUBLIC = ROOT / "include/charsift"
 
 
@@ -51,6 +60,36 @@ def test_a_wrapped_library_has_one_user(pattern):
         if any(re.match(pattern, header) for header in includes(path, "<"))
     }
     assert users == {ONLY_USERS[pattern]}
+
+
+def test_only_os_includes_system_headers():
+    libraries = "|".join([*ONLY_USERS, "fmt/", "nlohmann/"])
+    for path in sources("src", "bindings"):
+        is_in_os = path.is_relative_to(ROOT / "src/os")
+        if is_in_os and (path.suffix == ".cpp" or path.parent.name == "posix"):
+            continue
+        for header in includes(path, "<"):
+            is_standard = re.fullmatch(r"\w+", header) and (is_in_os or header not in SYSTEM_FACILITIES)
+            assert is_standard or re.match(libraries, header), f"{path} includes {header}"
+        assert not any(header.startswith("os/posix/") for header in includes(path, '"')), path
+
+
+def test_the_core_includes_nothing_from_outside_it():
+    pending = [path for folder in CORE for path in (ROOT / "src" / folder).glob("*.[ch]pp")]
+    seen = set(pending)
+    assert ROOT / "src/text/codec/decoder.cpp" in seen
+    for path in pending:
+        for header in includes(path, "<"):
+            assert re.fullmatch(r"\w+|(fmt|hwy)/.*|(immintrin|arm_neon)\.h", header), f"{path} includes {header}"
+            assert header not in SYSTEM_FACILITIES | {"filesystem", "fstream"}, f"{path} includes {header}"
+        for header in includes(path, '"'):
+            if header.startswith("charsift/"):
+                assert IMPLEMENTERS.get(header, "base") in CORE, f"{path} includes {header}"
+                if (public := ROOT / "include" / header) not in seen:
+                    seen.add(public)
+                    pending.append(public)
+            elif "/" in header:
+                assert header.rpartition("/")[0] in CORE, f"{path} includes {header}"
 
 
 def test_public_headers_need_only_each_other_and_the_standard_library():

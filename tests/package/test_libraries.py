@@ -36,6 +36,14 @@ def test_the_c_library_exports_its_header_and_nothing_else(call, installed):
     assert sorted(exported) == sorted(declared)
 
 
+def test_the_libraries_need_no_decompressor(call, installed):
+    library = Path(call("pkg-config", "--variable=libdir", "charsift-c").strip()) / "libcharsift.so"
+    needed = re.findall(r"\(NEEDED\).*\[(.+)\]", call("readelf", "--dynamic", library))
+    assert "libc.so.6" in needed
+    for linked in needed + call("pkg-config", "--libs", "charsift").split():
+        assert not re.search(r"lib(z|deflate|zstd|lz4|brotli\w+)\.", linked)
+
+
 def test_examples_build_through_pkg_config(call, installed, tmp_path):
     def built(compiler, standard, source, package):
         flags = call("pkg-config", "--cflags", "--libs", package).split()

@@ -7,7 +7,7 @@
 
 #include "base/drain.hpp"
 #include "base/families.hpp"
-#include "base/simd/scan.hpp"
+#include "base/position.hpp"
 #include "charsift/decoder.hpp"
 #include "charsift/encoder.hpp"
 #include "text/codec/bom.hpp"
@@ -21,28 +21,22 @@ constexpr auto npos = std::string_view::npos;
 // What to look for. In a single-byte file, UTF-8's mark is the trace of a joined file; in the other legacy encodings
 // the same bytes can be part of the text, so nothing is sought there.
 struct Patterns {
-  std::string mark, misread, line_feed = "\n";
+  std::string mark, misread;
+  std::size_t unit_size = 1;
 
   explicit Patterns(Encoding encoding) {
     if (!is_wide(encoding) && encoding != Encoding::utf_8 && !is_single_byte(encoding)) return;
     const Encoding unicode = is_wide(encoding) ? encoding : Encoding::utf_8;
     mark = byte_order_mark(unicode);
     misread = encode("ï»¿", unicode).text;
-    line_feed = encode("\n", unicode).text;
+    unit_size = encode(" ", unicode).text.size();
   }
 
   // `bytes` starts on a code unit.
   [[nodiscard]] std::size_t find(std::string_view bytes, std::string_view pattern, std::size_t from) const noexcept {
     std::size_t at = pattern.empty() ? npos : bytes.find(pattern, from);
-    while (at != npos && at % line_feed.size() != 0) at = bytes.find(pattern, at + 1);
+    while (at != npos && at % unit_size != 0) at = bytes.find(pattern, at + 1);
     return at;
-  }
-
-  [[nodiscard]] std::uint64_t count_lines(std::string_view bytes) const noexcept {
-    if (line_feed.size() == 1) return simd::count_byte(bytes, '\n');
-    std::uint64_t count = 0;
-    for (std::size_t at = find(bytes, line_feed, 0); at != npos; at = find(bytes, line_feed, at + 1)) ++count;
-    return count;
   }
 };
 
@@ -125,17 +119,19 @@ std::optional<std::uint64_t> MarkedFile::scan(bool validate, const std::function
                                               const Sink& sink) {
   const Patterns patterns(encoding());
   std::string held, kept;
-  std::uint64_t offset = 0, line = 1;  // Of the start of `held`.
+  std::uint64_t offset = 0;  // Of the start of `held`.
+  PositionCounter lines;
   return read(validate, [&](std::string_view chunk, bool last) {
     const std::string_view bytes = held += chunk;
     // A pattern that starts later may go on in the next chunk.
     std::size_t limit = bytes.size() - (last ? 0 : std::min(bytes.size(), patterns.misread.size()));
-    if (!last) limit -= limit % patterns.line_feed.size();
+    if (!last) limit -= limit % patterns.unit_size;
     std::size_t done = 0, mark = patterns.find(bytes, patterns.mark, 0),
                 misread = patterns.find(bytes, patterns.misread, 0);
     const auto keep_until = [&](std::size_t end) {
-      line += patterns.count_lines(bytes.substr(done, end - done));
-      kept += bytes.substr(done, end - done);
+      const std::string_view part = bytes.substr(done, end - done);
+      is_wide(encoding()) ? lines.advance(decode(part, encoding(), {.bom = Bom::keep}).text) : lines.advance(part);
+      kept += part;
       done = end;
     };
     kept.clear();
@@ -145,7 +141,8 @@ std::optional<std::uint64_t> MarkedFile::scan(bool validate, const std::function
                               : offset + at == 0 ? Mark::Kind::leading
                                                  : Mark::Kind::inner;
       const std::string_view pattern = at == misread ? patterns.misread : patterns.mark;
-      if (!removes({kind, offset + at, line})) kept += pattern;
+      if (!removes({kind, offset + at, lines.line()})) kept += pattern;
+      lines.advance("\uFEFF");  // It may stand between a CR and an LF.
       done += pattern.size();
       (at == misread ? misread : mark) = patterns.find(bytes, pattern, done);
     }
@@ -164,24 +161,24 @@ void MarkedFile::list(const std::function<void(const Mark&)>& report) {
   scan(false, only_report, [](std::string_view) {});
 }
 
-Outcome MarkedFile::strip(StripOptions options, const Sink& sink) {
-  Outcome outcome;
+MarkChanges MarkedFile::strip(StripOptions options, const Sink& sink) {
+  MarkChanges changes;
   std::uint64_t start = 0;  // Of the text. A repeated mark goes too, or else a second run would remove it.
   const auto removes = [&](const Mark& mark) {
     const bool at_start = mark.kind != Mark::Kind::misread && mark.offset == start;
     if (at_start) start += byte_order_mark(encoding()).size();
     if (mark.kind == Mark::Kind::leading && needs_its_mark()) return false;
     if (!at_start && !(mark.kind == Mark::Kind::inner ? options.inner : options.misread)) return false;
-    if (outcome.removed++ == 0) outcome.first_removed = mark;
+    if (changes.removed++ == 0) changes.first_removed = mark;
     return true;
   };
   // Behind a start that is all ASCII, the file may turn out to be in any encoding.
   const bool presumed = decision_.ascii && decision_.source > Source::link;
-  outcome.malformed_at = scan(presumed && (options.inner || options.misread), removes, sink);
-  return outcome;
+  changes.malformed_at = scan(presumed && (options.inner || options.misread), removes, sink);
+  return changes;
 }
 
-Outcome MarkedFile::add(const Sink& sink) {
+MarkChanges MarkedFile::add(const Sink& sink) {
   sink(byte_order_mark(encoding()));
   return {.malformed_at = read(true, [&](std::string_view chunk, bool /*last*/) { sink(chunk); })};
 }

@@ -30,7 +30,7 @@ struct StripOptions {
   bool inner = false, misread = false;
 };
 
-struct Outcome {
+struct MarkChanges {
   std::uint64_t removed = 0;
   std::optional<Mark> first_removed;
   /// Set if the work stopped here because the file, against first appearances, is not valid in its encoding.
@@ -58,9 +58,9 @@ class MarkedFile {
   [[nodiscard]] std::string risk_of_stripping() const;
 
   void list(const std::function<void(const Mark&)>& report);
-  Outcome strip(StripOptions options, const Sink& sink);
+  MarkChanges strip(StripOptions options, const Sink& sink);
   /// Needs a file with no leading mark and no obstacle.
-  Outcome add(const Sink& sink);
+  MarkChanges add(const Sink& sink);
   void copy(const Sink& sink);
 
  private:

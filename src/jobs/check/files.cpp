@@ -1,18 +1,17 @@
 #include "jobs/check/files.hpp"
 
-#include <unistd.h>
-
 #include <filesystem>
 
 #include "base/ascii.hpp"
 #include "charsift/check.hpp"
 #include "charsift/percent.hpp"
+#include "os/file_system.hpp"
 
 namespace charsift::checking {
 
 std::optional<std::string> read_unless_binary(os::File& file, const SniffOptions& source) {
   constexpr std::size_t largest = std::size_t{1} << 30, telling_size = 32768;
-  const auto stated_size = static_cast<std::size_t>(file.status().st_size);
+  const auto stated_size = static_cast<std::size_t>(file.status().size);
   std::string bytes;
   bool is_text = false;
   for (std::string_view chunk = file.read(); !chunk.empty(); chunk = file.read()) {
@@ -41,7 +40,7 @@ std::optional<std::string> read_linked_file(const std::string& page_path, std::s
   for (fs::path folder = fs::absolute(page_path, unknown); folder.has_relative_path();) {
     folder = folder.parent_path();
     const fs::path path = folder / relative;
-    if (fs::is_regular_file(path, unknown) && access(path.c_str(), R_OK) == 0) {
+    if (os::is_readable_file(path)) {
       os::File file = os::File::open(path);
       return read_unless_binary(file, {.type = DocumentType::css});
     }

@@ -1,14 +1,12 @@
 #include "jobs/migrate/journal.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <charconv>
 
-#include "jobs/migrate/disk.hpp"
 #include "jobs/migrate/paths.hpp"
+#include "os/file_system.hpp"
 
 namespace charsift::migration {
 namespace {
@@ -55,12 +53,6 @@ bool is_sound(const Record& record) {
   }
 }
 
-os::File create_private(const std::string& path) {
-  const int descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-  if (descriptor < 0) throw os::Error(path, "create");
-  return {descriptor, path};
-}
-
 }  // namespace
 
 std::uint64_t checksum(std::string_view bytes, std::uint64_t sum) noexcept {
@@ -68,10 +60,14 @@ std::uint64_t checksum(std::string_view bytes, std::uint64_t sum) noexcept {
   return sum;
 }
 
+void make_journal_folder(const std::string& path) {
+  os::make_private_folder(path, "create the journal's folder (--journal names another)");
+}
+
 std::vector<RunFile> RunFile::list(const std::string& folder) {
   std::vector<RunFile> runs;
-  if (!status_of(folder)) return runs;
-  for (const std::string& file_name : names_in(folder)) {
+  if (!os::status_of(folder)) return runs;
+  for (const auto& [file_name, type] : os::list_folder(folder)) {
     const auto parts = split(file_name, ".");
     unsigned number = 0;
     Phase phase{};
@@ -89,24 +85,29 @@ std::string RunFile::path() const {
 void RunFile::move_to(Phase phase) {
   if (phase == phase_) return;
   const std::string next = RunFile(folder_, number_, phase).path();
-  if (!rename_to_free_name(path(), next)) throw os::Error(next + ": exists already; move it out of the journal");
+  if (!os::rename_to_free_name(path(), next)) throw os::Error(next + ": exists already; move it out of the journal");
   phase_ = phase;
-  sync_folder(folder_);
+  os::sync_folder(folder_);
 }
 
-JournalWriter::JournalWriter(RunFile& run, const std::string& root) : run_(run), file_(create_private(run.path())) {
+JournalWriter::JournalWriter(RunFile& run, const std::string& root)
+    : run_(run), file_(os::File::create_private(run.path())) {
   pending_.append(signature).append(version);
   add({.type = Record::Type::root, .path = root});
 }
 
 JournalWriter::~JournalWriter() {
-  if (run_.phase() == Phase::writing) unlink(file_.name().c_str());
+  try {
+    if (run_.phase() == Phase::writing) os::remove_file(file_.name());
+  } catch (const os::Error&) {
+    return;  // The next run removes it.
+  }
 }
 
 void JournalWriter::add(const Record& record) {
   const std::string fields = fmt::format("{} {} {} {} {:o} {} {} ", type_names[static_cast<std::size_t>(record.type)],
                                          record.path.size(), record.before.size(), record.after.size(), record.mode,
-                                         record.modified.tv_sec, record.modified.tv_nsec);
+                                         record.modified.seconds, record.modified.nanoseconds);
   pending_ += fmt::format("{}{:016x}\n", fields, sum_of(fields, record));
   for (const std::string* part : {&record.path, &record.before, &record.after}) {
     if (pending_.size() + part->size() < (1 << 18)) {
@@ -122,12 +123,12 @@ void JournalWriter::add(const Record& record) {
 
 void JournalWriter::finish() {
   file_.write(pending_.append(last_line));
-  if (fsync(file_.descriptor()) != 0) throw os::Error(file_.name(), "write");
+  file_.sync();
   file_.close();
   run_.move_to(Phase::contents);
 }
 
-JournalReader::JournalReader(const std::string& path) : file_(os::File::open(path)), size_(file_.status().st_size) {
+JournalReader::JournalReader(const std::string& path) : file_(os::File::open(path)), size_(file_.status().size) {
   const std::string start = bytes_at(0, signature.size() + version.size());
   if (!start.starts_with(signature) || start.ends_with('\r')) refuse(0);
   if (!start.ends_with(version)) throw os::Error(path + ": is of a later version of charsift; use that one");
@@ -161,7 +162,7 @@ Record JournalReader::read_next(std::uint64_t& offset) const {
   std::uint64_t sum = 0;
   if (fields.size() != 8 || !parse_name(fields[0], type_names, record.type) || !parse(fields[1], sizes[0]) ||
       !parse(fields[2], sizes[1]) || !parse(fields[3], sizes[2]) || !parse(fields[4], record.mode, 8) ||
-      !parse(fields[5], record.modified.tv_sec) || !parse(fields[6], record.modified.tv_nsec) ||
+      !parse(fields[5], record.modified.seconds) || !parse(fields[6], record.modified.nanoseconds) ||
       !parse(fields[7], sum, 16)) {
     refuse(offset);
   }
@@ -181,10 +182,9 @@ std::string JournalReader::bytes_at(std::uint64_t offset, std::uint64_t size) co
   if (offset + size > size_) refuse(offset);
   std::string bytes(size, '\0');
   for (std::size_t have = 0; have < size;) {
-    const ssize_t got = pread(file_.descriptor(), &bytes[have], size - have, static_cast<off_t>(offset + have));
-    if (got < 0) throw os::Error(file_.name(), "read");
+    const std::size_t got = file_.read_at(offset + have, std::span(bytes).subspan(have));
     if (got == 0) refuse(offset);
-    have += static_cast<std::size_t>(got);
+    have += got;
   }
   return bytes;
 }

@@ -13,13 +13,16 @@ namespace charsift::migration {
 /// 64-bit FNV-1a, continued from `sum`.
 [[nodiscard]] std::uint64_t checksum(std::string_view bytes, std::uint64_t sum = 0xCBF29CE484222325) noexcept;
 
+/// With its parents, for the owner alone.
+void make_journal_folder(const std::string& path);
+
 struct Record {
   enum class Type : std::uint8_t { root, replace, create, link, rename, doubt, name };
 
   Type type = Type::root;
   std::string path, before, after;
   std::uint32_t mode = 0;
-  timespec modified{};
+  os::Timestamp modified;
 
   /// It changes nothing, but tells later runs what this one has found.
   [[nodiscard]] bool is_reminder() const noexcept { return type == Type::doubt || type == Type::name; }

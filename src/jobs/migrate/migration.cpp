@@ -1,15 +1,11 @@
 #include "jobs/migrate/migration.hpp"
 
 #include <fmt/format.h>
-#include <pwd.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <mutex>
 #include <ranges>
 
-#include "jobs/migrate/disk.hpp"
 #include "jobs/migrate/journal.hpp"
 #include "jobs/migrate/outline.hpp"
 #include "jobs/migrate/paths.hpp"
@@ -18,33 +14,30 @@
 #include "jobs/migrate/replay.hpp"
 #include "jobs/migrate/steps.hpp"
 #include "os/atomic_file.hpp"
+#include "os/file_system.hpp"
+#include "os/process.hpp"
 
 namespace charsift::migration {
 namespace {
 
-// https://specifications.freedesktop.org/basedir-spec/latest/. A folder beside the tree could be served as well.
+// A folder beside the tree could be served as well.
 std::string default_journal(const std::string& root) {
-  const auto absolute = [](const char* path) { return path != nullptr && *path == '/'; };
-  const char* state = std::getenv("XDG_STATE_HOME");
-  const char* home = std::getenv("HOME");
-  if (const passwd* user = absolute(state) || absolute(home) ? nullptr : getpwuid(geteuid())) home = user->pw_dir;
-  if (!absolute(state) && !absolute(home))
-    throw os::Error("there is no home folder for the journal; name a place with --journal");
+  const auto state = os::state_folder();
+  if (!state) throw os::Error("there is no home folder for the journal; name a place with --journal");
   std::string label(name_of(root).substr(0, 64));
   std::ranges::replace_if(label, [](char c) { return !is_alnum(c) && c != '.' && c != '-'; }, '_');
-  return fmt::format("{}/charsift/{}-{:016x}", absolute(state) ? state : join(home, ".local/state"), label,
-                     checksum(root));
+  return fmt::format("{}/charsift/{}-{:016x}", *state, label, checksum(root));
 }
 
-void count(const Outcome& outcome, Summary& summary) {
-  const FilePlan& plan = outcome.plan;
+void count(const PlannedFile& file, Summary& summary) {
+  const FilePlan& plan = file.plan;
   const bool has_name_problem = !plan.name_problem.empty();
   summary.converted += plan.action == Action::convert ? 1 : 0;
   summary.edited += plan.action == Action::edit || plan.action == Action::create ? 1 : 0;
   summary.kept += plan.action == Action::keep && !plan.encoding.empty() ? 1 : 0;
   summary.skipped += plan.action == Action::skip ? 1 : 0;
   summary.doubtful += plan.action == Action::doubtful || has_name_problem ? 1 : 0;
-  summary.renamed += std::ranges::count(outcome.records, Record::Type::rename, &Record::type);
+  summary.renamed += std::ranges::count(file.records, Record::Type::rename, &Record::type);
   summary.notes += plan.notes.size();
 }
 
@@ -86,26 +79,26 @@ Migration::Migration(const Options& options, const Observer& observer, Task task
   observer_ = {one_at_a_time(observer.on_file), one_at_a_time(observer.on_progress),
                one_at_a_time(observer.on_message)};
 
-  const auto root = real_path(options.root);
+  const auto root = os::real_path(options.root);
   if (!root) throw os::Error(options.root, "open");
   root_ = *root;
-  if (!S_ISDIR(status_of(root_)->st_mode))
+  if (!os::is_folder(root_))
     throw os::Error(options.root + ": is not a folder; for single files, use `charsift convert --declare --in-place`");
-  journal_ = future_real_path(options.journal.empty() ? default_journal(root_) : options.journal);
+  journal_ = os::future_real_path(options.journal.empty() ? default_journal(root_) : options.journal);
   if (is_within(journal_, root_)) {
     throw os::Error(
         journal_ +
         ": the journal holds the site's sources, so it must lie outside the tree; name a place with --journal");
   }
-  locks_ = lock_tree(root_, task != Task::plan);
-  if (task == Task::apply) make_private_folder(journal_);
-  if (task != Task::plan && status_of(journal_)) locks_.push_back(lock_file(journal_ + "/lock"));
+  locks_ = os::lock_tree(root_, task != Task::plan);
+  if (task == Task::apply) make_journal_folder(journal_);
+  if (task != Task::plan && os::status_of(journal_)) locks_.push_back(os::lock_file(journal_ + "/lock"));
   runs_ = RunFile::list(journal_);
   for (const RunFile& run : runs_) {
     if (run.phase() == Phase::writing || run.phase() == Phase::undone) continue;
     summary_.journal = journal_;
     // A site that has been moved keeps its journal.
-    if (const std::string owner = JournalReader(run.path()).root(); owner != root_ && status_of(owner))
+    if (const std::string owner = JournalReader(run.path()).root(); owner != root_ && os::status_of(owner))
       throw os::Error(fmt::format("{}: is the journal of {}; name another place with --journal", journal_, owner));
   }
 }
@@ -174,7 +167,7 @@ Summary Migration::undo() {
 
 void Migration::clear_interruptions() {
   for (const RunFile& run : runs_) {
-    if (run.phase() == Phase::writing) remove_file(run.path());
+    if (run.phase() == Phase::writing) os::remove_file(run.path());
     if (run.is_unfinished()) remove_leftovers(run, root_);
   }
   std::erase_if(runs_, [](const RunFile& run) { return run.phase() == Phase::writing; });
@@ -188,13 +181,13 @@ void Migration::make_plan(const std::function<void(const Record&)>& on_record) {
   ServerLabels server(site);
   decide(site, server, options_, observer_);
   choose_names(site, options_);
-  couple(site, server, options_);
+  propagate_holds(site, server, options_);
   nginx_redirects_ = nginx_redirects(site);
 
-  const auto take = [&](const Outcome& outcome) {
-    count(outcome, summary_);
-    observer_.on_file(outcome.plan);
-    for (const Record& record : outcome.records) on_record(record);
+  const auto take = [&](const PlannedFile& file) {
+    count(file, summary_);
+    observer_.on_file(file.plan);
+    for (const Record& record : file.records) on_record(record);
   };
   const Planner planner(site, server);
   // Files are planned side by side and taken in order, a few megabytes at a time.
@@ -202,19 +195,19 @@ void Migration::make_plan(const std::function<void(const Record&)>& on_record) {
   for (std::size_t begin = 0, end = 0; begin < site.entries.size(); begin = end) {
     for (std::size_t bytes = 0; end < std::min(begin + most_files, site.entries.size()) && bytes < most_bytes; ++end)
       bytes += site.entries[end].size;
-    std::vector<Outcome> outcomes(end - begin);
-    os::for_each_index(outcomes.size(), [&](std::size_t index, std::size_t /*worker*/) {
-      outcomes[index] = planner.plan(site.entries[begin + index]);
+    std::vector<PlannedFile> files(end - begin);
+    os::for_each_index(files.size(), [&](std::size_t index, std::size_t /*worker*/) {
+      files[index] = planner.plan(site.entries[begin + index]);
     });
-    for (std::size_t index = 0; index < outcomes.size(); ++index) {
-      const FilePlan& plan = outcomes[index].plan;
+    for (std::size_t index = 0; index < files.size(); ++index) {
+      const FilePlan& plan = files[index].plan;
       const bool is_plain_folder = site.entries[begin + index].node == Node::folder && plan.action == Action::keep &&
                                    is_valid_utf8(name_of(plan.path));
-      if (!is_plain_folder) take(outcomes[index]);
+      if (!is_plain_folder) take(files[index]);
     }
     observer_.on_progress("planning", end, site.entries.size());
   }
-  for (const Outcome& outcome : planner.new_files()) take(outcome);
+  for (const PlannedFile& file : planner.new_files()) take(file);
 }
 
 void Migration::recall_earlier_runs(Site& site) const {

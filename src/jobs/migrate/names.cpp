@@ -1,8 +1,6 @@
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <climits>
 
 #include "base/families.hpp"
 #include "jobs/migrate/journal.hpp"
@@ -10,6 +8,7 @@
 #include "jobs/migrate/server.hpp"
 #include "jobs/migrate/site.hpp"
 #include "jobs/migrate/witnesses.hpp"
+#include "os/file_system.hpp"
 
 namespace charsift::migration {
 namespace {
@@ -69,7 +68,7 @@ void refuse(LegacyName& legacy, std::string problem) {
 std::string find_problem(const Site& site, const LegacyName& legacy, const std::string& utf8) {
   if (legacy.config)
     return fmt::format("a rule in {} names it, and would no longer match", site.entries[*legacy.config].path);
-  if (utf8.size() > NAME_MAX) return fmt::format("in UTF-8 it would be longer than {} bytes", NAME_MAX);
+  if (utf8.size() > os::longest_name) return fmt::format("in UTF-8 it would be longer than {} bytes", os::longest_name);
 
   if (!can_extend_htaccess(site, "")) return "the redirect cannot be added to .htaccess";
   for (const std::uint32_t index : legacy.bearers) {
@@ -77,7 +76,7 @@ std::string find_problem(const Site& site, const LegacyName& legacy, const std::
     const std::string taken = join(folder_of(path), utf8);
     if (site.find(taken) != nullptr) return fmt::format("it would collide with {}", taken);
 
-    if (access(join(site.root, folder_of(path)).c_str(), W_OK) != 0) return "its folder is not writable";
+    if (!os::can_write(join(site.root, folder_of(path)))) return "its folder is not writable";
   }
   return {};
 }

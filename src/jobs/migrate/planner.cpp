@@ -5,11 +5,11 @@
 
 #include "base/families.hpp"
 #include "base/utf8.hpp"
-#include "jobs/migrate/disk.hpp"
 #include "jobs/migrate/editor.hpp"
 #include "jobs/migrate/paths.hpp"
 #include "jobs/migrate/redirects.hpp"
 #include "jobs/migrate/verify.hpp"
+#include "os/file_system.hpp"
 
 namespace charsift::migration {
 namespace {
@@ -51,32 +51,33 @@ Planner::Planner(const Site& site, const ServerLabels& server) : site_(site), se
     appendices_[".htaccess"] += "# Added by charsift migrate: these names are now in UTF-8.\n" + redirects;
 }
 
-Outcome Planner::plan(const Entry& entry) const {
-  Outcome outcome{{.path = entry.path, .confidence = entry.confidence, .evidence = entry.evidence}};
-  FilePlan& plan = outcome.plan;
+PlannedFile Planner::plan(const Entry& entry) const {
+  PlannedFile file{{.path = entry.path, .confidence = entry.confidence, .evidence = entry.evidence}};
+  FilePlan& plan = file.plan;
   plan.encoding = entry.content == Content::ascii ? "ASCII"
                   : entry.node != Node::file      ? ""
                   : entry.kind == Kind::binary    ? "binary"
                   : entry.encoding                ? name(*entry.encoding)
                                                   : "";
-  if (entry.content != Content::unread && entry.hold != Hold::skipped) plan_text(entry, outcome);
+  if (entry.content != Content::unread && entry.hold != Hold::skipped) plan_text(entry, file);
   // What needs no change is not held up by anything.
-  const bool is_finished = plan.action == Action::keep && (entry.hold == Hold::obstacle || entry.hold == Hold::coupled);
+  const bool is_finished =
+      plan.action == Action::keep && (entry.hold == Hold::obstacle || entry.hold == Hold::propagated);
   if (entry.hold != Hold::none && !is_finished) {
     plan.action = entry.hold == Hold::skipped ? Action::skip : Action::doubtful;
     plan.reason = entry.reason;
     plan.changes.clear();
-    outcome.records.clear();
+    file.records.clear();
     if (entry.hold == Hold::doubt && entry.content == Content::legacy)
-      outcome.records.push_back({Record::Type::doubt, entry.path, {}, std::to_string(entry.sum)});
+      file.records.push_back({Record::Type::doubt, entry.path, {}, std::to_string(entry.sum)});
   }
-  if (entry.node == Node::link) plan_link(entry, outcome);
-  plan_name(entry, outcome);
-  return outcome;
+  if (entry.node == Node::link) plan_link(entry, file);
+  plan_name(entry, file);
+  return file;
 }
 
-void Planner::plan_text(const Entry& entry, Outcome& outcome) const {
-  FilePlan& plan = outcome.plan;
+void Planner::plan_text(const Entry& entry, PlannedFile& file) const {
+  FilePlan& plan = file.plan;
   std::string before = site_.read_again(entry);
   const bool transcodes = entry.content == Content::legacy && !entry.keeps_bytes;
   if (transcodes && !(entry.encoding && is_built_in(*entry.encoding))) return;
@@ -106,54 +107,53 @@ void Planner::plan_text(const Entry& entry, Outcome& outcome) const {
     throw std::runtime_error(
         entry.path +
         ": its new text would not be its old, so nothing has been changed; please report this, and --skip the file");
-  const auto status = status_of(join(site_.root, entry.path));
+  const auto status = os::status_of(join(site_.root, entry.path));
   if (!status) throw os::Error(entry.path, "examine");
-  outcome.records.push_back({Record::Type::replace, entry.path, std::move(before), std::move(after),
-                             status->st_mode & 07777, status->st_mtim});
+  file.records.push_back(
+      {Record::Type::replace, entry.path, std::move(before), std::move(after), status->mode, status->modified});
 }
 
-void Planner::plan_link(const Entry& entry, Outcome& outcome) const {
+void Planner::plan_link(const Entry& entry, PlannedFile& file) const {
   if (site_.names.empty()) return;
-  const std::string target = link_target(join(site_.root, entry.path));
+  const std::string target = os::link_target(join(site_.root, entry.path));
   const bool is_absolute = target.starts_with('/');
   if (is_absolute ? !is_within(target, site_.root) : !resolve(folder_of(entry.path), target)) return;
   const std::size_t fixed = is_absolute ? site_.root.size() : 0;
   const std::string new_target = target.substr(0, fixed) + site_.renamed(target.substr(fixed));
   if (new_target == target) return;
-  outcome.plan.action = Action::edit;
-  outcome.plan.reason.clear();
-  outcome.plan.changes.push_back({1, "symbolic-link", target, new_target});
-  outcome.records.push_back({Record::Type::link, entry.path, target, new_target});
+  file.plan.action = Action::edit;
+  file.plan.reason.clear();
+  file.plan.changes.push_back({1, "symbolic-link", target, new_target});
+  file.records.push_back({Record::Type::link, entry.path, target, new_target});
 }
 
-void Planner::plan_name(const Entry& entry, Outcome& outcome) const {
+void Planner::plan_name(const Entry& entry, PlannedFile& file) const {
   if (site_.names.empty()) return;
   if (std::string new_path = site_.renamed(entry.path); new_path != entry.path)
-    outcome.plan.new_path = std::move(new_path);
+    file.plan.new_path = std::move(new_path);
   const auto found = site_.names.find(name_of(entry.path));
   if (found == site_.names.end()) return;
   const auto& [bytes, legacy] = *found;
-  outcome.plan.name_problem = legacy.problem;
-  if (!legacy.utf8.empty()) return outcome.records.push_back({Record::Type::rename, entry.path, bytes, legacy.utf8});
+  file.plan.name_problem = legacy.problem;
+  if (!legacy.utf8.empty()) return file.records.push_back({Record::Type::rename, entry.path, bytes, legacy.utf8});
   if (legacy.reading.empty()) {
-    outcome.records.push_back({Record::Type::doubt, entry.path, {}, std::to_string(checksum(bytes))});
+    file.records.push_back({Record::Type::doubt, entry.path, {}, std::to_string(checksum(bytes))});
   } else {
-    outcome.records.push_back({Record::Type::name, entry.path, bytes, legacy.reading});
+    file.records.push_back({Record::Type::name, entry.path, bytes, legacy.reading});
   }
   if (legacy.problem.empty())
-    outcome.plan.notes.push_back(
-        {1, "legacy-name", "its name is not UTF-8; --rename changes that, with the links to it"});
+    file.plan.notes.push_back({1, "legacy-name", "its name is not UTF-8; --rename changes that, with the links to it"});
 }
 
-std::vector<Outcome> Planner::new_files() const {
-  std::vector<Outcome> outcomes;
+std::vector<PlannedFile> Planner::new_files() const {
+  std::vector<PlannedFile> files;
   for (const auto& [path, lines] : appendices_) {
     if (site_.find(path) != nullptr) continue;
     FilePlan plan{.path = path, .action = Action::create, .changes = {{1, "server-rules", "", lines}}};
     plan.notes.push_back({1, "server-override", std::string(override_advice)});
-    outcomes.push_back({std::move(plan), {{Record::Type::create, path, {}, lines, 0644}}});
+    files.push_back({std::move(plan), {{Record::Type::create, path, {}, lines, 0644}}});
   }
-  return outcomes;
+  return files;
 }
 
 }  // namespace charsift::migration

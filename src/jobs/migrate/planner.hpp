@@ -12,7 +12,7 @@
 namespace charsift::migration {
 
 /// What is to happen to one file: in words, and as the journal has it.
-struct Outcome {
+struct PlannedFile {
   FilePlan plan;
   std::vector<Record> records;
 };
@@ -23,14 +23,14 @@ class Planner {
   Planner(const Site& site, const ServerLabels& server);
 
   /// May be called by several threads. Throws if the new text is not the old one.
-  [[nodiscard]] Outcome plan(const Entry& entry) const;
+  [[nodiscard]] PlannedFile plan(const Entry& entry) const;
   /// The configuration files that do not exist yet.
-  [[nodiscard]] std::vector<Outcome> new_files() const;
+  [[nodiscard]] std::vector<PlannedFile> new_files() const;
 
  private:
-  void plan_text(const Entry& entry, Outcome& outcome) const;
-  void plan_name(const Entry& entry, Outcome& outcome) const;
-  void plan_link(const Entry& entry, Outcome& outcome) const;
+  void plan_text(const Entry& entry, PlannedFile& file) const;
+  void plan_name(const Entry& entry, PlannedFile& file) const;
+  void plan_link(const Entry& entry, PlannedFile& file) const;
 
   const Site& site_;
   const ServerLabels& server_;

@@ -1,20 +1,17 @@
 #include "jobs/migrate/replay.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
-#include <cerrno>
-#include <cstdio>
 #include <map>
 #include <mutex>
 #include <set>
 
-#include "jobs/migrate/disk.hpp"
 #include "jobs/migrate/paths.hpp"
 #include "jobs/migrate/steps.hpp"
 #include "os/atomic_file.hpp"
+#include "os/file_system.hpp"
 
 namespace charsift::migration {
 namespace {
@@ -26,7 +23,7 @@ bool changes_contents(const Item& item) {
 }
 
 // A folder may have become a link since the journal was written.
-bool is_real_folder(const std::string& path) { return real_path(path) == path; }
+bool is_real_folder(const std::string& path) { return os::real_path(path) == path; }
 
 class Replay {
  public:
@@ -76,7 +73,7 @@ void Replay::change_contents() {
     record.type == Record::Type::link ? change_link(record) : change_file(record, batch);
   });
   batch.commit();
-  sync_file_system(root_);
+  os::sync_file_system(root_);
 }
 
 void Replay::change_file(const Record& record, os::AtomicBatch& batch) {
@@ -85,19 +82,19 @@ void Replay::change_file(const Record& record, os::AtomicBatch& batch) {
   const std::string& from = forward_ ? record.before : record.after;
   const std::string& to = forward_ ? record.after : record.before;
 
-  const auto status = status_of(path);
+  const auto status = os::status_of(path);
   if (!status && !is_created) return conflict(record, "it has been moved or removed");
   if (!status && !forward_) return;
   if (status) {
-    const auto size = static_cast<std::size_t>(status->st_size);
-    if (!S_ISREG(status->st_mode) || (size != from.size() && size != to.size()))
+    const auto size = static_cast<std::size_t>(status->size);
+    if (status->type != os::NodeType::file || (size != from.size() && size != to.size()))
       return conflict(record, "it has been edited");
     const std::string now = os::File::open(path).read_all();
     if (now == to && (forward_ || !is_created)) return;
     if (now != from || (is_created && forward_)) return conflict(record, "it has been edited");
   }
   ++changes_;
-  if (is_created && !forward_) return remove_file(path);
+  if (is_created && !forward_) return os::remove_file(path);
 
   auto file = std::make_unique<os::AtomicFile>(path, os::HardLinks::split, os::ReadOnly::replace);
   // From here on, the batch notices an edit.
@@ -113,19 +110,13 @@ void Replay::change_file(const Record& record, os::AtomicBatch& batch) {
 void Replay::change_link(const Record& record) {
   const std::string path = join(root_, record.path);
   const std::string& to = forward_ ? record.after : record.before;
-  const auto status = status_of(path);
-  const std::string now = status && S_ISLNK(status->st_mode) ? link_target(path) : "";
+  const auto status = os::status_of(path);
+  const std::string now = status && status->type == os::NodeType::link ? os::link_target(path) : "";
   if (now == to) return;
   if (now != (forward_ ? record.before : record.after)) return conflict(record, "the link has been changed");
 
   const std::string temporary = fmt::format("{}/{}{}", folder_of(path), os::temporary_prefix, checksum(path));
-  if (symlink(to.c_str(), temporary.c_str()) != 0 || lchown(temporary.c_str(), status->st_uid, status->st_gid) != 0 ||
-      rename(temporary.c_str(), path.c_str()) != 0) {
-    const int cause = errno;
-    unlink(temporary.c_str());
-    errno = cause;
-    throw os::Error(path, "change the link");
-  }
+  os::replace_link(path, to, temporary);
   ++changes_;
 }
 
@@ -142,8 +133,8 @@ void Replay::change_names() {
     const std::string folder = join(root_, folder_of(record.path));
     const std::string from = join(folder, forward_ ? record.before : record.after);
     const std::string to = join(folder, forward_ ? record.after : record.before);
-    if (is_real_folder(folder) && status_of(from)) {
-      if (rename_to_free_name(from, to)) {
+    if (is_real_folder(folder) && os::status_of(from)) {
+      if (os::rename_to_free_name(from, to)) {
         ++changes_;
       } else {
         conflict(record, "its other name has been taken");
@@ -151,7 +142,7 @@ void Replay::change_names() {
     }
     observer_.on_progress("renaming", index + 1, renames.size());
   }
-  if (!renames.empty()) sync_file_system(root_);
+  if (!renames.empty()) os::sync_file_system(root_);
 }
 
 void Replay::conflict(const Record& record, std::string_view what) {
@@ -159,7 +150,7 @@ void Replay::conflict(const Record& record, std::string_view what) {
   std::string message = fmt::format("{}: left as it is, because {}", record.path, what);
   if (!forward_ && record.type == Record::Type::replace) {
     const std::string copy = fmt::format("{}/originals.{}/{}", run_.folder(), run_.number(), record.path);
-    make_private_folder(std::string(folder_of(copy)));
+    make_journal_folder(std::string(folder_of(copy)));
     os::AtomicFile file(copy, os::HardLinks::split);
     file.write(record.before);
     file.commit();
@@ -171,10 +162,10 @@ void Replay::conflict(const Record& record, std::string_view what) {
 
 void remove_temporaries_in(const std::string& folder) {
   if (!is_real_folder(folder)) return;
-  for (const std::string& file_name : names_in(folder)) {
+  for (const auto& [file_name, type] : os::list_folder(folder)) {
     std::string_view rest = file_name;
     if (take_prefix(rest, os::temporary_prefix) && !rest.empty() && std::ranges::all_of(rest, is_digit))
-      remove_file(join(folder, file_name));
+      os::remove_file(join(folder, file_name));
   }
 }
 

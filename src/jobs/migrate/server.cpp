@@ -1,46 +1,34 @@
 #include "jobs/migrate/server.hpp"
 
 #include <fmt/format.h>
-#include <fnmatch.h>
-#include <regex.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <memory>
 #include <set>
 #include <tuple>
 
-#include "jobs/migrate/disk.hpp"
 #include "jobs/migrate/paths.hpp"
+#include "os/file_system.hpp"
+#include "os/name_pattern.hpp"
 
 namespace charsift::migration {
 namespace {
 
 // Perl's syntax as far as FilesMatch uses it in practice. For anything else there is no matcher.
 std::function<bool(const std::string&)> regex_matcher(std::string pattern) {
-  const int any_case = pattern.find("(?i") != std::string::npos ? REG_ICASE : 0;
+  const bool any_case = pattern.find("(?i") != std::string::npos;
   constexpr std::pair<std::string_view, std::string_view> spellings[] = {
       {"(?i)", ""}, {"(?i:", "("}, {"(?:", "("}, {"\\d", "[0-9]"}};
   for (const auto& [perl, posix] : spellings) {
     for (std::size_t at = pattern.find(perl); at != std::string::npos; at = pattern.find(perl, at))
       pattern.replace(at, perl.size(), posix);
   }
-  auto compiled = std::make_unique<regex_t>();
-  if (pattern.find("(?") != std::string::npos || pattern.find("\\x") != std::string::npos ||
-      regcomp(compiled.get(), pattern.c_str(), REG_EXTENDED | REG_NOSUB | any_case) != 0) {
-    return {};
-  }
-  const std::shared_ptr<regex_t> regex(compiled.release(), [](regex_t* done) {
-    regfree(done);
-    delete done;
-  });
-  return [regex](const std::string& name) { return regexec(regex.get(), name.c_str(), 0, nullptr, 0) == 0; };
+  if (pattern.find("(?") != std::string::npos || pattern.find("\\x") != std::string::npos) return {};
+  return os::compile_regex(pattern, any_case);
 }
 
 std::vector<Directive> read_foreign(const std::string& path, Kind kind) {
-  const auto real = real_path(path);
-  if (!real || !S_ISREG(status_of(*real)->st_mode) || access(real->c_str(), R_OK) != 0) return {};
-  return read_directives(without_marks(os::File::open(*real).read_all()), kind);
+  if (!os::is_readable_file(path)) return {};
+  return read_directives(without_marks(os::File::open(path).read_all()), kind);
 }
 
 // The rules for one name are kept apart, so that thousands of them cost the other files nothing.
@@ -112,7 +100,7 @@ bool Rule::is_in_htaccess() const noexcept { return name_of(source) == ".htacces
 
 bool can_extend_htaccess(const Site& site, std::string_view folder) {
   const Entry* existing = site.find(join(folder, ".htaccess"));
-  if (existing == nullptr) return access(join(site.root, folder).c_str(), W_OK) == 0;
+  if (existing == nullptr) return os::can_write(join(site.root, folder));
   return existing->node == Node::file && existing->hold == Hold::none;
 }
 
@@ -143,9 +131,7 @@ void ServerLabels::add_rules(const std::string& source, const Entry* config, std
       rule.covers_name = regex_matcher(rule.files);
       rule.is_conditional = rule.is_conditional || !rule.covers_name;
     } else if (!rule.files.empty()) {
-      rule.covers_name = [glob = rule.files](const std::string& name) {
-        return fnmatch(glob.c_str(), name.c_str(), 0) == 0;
-      };
+      rule.covers_name = [glob = rule.files](const std::string& name) { return os::matches_glob(glob, name); };
     }
 
     if (config == nullptr) {
@@ -168,7 +154,7 @@ void ServerLabels::add_rules(const std::string& source, const Entry* config, std
 // The tree may be a copy of what the server has, so the end of a path is enough.
 std::optional<std::string> ServerLabels::folder_for(std::string_view server_path) const {
   if (server_path.empty()) return std::nullopt;
-  const std::string path = real_path(std::string(server_path)).value_or(std::string(server_path));
+  const std::string path = os::real_path(std::string(server_path)).value_or(std::string(server_path));
   if (is_within(site_.root, path)) return "";
   if (is_within(path, site_.root)) return resolve("", path.substr(site_.root.size()));
   for (std::string_view rest = trim(path, "/"); !rest.empty(); take_prefix(rest, "/")) {

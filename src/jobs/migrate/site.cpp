@@ -1,32 +1,14 @@
 #include "jobs/migrate/site.hpp"
 
-#include <fnmatch.h>
-
 #include <algorithm>
-#include <iterator>
 
-#include "jobs/migrate/disk.hpp"
 #include "jobs/migrate/journal.hpp"
 #include "jobs/migrate/paths.hpp"
+#include "os/file_system.hpp"
+#include "os/name_pattern.hpp"
 #include "os/walk.hpp"
 
 namespace charsift::migration {
-namespace {
-
-std::vector<Entry> entries_in(const std::string& root, const std::string& folder) {
-  std::vector<Entry> entries;
-  for (const std::string& file_name : names_in(join(root, folder))) {
-    if (os::is_version_control(file_name)) continue;
-    const std::string path = join(folder, file_name);
-    const auto status = status_of(join(root, path));
-    if (!status || !(S_ISREG(status->st_mode) || S_ISDIR(status->st_mode) || S_ISLNK(status->st_mode))) continue;
-    const Node node = S_ISDIR(status->st_mode) ? Node::folder : S_ISLNK(status->st_mode) ? Node::link : Node::file;
-    entries.push_back({.path = path, .node = node, .kind = kind_by_name(path)});
-  }
-  return entries;
-}
-
-}  // namespace
 
 void Entry::hold_back(Hold why, std::string why_in_words) {
   if (hold != Hold::none) return;
@@ -48,7 +30,7 @@ const Entry* Site::locate(const Entry& from, std::string_view target, bool searc
     if (found != nullptr && found->node != Node::link) return found->node == Node::folder ? nullptr : found;
     const bool may_pass_link =
         path && (found != nullptr || (find(folder_of(*path)) != nullptr && find(folder_of(*path))->node == Node::link));
-    if (const auto real = may_pass_link ? real_path(join(root, *path)) : std::nullopt) {
+    if (const auto real = may_pass_link ? os::real_path(join(root, *path)) : std::nullopt) {
       if (is_within(*real, root)) return find(trim_start(std::string_view(*real).substr(root.size()), "/"));
       return found != nullptr ? found : find(folder_of(*path));
     }
@@ -78,7 +60,7 @@ bool matches(std::string_view pattern, std::string_view path) {
   const std::string glob(trim(pattern, "/"));
   for (; !path.empty(); path = folder_of(path)) {
     const std::string subject(is_anchored ? path : name_of(path));
-    if (subject == glob || fnmatch(glob.c_str(), subject.c_str(), 0) == 0) return true;
+    if (subject == glob || os::matches_glob(glob, subject)) return true;
   }
   return false;
 }
@@ -96,17 +78,17 @@ std::optional<Encoding> assumed_for(std::span<const Assumption> assumptions, std
 }
 
 Site list_site(const std::string& real_root) {
-  Site site{.root = real_root, .entries = entries_in(real_root, "")};
-  for (std::size_t index = 0; index < site.entries.size(); ++index) {
-    if (site.entries[index].node != Node::folder) continue;
-    try {
-      std::ranges::move(entries_in(real_root, site.entries[index].path), std::back_inserter(site.entries));
-    } catch (const os::Error& error) {
-      Entry& folder = site.entries[index];
-      folder.hides_files = folder.carries_legacy = true;
-      folder.hold_back(Hold::doubt, error.what());
-    }
-  }
+  Site site{.root = real_root};
+  const auto add = [&](const std::string& path, Node node) {
+    site.entries.push_back({.path = path, .node = node, .kind = kind_by_name(path)});
+  };
+  const auto hold_folder = [&](const std::string& path, const os::Error& error) {
+    if (path.empty()) throw error;
+    Entry& folder = site.entries.back();
+    folder.hides_files = folder.carries_legacy = true;
+    folder.hold_back(Hold::doubt, error.what());
+  };
+  os::walk(real_root, {add, hold_folder});
   std::ranges::sort(site.entries, {}, &Entry::path);
   for (const Entry& entry : site.entries) {
     if (!is_valid_utf8(name_of(entry.path)))

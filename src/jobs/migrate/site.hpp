@@ -11,6 +11,7 @@
 
 #include "jobs/migrate/kind.hpp"
 #include "jobs/migrate/migration.hpp"
+#include "os/file.hpp"
 
 // What is known of a whole tree, without its text. The steps that fill it in follow, in the order in which they run.
 namespace charsift::migration {
@@ -31,12 +32,12 @@ enum class Content : std::uint8_t { unread, ascii, utf8, legacy };
 enum class Hold : std::uint8_t {
   none,
   skipped,
-  doubt,     ///< Its encoding is not known, or converting would damage it.
-  obstacle,  ///< It cannot be replaced as it is.
-  coupled,   ///< It has to stay as another does.
+  doubt,       ///< Its encoding is not known, or converting would damage it.
+  obstacle,    ///< It cannot be replaced as it is.
+  propagated,  ///< It has to stay as another does.
 };
 
-enum class Node : std::uint8_t { file, folder, link };
+using Node = os::NodeType;
 
 struct Entry {
   std::string path;
@@ -113,6 +114,6 @@ void survey(Site& site, const Options& options, const Observer& observer);
 void decide(Site& site, const ServerLabels& server, const Options& options, const Observer& observer);
 void choose_names(Site& site, const Options& options);
 /// Holds back whatever could not change without garbling what is left alone.
-void couple(Site& site, ServerLabels& server, const Options& options);
+void propagate_holds(Site& site, ServerLabels& server, const Options& options);
 
 }  // namespace charsift::migration

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "jobs/migrate/migration.hpp"
-#include "os/parallel.hpp"
+#include "os/thread_pool.hpp"
 
 namespace charsift::migration {
 

@@ -1,26 +1,24 @@
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <mutex>
 
 #include "base/families.hpp"
 #include "charsift/percent.hpp"
-#include "jobs/migrate/disk.hpp"
 #include "jobs/migrate/journal.hpp"
 #include "jobs/migrate/links.hpp"
 #include "jobs/migrate/paths.hpp"
 #include "jobs/migrate/site.hpp"
 #include "jobs/migrate/steps.hpp"
 #include "os/decompress.hpp"
+#include "os/file_system.hpp"
 #include "text/codec/bom.hpp"
 #include "text/detect/forms.hpp"
 
 namespace charsift::migration {
 namespace {
 
-constexpr off_t largest_file = off_t{256} << 20;
+constexpr std::uint64_t largest_file = 256 << 20;
 
 void mark_binary(Entry& entry) {
   entry.kind = Kind::binary;
@@ -38,11 +36,6 @@ std::optional<os::Compression> served_compression(std::string_view path) {
   return extension == "zst" ? std::optional(os::Compression::zstd) : std::nullopt;
 }
 
-bool can_keep_owner(const struct stat& status) {
-  return geteuid() == 0 ||
-         (status.st_uid == geteuid() && (status.st_gid == getegid() || group_member(status.st_gid) != 0));
-}
-
 class Surveyor {
  public:
   Surveyor(Site& site, const Options& options) : site_(site), options_(options) {}
@@ -54,7 +47,7 @@ class Surveyor {
   void survey_link(Entry& entry) const;
   void survey_file(Entry& entry);
   void survey_compressed(Entry& entry, os::Compression compression) const;
-  void find_obstacle(Entry& entry, const struct stat& status) const;
+  void find_obstacle(Entry& entry, const os::FileStatus& status) const;
   void read_labels(Entry& entry, std::string_view text, const Outline& outline) const;
   void read_uses(Entry& entry, std::string_view text, const Outline& outline);
   void note_legacy_names(Entry& entry, std::string_view path, bool is_spelt_out);
@@ -84,9 +77,9 @@ void Surveyor::survey(Entry& entry) {
 }
 
 void Surveyor::survey_link(Entry& entry) const {
-  const auto target = real_path(join(site_.root, entry.path));
+  const auto target = os::real_path(join(site_.root, entry.path));
   const bool is_outside = target && !is_within(*target, site_.root);
-  entry.hides_files = target && S_ISDIR(status_of(*target)->st_mode);
+  entry.hides_files = target && os::is_folder(*target);
   entry.carries_legacy = is_outside && (entry.hides_files || entry.kind < Kind::apache);
   if (const Entry* inside = is_outside ? nullptr : site_.locate(entry, name_of(entry.path), false))
     entry.uses.push_back({site_.index_of(*inside), false});
@@ -97,7 +90,7 @@ void Surveyor::survey_link(Entry& entry) const {
 void Surveyor::survey_compressed(Entry& entry, os::Compression compression) const {
   constexpr std::size_t most_text = 16 << 20;
   os::File file = os::File::open(join(site_.root, entry.path));
-  if (file.status().st_size > off_t{most_text}) return mark_binary(entry);
+  if (file.status().size > most_text) return mark_binary(entry);
   os::Buffer buffer;
   const bool is_whole =
       os::Decompressor::make(compression)->append_whole(file.read_all(), buffer, most_text).has_value();
@@ -110,7 +103,7 @@ void Surveyor::survey_compressed(Entry& entry, os::Compression compression) cons
 
 void Surveyor::survey_file(Entry& entry) {
   os::File file = os::File::open(join(site_.root, entry.path));
-  const struct stat status = file.status();
+  const os::FileStatus status = file.status();
   std::string bytes(file.read());
   const auto assumed = assumed_for(options_.contents, entry.path);
   std::optional<Encoding> wide = codec::sniff_bom(bytes, true);
@@ -121,11 +114,11 @@ void Surveyor::survey_file(Entry& entry) {
     wide = assumed && is_wide(*assumed) ? assumed : reading ? std::optional(reading->encoding) : std::nullopt;
     if (!wide && detection::is_binary(bytes)) return mark_binary(entry);
   }
-  entry.carries_legacy = status.st_size > largest_file;
-  if (status.st_size > largest_file)
+  entry.carries_legacy = status.size > largest_file;
+  if (status.size > largest_file)
     return entry.hold_back(Hold::doubt,
                            "it is larger than 256 MiB; use `charsift convert --in-place`, and --skip it here");
-  bytes.reserve(static_cast<std::size_t>(status.st_size));
+  bytes.reserve(static_cast<std::size_t>(status.size));
   for (std::string_view more = file.read(); !more.empty(); more = file.read()) bytes += more;
   entry.sum = checksum(bytes);
   entry.size = bytes.size();
@@ -161,12 +154,12 @@ void Surveyor::survey_file(Entry& entry) {
       (entry.content == Content::ascii && entry.declared.value_or(Encoding::utf_8) != Encoding::utf_8);
 }
 
-void Surveyor::find_obstacle(Entry& entry, const struct stat& status) const {
-  if (status.st_nlink > 1 && !options_.force) {
+void Surveyor::find_obstacle(Entry& entry, const os::FileStatus& status) const {
+  if (status.hard_links > 1 && !options_.force) {
     entry.hold_back(Hold::obstacle, "replacing it would part it from its other hard links; --force does so");
-  } else if (faccessat(AT_FDCWD, join(site_.root, folder_of(entry.path)).c_str(), W_OK, AT_EACCESS) != 0) {
+  } else if (!os::can_write(join(site_.root, folder_of(entry.path)))) {
     entry.hold_back(Hold::obstacle, "its folder is not writable");
-  } else if (!can_keep_owner(status)) {
+  } else if (!os::can_keep_owner(status)) {
     entry.hold_back(Hold::obstacle, "its owner or group could not be kept; run as its owner, or as root");
   }
 }

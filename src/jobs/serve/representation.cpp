@@ -1,6 +1,7 @@
 #include "jobs/serve/representation.hpp"
 
 #include <algorithm>
+#include <memory>
 #include <utility>
 
 #include "base/families.hpp"
@@ -8,21 +9,21 @@
 #include "charsift/transcode.hpp"
 #include "document/document_type.hpp"
 #include "jobs/convert/in_place.hpp"
-#include "os/http/scratch_file.hpp"
 #include "syntax/file_types.hpp"
 
 namespace charsift::net {
 namespace {
 
 Response file_response(os::File file, std::string content_type) {
-  struct Open {
-    os::File file;
-    int descriptor = file.descriptor();
+  const auto shared = std::make_shared<os::File>(std::move(file));
+  const auto read = [shared](std::uint64_t offset, std::span<char> room) -> std::size_t {
+    try {
+      return shared->read_at(offset, room);
+    } catch (const os::Error&) {
+      return 0;
+    }
   };
-  const auto open = std::make_shared<Open>(Open{std::move(file)});
-  return {.content_type = std::move(content_type),
-          .file = {open, &open->descriptor},
-          .file_size = static_cast<std::uint64_t>(open->file.status().st_size)};
+  return {.content_type = std::move(content_type), .read_file = read, .file_size = shared->status().size};
 }
 
 bool browsers_read(Encoding encoding) {
@@ -60,7 +61,7 @@ Unmappable substitutes_for(DocumentType type) {
 // Nothing, if the target cannot hold the text.
 std::optional<os::File> transcoded(os::File& file, const SniffOptions& source, const Decision& decision,
                                    Encoding target) {
-  os::File copy = scratch_file(file.name());
+  os::File copy = os::File::create_scratch(file.name());
   const bool declares = decision.type <= DocumentType::css;
   Transcoder transcoder({.source = source,
                          .to = target,

@@ -1,23 +1,15 @@
 #include "jobs/serve/site.hpp"
 
-#include <fcntl.h>
-
-#include <cstdlib>
-#include <memory>
 #include <utility>
 
 #include "base/ascii.hpp"
 #include "charsift/percent.hpp"
 #include "jobs/serve/representation.hpp"
+#include "os/file_system.hpp"
 #include "syntax/file_types.hpp"
 
 namespace charsift::net {
 namespace {
-
-std::string real_path(const std::string& path) {
-  const std::unique_ptr<char, void (*)(void*)> resolved(realpath(path.c_str(), nullptr), std::free);
-  return resolved ? resolved.get() : "";
-}
 
 // Such as `.git` and `.htpasswd`, and `..` too. `path` starts with a slash.
 bool is_hidden(std::string_view path) {
@@ -42,25 +34,18 @@ Response redirect_into(std::string_view folder, std::string_view query) {
 }  // namespace
 
 Site::Site(const std::string& folder, SniffOptions source)
-    : root_(real_path(folder + "/.")), source_(std::move(source)) {
+    : root_(os::real_path(folder + "/.").value_or("")), source_(std::move(source)) {
   if (root_.empty() || folder.empty()) throw os::Error(folder, "serve");
   if (!root_.ends_with('/')) root_ += '/';
 }
 
 std::optional<os::File> Site::open(const std::string& path) const {
-  const std::string real = real_path(root_ + path);
+  const std::string real = os::real_path(root_ + path).value_or("");
   if (!(real + '/').starts_with(root_)) return std::nullopt;
-  std::string_view rest = std::string_view(real).substr(root_.size() - 1);
+  const std::string_view rest = std::string_view(real).substr(root_.size() - 1);
   if (is_hidden(std::string(rest) + '/') || is_program(rest)) return std::nullopt;
-  // Each step refuses links, in case one has taken a folder's place since the path was resolved.
-  std::optional<os::File> file(std::in_place, ::open(root_.c_str(), O_RDONLY | O_CLOEXEC), path);
-  while (file->descriptor() >= 0 && take_prefix(rest, "/") && !rest.empty()) {
-    const std::string name(take_until(rest, "/"));
-    file.emplace(openat(file->descriptor(), name.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY),
-                 path);
-  }
-  if (file->descriptor() < 0) return std::nullopt;
-  return file;
+  // A link may have taken a folder's place since the path was resolved.
+  return os::File::open_below(root_, rest, path);
 }
 
 Response Site::respond_to_get(const Request& request) const {
@@ -70,14 +55,14 @@ Response Site::respond_to_get(const Request& request) const {
   if (is_program(path)) return plain_response(403, "Programs are neither run nor shown.");
 
   std::optional<os::File> file = is_hidden(path) ? std::nullopt : open(path);
-  if (file && S_ISDIR(file->status().st_mode)) {
+  if (file && file->status().type == os::NodeType::folder) {
     if (!path.ends_with('/')) return redirect_into(path, query);
     file.reset();
     for (const char* index : {"index.html", "index.htm", "index.xhtml", "index.shtml"}) {
       if (auto found = file ? std::nullopt : open(path + index)) file.emplace(std::move(*found));
     }
   }
-  if (!file || !S_ISREG(file->status().st_mode)) return plain_response(404, "There is no such file.");
+  if (!file || file->status().type != os::NodeType::file) return plain_response(404, "There is no such file.");
   return represent(std::move(*file), source_, request.accept_charset);
 }
 

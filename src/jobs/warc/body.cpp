@@ -79,14 +79,14 @@ Body BodyReader::read(const Response& response, Extent extent, std::size_t limit
   const auto apply = [&](std::string_view coding) {
     os::Buffer& out = buffers_[turn % 2];
     out.clear();
-    const Outcome outcome = undo(coding, body.bytes, out, limit + 1);  // One more shows that there is more.
-    if (outcome == Outcome::absent) return;
+    const CodingStatus status = undo(coding, body.bytes, out, limit + 1);  // One more shows that there is more.
+    if (status == CodingStatus::absent) return;
     ++turn;
     body.bytes = out.view();
-    body.oversized |= outcome != Outcome::whole && out.size() > limit;
-    body.corrupt |= outcome == Outcome::corrupt;
-    body.cut |= outcome == Outcome::cut;
-    end_was_seen = outcome == Outcome::whole;
+    body.oversized |= status != CodingStatus::whole && out.size() > limit;
+    body.corrupt |= status == CodingStatus::corrupt;
+    body.cut |= status == CodingStatus::cut;
+    end_was_seen = status == CodingStatus::whole;
   };
   const std::vector<std::string> codings = list_codings(response);
   for (const std::string& coding : codings) apply(coding);
@@ -103,18 +103,18 @@ Body BodyReader::read(const Response& response, Extent extent, std::size_t limit
   return body;
 }
 
-BodyReader::Outcome BodyReader::undo(std::string_view coding, std::string_view bytes, os::Buffer& out,
-                                     std::size_t limit) {
+BodyReader::CodingStatus BodyReader::undo(std::string_view coding, std::string_view bytes, os::Buffer& out,
+                                          std::size_t limit) {
   if (coding == "chunked") {
     const Dechunked chunks = dechunk(bytes, out);
-    if (chunks.finished) return Outcome::whole;
+    if (chunks.finished) return CodingStatus::whole;
     // Plain text may begin with a number on a line of its own, but hardly goes on as markup or compressed bytes.
     const std::string_view start = trim_start(out.view());
     const bool is_payload = start.starts_with('<') || start.starts_with('{') || !looks_like_text(start);
-    if (chunks.runs_out) return chunks.whole_chunks > 0 || is_payload ? Outcome::cut : Outcome::absent;
-    if (chunks.whole_chunks == 0 || (!is_payload && !bytes.ends_with("\n0\r\n\r\n"))) return Outcome::absent;
+    if (chunks.runs_out) return chunks.whole_chunks > 0 || is_payload ? CodingStatus::cut : CodingStatus::absent;
+    if (chunks.whole_chunks == 0 || (!is_payload && !bytes.ends_with("\n0\r\n\r\n"))) return CodingStatus::absent;
     out.append(chunks.rest);
-    return Outcome::cut;
+    return CodingStatus::cut;
   }
   // Where there is a magic number, it knows better than the header.
   for (const Compression marked : {Compression::gzip, Compression::zstd}) {
@@ -125,32 +125,32 @@ BodyReader::Outcome BodyReader::undo(std::string_view coding, std::string_view b
   if (coding == "deflate") {
     return undo_unmarked(has_zlib_header(bytes) ? Compression::zlib : Compression::deflate, bytes, out, limit);
   }
-  return Outcome::absent;
+  return CodingStatus::absent;
 }
 
-BodyReader::Outcome BodyReader::undo_marked(Compression compression, std::string_view bytes, os::Buffer& out,
-                                            std::size_t limit) {
+BodyReader::CodingStatus BodyReader::undo_marked(Compression compression, std::string_view bytes, os::Buffer& out,
+                                                 std::size_t limit) {
   os::Decompressor& reader = decompressor(compression);
   for (bool first = true; bytes.starts_with(os::magic(compression)); first = false) {
     auto read = first ? reader.append_whole(bytes, out, std::min(limit, usual_limit)) : std::nullopt;
     if (!read) {
       const auto step = reader.append(bytes, out, limit - out.size());
-      if (step.state != State::finished) return step.state == State::failed ? Outcome::corrupt : Outcome::cut;
+      if (step.state != State::finished) return step.state == State::failed ? CodingStatus::corrupt : CodingStatus::cut;
       read = step.read;
     }
     bytes.remove_prefix(*read);
   }
-  return Outcome::whole;
+  return CodingStatus::whole;
 }
 
-BodyReader::Outcome BodyReader::undo_unmarked(Compression compression, std::string_view bytes, os::Buffer& out,
-                                              std::size_t limit) {
+BodyReader::CodingStatus BodyReader::undo_unmarked(Compression compression, std::string_view bytes, os::Buffer& out,
+                                                   std::size_t limit) {
   const auto step = decompressor(compression).append(bytes, out, limit);
   const bool finished = step.state == State::finished;
-  if (finished && trim(bytes.substr(step.read)).empty()) return Outcome::whole;
-  if (out.size() < limit && looks_like_text(bytes)) return Outcome::absent;
-  if (out.size() == 0) return Outcome::absent;  // It may be UTF-16; if not, it will be found to be binary.
-  return finished ? Outcome::whole : step.state == State::failed ? Outcome::corrupt : Outcome::cut;
+  if (finished && trim(bytes.substr(step.read)).empty()) return CodingStatus::whole;
+  if (out.size() < limit && looks_like_text(bytes)) return CodingStatus::absent;
+  if (out.size() == 0) return CodingStatus::absent;  // It may be UTF-16; if not, it will be found to be binary.
+  return finished ? CodingStatus::whole : step.state == State::failed ? CodingStatus::corrupt : CodingStatus::cut;
 }
 
 os::Decompressor& BodyReader::decompressor(Compression compression) {

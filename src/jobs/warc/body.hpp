@@ -30,11 +30,11 @@ class BodyReader {
   void shrink() noexcept;
 
  private:
-  enum class Outcome : std::uint8_t { absent, whole, cut, corrupt };
+  enum class CodingStatus : std::uint8_t { absent, whole, cut, corrupt };
 
-  Outcome undo(std::string_view coding, std::string_view bytes, os::Buffer& out, std::size_t limit);
-  Outcome undo_marked(os::Compression compression, std::string_view bytes, os::Buffer& out, std::size_t limit);
-  Outcome undo_unmarked(os::Compression compression, std::string_view bytes, os::Buffer& out, std::size_t limit);
+  CodingStatus undo(std::string_view coding, std::string_view bytes, os::Buffer& out, std::size_t limit);
+  CodingStatus undo_marked(os::Compression compression, std::string_view bytes, os::Buffer& out, std::size_t limit);
+  CodingStatus undo_unmarked(os::Compression compression, std::string_view bytes, os::Buffer& out, std::size_t limit);
   os::Decompressor& decompressor(os::Compression compression);
 
   std::array<os::Buffer, 2> buffers_;

@@ -11,9 +11,8 @@
 #include <utility>
 
 #include "jobs/warc/fields.hpp"
-#include "jobs/warc/task_pool.hpp"
 #include "os/file.hpp"
-#include "os/parallel.hpp"
+#include "os/thread_pool.hpp"
 
 namespace charsift::warc {
 namespace {
@@ -28,7 +27,7 @@ struct Job {
   std::deque<Frame> frames;
   std::size_t held = 0;  // The size that `frames` had at first.
   Batch batch;
-  TaskPool::Ticket ticket;
+  os::ThreadPool::Ticket ticket;
 
   void clear_batch() {
     os::Buffer bytes = std::move(batch.bytes);
@@ -81,7 +80,7 @@ class Reader::State {
  private:
   bool wants_more() {
     if (ordered_.empty()) return true;
-    const TaskPool::Ticket& first = ordered_.front()->ticket;
+    const os::ThreadPool::Ticket& first = ordered_.front()->ticket;
     return ordered_.size() < depth_ && held_ < most_held && first && !pool_.is_done(first);
   }
 
@@ -202,7 +201,7 @@ class Reader::State {
   JobPointer shown_;
   std::vector<JobPointer> spare_;
   std::vector<Worker> workers_;
-  TaskPool pool_;  // Last, so that its threads end first.
+  os::ThreadPool pool_;  // Last, so that its threads end first.
 };
 
 Reader::Reader(std::vector<Input> inputs, const Options& options)

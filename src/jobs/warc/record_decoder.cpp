@@ -27,19 +27,19 @@ std::string_view reason_for_type(const Header& header) {
 }
 
 /// What a content type says of whether the body is text.
-enum class Promise : std::uint8_t { text, nothing, markup_only, other };
+enum class ContentTypeHint : std::uint8_t { text, unknown, markup_only, other };
 
-Promise promise_of(const std::string& content_type) {
-  if (sniffing::stated_type({.content_type = content_type})) return Promise::text;
+ContentTypeHint hint_of(const std::string& content_type) {
+  if (sniffing::stated_type({.content_type = content_type})) return ContentTypeHint::text;
   const auto mime = parse_content_type(content_type);
   // https://mimesniff.spec.whatwg.org/#determining-the-computed-mime-type-of-a-resource, step 2
-  if (!mime || mime->subtype == "unknown") return Promise::nothing;
-  if (mime->type != "application") return Promise::other;
-  return mime->parameter("charset") ? Promise::nothing : Promise::markup_only;
+  if (!mime || mime->subtype == "unknown") return ContentTypeHint::unknown;
+  if (mime->type != "application") return ContentTypeHint::other;
+  return mime->parameter("charset") ? ContentTypeHint::unknown : ContentTypeHint::markup_only;
 }
 
-bool keeps(Promise promise, std::string_view body) {
-  if (promise != Promise::markup_only) return promise == Promise::text || !body.empty();
+bool keeps(ContentTypeHint hint, std::string_view body) {
+  if (hint != ContentTypeHint::markup_only) return hint == ContentTypeHint::text || !body.empty();
   take_prefix(body, byte_order_mark(Encoding::utf_8));
   const DocumentType type = sniffing::type_for_content(body.substr(0, 1024));
   return type == DocumentType::html || type == DocumentType::xml;
@@ -80,11 +80,11 @@ void count_decision(const Decision& decision, Summary& summary) {
 
 }  // namespace
 
-RecordDecoder::Outcome RecordDecoder::decode(const Header& header, std::string_view block, Extent extent,
-                                             std::size_t patience, Summary& summary) {
+RecordDecoder::RecordStatus RecordDecoder::decode(const Header& header, std::string_view block, Extent extent,
+                                                  std::size_t body_size_limit, Summary& summary) {
   const auto skip = [&summary](std::string_view reason) {
     ++summary.skipped[reason];
-    return Outcome::skipped;
+    return RecordStatus::skipped;
   };
   if (const std::string_view reason = reason_for_type(header); !reason.empty()) return skip(reason);
 
@@ -92,15 +92,15 @@ RecordDecoder::Outcome RecordDecoder::decode(const Header& header, std::string_v
   auto response = says_http || equals_any_case(header.type, "response") ? read_response(block) : std::nullopt;
   if (!response) response = Response{.content_type = std::string(says_http ? "" : header.content_type), .body = block};
   if (!response->head_is_whole && block.size() > max_header_size) return skip("oversized-header");
-  const Promise promise = promise_of(response->content_type);
-  if (promise == Promise::other) return skip("not-text");
+  const ContentTypeHint hint = hint_of(response->content_type);
+  if (hint == ContentTypeHint::other) return skip("not-text");
 
-  const Body body = bodies_.read(*response, extent, std::min(max_size_, patience));
-  if (body.oversized && patience < max_size_) return Outcome::put_off;
-  if (body.corrupt) return skip(promise == Promise::markup_only ? "not-text" : "corrupt-body");
-  if (!keeps(promise, body.bytes)) return skip("not-text");
+  const Body body = bodies_.read(*response, extent, std::min(max_size_, body_size_limit));
+  if (body.oversized && body_size_limit < max_size_) return RecordStatus::deferred;
+  if (body.corrupt) return skip(hint == ContentTypeHint::markup_only ? "not-text" : "corrupt-body");
+  if (!keeps(hint, body.bytes)) return skip("not-text");
   const Text text = texts_.decode(body.bytes, response->content_type, header.url);
-  if (text.decision.binary) return skip(promise == Promise::text ? "binary" : "not-text");
+  if (text.decision.binary) return skip(hint == ContentTypeHint::text ? "binary" : "not-text");
 
   assign_url(row_.url, header.url);
   assign_text(row_.record_id, header.record_id);
@@ -121,7 +121,7 @@ RecordDecoder::Outcome RecordDecoder::decode(const Header& header, std::string_v
   summary.oversized += body.oversized ? 1 : 0;
   summary.with_replacements += text.replacements > 0 ? 1 : 0;
   summary.repaired += text.repaired ? 1 : 0;
-  return Outcome::row;
+  return RecordStatus::row;
 }
 
 void RecordDecoder::shrink() noexcept {

@@ -14,15 +14,16 @@ namespace charsift::warc {
 /// Turns records into rows. Each thread needs its own.
 class RecordDecoder {
  public:
-  enum class Outcome : std::uint8_t { row, skipped, put_off };
+  enum class RecordStatus : std::uint8_t { row, skipped, deferred };
 
   /// Bodies are cut at `max_size` bytes.
   RecordDecoder(const TextOptions& options, std::size_t max_size) : texts_(options), max_size_(max_size) {}
 
-  /// Counts the record in `summary`, unless it is put off, which a body of more than `patience` bytes is.
-  Outcome decode(const Header& header, std::string_view block, Extent extent, std::size_t patience, Summary& summary);
+  /// Counts the record in `summary`, unless its body is larger than `body_size_limit`: then it is deferred.
+  RecordStatus decode(const Header& header, std::string_view block, Extent extent, std::size_t body_size_limit,
+                      Summary& summary);
 
-  /// After `Outcome::row`, until the next call. The offset is left to the caller.
+  /// After `RecordStatus::row`, until the next call. The offset is left to the caller.
   [[nodiscard]] Row& row() noexcept { return row_; }
   [[nodiscard]] std::string_view text() const noexcept { return text_; }
 

@@ -39,8 +39,8 @@ void Worker::read_frames(std::deque<Frame>& frames, bool any_size, const JsonLin
   for (; !frames.empty() && batch.bytes.size() < large_batch; frames.pop_front()) {
     Frame& frame = frames.front();
     if (const auto header = read_header(frame.bytes)) {
-      const std::size_t patience = any_size ? max_size_ : large_record;
-      if (!read_record(frame.bytes, *header, frame.offset, frame.extent, patience, json, batch)) break;
+      const std::size_t body_size_limit = any_size ? max_size_ : large_record;
+      if (!read_record(frame.bytes, *header, frame.offset, frame.extent, body_size_limit, json, batch)) break;
     } else {
       ++batch.summary.skipped["damaged"];
     }
@@ -53,9 +53,9 @@ void Worker::read_frames(std::deque<Frame>& frames, bool any_size, const JsonLin
 
 /// False if it was put off.
 bool Worker::read_record(std::string_view bytes, const Header& header, std::uint64_t offset, Extent extent,
-                         std::size_t patience, const JsonLines* json, Batch& batch) {
-  const auto outcome = decoder_.decode(header, bytes.substr(header.size), extent, patience, batch.summary);
-  if (outcome != RecordDecoder::Outcome::row) return outcome == RecordDecoder::Outcome::skipped;
+                         std::size_t body_size_limit, const JsonLines* json, Batch& batch) {
+  const auto status = decoder_.decode(header, bytes.substr(header.size), extent, body_size_limit, batch.summary);
+  if (status != RecordDecoder::RecordStatus::row) return status == RecordDecoder::RecordStatus::skipped;
   Row& row = decoder_.row();
   row.offset = offset;
   if (json != nullptr) {

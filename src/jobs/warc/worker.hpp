@@ -56,7 +56,7 @@ class Worker {
 
  private:
   bool read_record(std::string_view bytes, const Header& header, std::uint64_t offset, Extent extent,
-                   std::size_t patience, const JsonLines* json, Batch& batch);
+                   std::size_t body_size_limit, const JsonLines* json, Batch& batch);
 
   RecordDecoder decoder_;
   std::size_t max_size_;

@@ -5,7 +5,6 @@
 
 #include "base/ascii.hpp"
 #include "charsift/percent.hpp"
-#include "os/http/scratch_file.hpp"
 
 namespace charsift::net {
 namespace {
@@ -23,9 +22,9 @@ bool is_url(std::string_view path) noexcept {
 }
 
 Download fetch(const std::string& url, const FetchLimits& limits) {
-  os::File body = scratch_file(url);
+  os::File body = os::File::create_scratch(url);
   std::exception_ptr write_failure;
-  FetchOutcome outcome = transport().fetch(escape_typed(url), limits, [&](std::string_view bytes) {
+  FetchResult result = transport().fetch(escape_typed(url), limits, [&](std::string_view bytes) {
     try {
       body.write(bytes);
     } catch (const os::Error&) {
@@ -34,9 +33,9 @@ Download fetch(const std::string& url, const FetchLimits& limits) {
     return !write_failure;
   });
   if (write_failure) std::rethrow_exception(write_failure);
-  if (!outcome.error.empty()) throw os::Error(url + ": cannot fetch: " + outcome.error);
+  if (!result.error.empty()) throw os::Error(url + ": cannot fetch: " + result.error);
   body.rewind();
-  return {std::move(body), std::move(outcome.final_url), std::move(outcome.content_type)};
+  return {std::move(body), std::move(result.final_url), std::move(result.content_type)};
 }
 
 }  // namespace charsift::net

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 #include <functional>
-#include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -17,7 +17,7 @@ struct FetchLimits {
   std::uint64_t bytes = std::uint64_t{256} << 20;  ///< After decompression.
 };
 
-struct FetchOutcome {
+struct FetchResult {
   std::string error;  ///< Why it failed; empty if it did not.
   std::string final_url;
   std::string content_type;  ///< The last response's headers of that name, joined.
@@ -32,9 +32,9 @@ struct Response {
   int status = 200;
   std::string content_type;
   std::vector<std::pair<std::string, std::string>> headers;
-  std::string text;  ///< The body, unless `file` is set.
-  /// The descriptor of a file that is the body, open for as long as a copy of this lives.
-  std::shared_ptr<const int> file;
+  std::string text;  ///< The body, unless `read_file` is set.
+  /// Reads from the file that is the body. Returns how many bytes came, which is 0 on a failure.
+  std::function<std::size_t(std::uint64_t offset, std::span<char> room)> read_file;
   std::uint64_t file_size = 0;
 };
 
@@ -47,8 +47,8 @@ struct Listener {
 
 struct Transport {
   /// `take` gets the body in pieces, and returns false to give up.
-  FetchOutcome (*fetch)(const std::string& url, const FetchLimits& limits,
-                        const std::function<bool(std::string_view)>& take);
+  FetchResult (*fetch)(const std::string& url, const FetchLimits& limits,
+                       const std::function<bool(std::string_view)>& take);
   /// Returns only if it fails, with the reason.
   std::string (*listen)(const Listener& listener);
 };

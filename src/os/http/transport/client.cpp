@@ -49,8 +49,8 @@ std::string explain(CURLcode code, const char* detail, const FetchLimits& limits
 
 }  // namespace
 
-FetchOutcome fetch_with_curl(const std::string& url, const FetchLimits& limits,
-                             const std::function<bool(std::string_view)>& take) {
+FetchResult fetch_with_curl(const std::string& url, const FetchLimits& limits,
+                            const std::function<bool(std::string_view)>& take) {
   static const CURLcode started = curl_global_init(CURL_GLOBAL_DEFAULT);
   char detail[CURL_ERROR_SIZE] = "";
   const std::unique_ptr<CURL, void (*)(CURL*)> handle(started == CURLE_OK ? curl_easy_init() : nullptr,

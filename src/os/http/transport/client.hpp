@@ -5,7 +5,7 @@
 namespace charsift::net {
 
 /// See `Transport::fetch`.
-FetchOutcome fetch_with_curl(const std::string& url, const FetchLimits& limits,
-                             const std::function<bool(std::string_view)>& take);
+FetchResult fetch_with_curl(const std::string& url, const FetchLimits& limits,
+                            const std::function<bool(std::string_view)>& take);
 
 }  // namespace charsift::net

@@ -1,5 +1,4 @@
 #include <httplib.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -18,10 +17,10 @@ void send(Response response, httplib::Response& out) {
   out.set_header("Accept-Ranges", "bytes");
   out.set_content_provider(
       response.file_size, response.content_type,
-      [file = std::move(response.file)](std::size_t offset, std::size_t length, httplib::DataSink& sink) {
+      [read = std::move(response.read_file)](std::size_t offset, std::size_t length, httplib::DataSink& sink) {
         char buffer[65536];
-        const ssize_t size = pread(*file, buffer, std::min(length, sizeof buffer), static_cast<off_t>(offset));
-        return size > 0 && sink.write(buffer, static_cast<std::size_t>(size));
+        const std::size_t size = read(offset, {buffer, std::min(length, sizeof buffer)});
+        return size > 0 && sink.write(buffer, size);
       });
 }
 

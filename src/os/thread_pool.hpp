@@ -10,22 +10,24 @@
 #include <thread>
 #include <vector>
 
-namespace charsift::warc {
+#include "os/process.hpp"
+
+namespace charsift::os {
 
 /// Runs tasks for one owner, which is worker 0 while it waits. So a pool of one has no thread at all.
-class TaskPool {
+class ThreadPool {
  public:
   using Work = std::function<void(std::size_t worker)>;
   struct Task;
   using Ticket = std::shared_ptr<Task>;
 
-  explicit TaskPool(std::size_t workers);
-  TaskPool(const TaskPool&) = delete;
-  TaskPool& operator=(const TaskPool&) = delete;
+  explicit ThreadPool(std::size_t workers);
+  ThreadPool(const ThreadPool&) = delete;
+  ThreadPool& operator=(const ThreadPool&) = delete;
   /// Waits for the tasks that have begun, and drops the others.
-  ~TaskPool();
+  ~ThreadPool();
 
-  [[nodiscard]] Ticket submit(Work work);
+  Ticket submit(Work work);
   [[nodiscard]] bool is_done(const Ticket& ticket);
   /// Rethrows what the task threw.
   void wait(const Ticket& ticket);
@@ -48,4 +50,10 @@ class TaskPool {
   std::vector<std::jthread> threads_;
 };
 
-}  // namespace charsift::warc
+/// Calls `work` for each index below `count`, starting them in order, on at most `threads` threads. `worker`, below
+/// `threads`, tells the threads apart, so that each can keep state with no lock. After an exception no further call
+/// starts, and the first one is thrown again once the others have returned.
+void for_each_index(std::size_t count, const std::function<void(std::size_t index, std::size_t worker)>& work,
+                    std::size_t threads = cores());
+
+}  // namespace charsift::os

@@ -1,4 +1,4 @@
-#include "os/parallel.hpp"
+#include "os/thread_pool.hpp"
 
 #include <gtest/gtest.h>
 
@@ -8,6 +8,25 @@
 
 namespace charsift::os {
 namespace {
+
+std::weak_ptr<ThreadPool::Ticket> submit_work_that_owns_its_ticket(ThreadPool& pool) {
+  const auto job = std::make_shared<ThreadPool::Ticket>();
+  *job = pool.submit([job](std::size_t) { ADD_FAILURE() << "dropped work was run"; });
+  return job;
+}
+
+TEST(ThreadPool, FreesTheWorkThatItDrops) {
+  std::weak_ptr<ThreadPool::Ticket> left;
+  {
+    ThreadPool pool(1);
+    const auto cancelled = submit_work_that_owns_its_ticket(pool);
+    left = submit_work_that_owns_its_ticket(pool);
+    pool.cancel(*cancelled.lock());
+    EXPECT_TRUE(cancelled.expired());
+    EXPECT_FALSE(left.expired());
+  }
+  EXPECT_TRUE(left.expired());
+}
 
 TEST(ForEachIndex, VisitsEachIndexOnceAndGivesWorkersTheirOwnNumbers) {
   std::vector<int> visits(1000);

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 
@@ -11,6 +12,7 @@
 #include <system_error>
 
 #include "base/ascii.hpp"
+#include "os/file_system.hpp"
 
 namespace charsift::os {
 namespace {
@@ -31,15 +33,12 @@ fs::path resolve(const std::string& name) {
   throw Error(name, "write");
 }
 
-std::optional<struct stat> examine(const fs::path& path, const std::string& name, ReadOnly read_only) {
-  struct stat status{};
-  if (stat(path.c_str(), &status) != 0) {
-    if (errno == ENOENT) return std::nullopt;
-    throw Error(name, "write");
-  }
-  if (!S_ISREG(status.st_mode)) throw Error(name + ": cannot replace: it is not a regular file");
-  if (read_only == ReadOnly::refuse && faccessat(AT_FDCWD, path.c_str(), W_OK, AT_EACCESS) != 0)
-    throw Error(name, "write");
+std::optional<FileStatus> examine(const fs::path& path, const std::string& name, ReadOnly read_only) {
+  const auto status = target_status(path);
+  if (!status && errno == ENOENT) return std::nullopt;
+  if (!status) throw Error(name, "write");
+  if (status->type != NodeType::file) throw Error(name + ": cannot replace: it is not a regular file");
+  if (read_only == ReadOnly::refuse && !can_write(path)) throw Error(name, "write");
   return status;
 }
 
@@ -79,9 +78,8 @@ std::size_t batch_capacity() {
 
 }  // namespace
 
-bool is_unchanged(const struct stat& before, const struct stat& now) noexcept {
-  return is_same_file(before, now) && before.st_size == now.st_size && before.st_mtim.tv_sec == now.st_mtim.tv_sec &&
-         before.st_mtim.tv_nsec == now.st_mtim.tv_nsec;
+bool is_unchanged(const FileStatus& before, const FileStatus& now) noexcept {
+  return is_same_file(before, now) && before.size == now.size && before.modified == now.modified;
 }
 
 AtomicFile::AtomicFile(const std::string& path, HardLinks hard_links, ReadOnly read_only)
@@ -116,8 +114,8 @@ bool AtomicFile::commit_if_changed() {
   return true;
 }
 
-void AtomicFile::set_modified(timespec time) {
-  const timespec times[] = {{0, UTIME_OMIT}, time};
+void AtomicFile::set_modified(Timestamp time) {
+  const timespec times[] = {{0, UTIME_OMIT}, {time.seconds, time.nanoseconds}};
   if (futimens(file_.descriptor(), times) != 0) throw Error(name_, "set its time");
 }
 
@@ -126,7 +124,7 @@ void AtomicFile::check_unchanged() const {
   const auto now = examine(target_, name_, ReadOnly::replace);
   if (!now || !is_unchanged(*old_, *now))
     throw Error(name_ + ": left as it is, because it changed meanwhile; run again");
-  if (now->st_nlink > 1 && hard_links_ == HardLinks::refuse) {
+  if (now->hard_links > 1 && hard_links_ == HardLinks::refuse) {
     throw Error(name_ + ": left as it is, because replacing it would part it from its other hard links; " +
                 "--force does so");
   }
@@ -155,7 +153,7 @@ void AtomicFile::put_in_place(const std::string& staging_folder) {
 void AtomicFile::commit() {
   check_unchanged();
   copy_metadata();
-  if (fsync(file_.descriptor()) != 0) throw Error(name_, "write");
+  file_.sync();
   put_in_place({});
 
   // Makes the rename durable. Where a folder cannot be synced, a crash still leaves the old file whole.
@@ -164,7 +162,7 @@ void AtomicFile::commit() {
 }
 
 bool AtomicFile::equals_old() {
-  if (!old_ || file_.status().st_size != old_->st_size || access(target_.c_str(), R_OK) != 0) return false;
+  if (!old_ || file_.status().size != old_->size || !is_readable_file(target_)) return false;
   File old = File::open(target_);
   file_.rewind();
   for (std::string_view chunk = old.read(); !chunk.empty(); chunk = old.read()) {
@@ -180,11 +178,11 @@ void AtomicFile::copy_metadata() {
     if (mode_ && fchmod(descriptor, *mode_) != 0) throw Error(name_, "set its mode");
     return;
   }
-  const struct stat own = file_.status();
-  const bool same_owner = own.st_uid == old_->st_uid && own.st_gid == old_->st_gid;
-  if (!same_owner && fchown(descriptor, old_->st_uid, old_->st_gid) != 0) throw Error(name_, "keep its owner");
+  const FileStatus own = file_.status();
+  const bool same_owner = own.owner == old_->owner && own.group == old_->group;
+  if (!same_owner && fchown(descriptor, old_->owner, old_->group) != 0) throw Error(name_, "keep its owner");
   if (!copy_extended_attributes(target_.c_str(), descriptor)) throw Error(name_, "keep its extended attributes");
-  if (fchmod(descriptor, mode_.value_or(old_->st_mode & 07777)) != 0) throw Error(name_, "keep its mode");
+  if (fchmod(descriptor, mode_.value_or(old_->mode)) != 0) throw Error(name_, "keep its mode");
 }
 
 AtomicBatch::AtomicBatch(std::function<void(const Error&)> on_error, std::string staging_folder)
@@ -217,7 +215,7 @@ void AtomicBatch::flush(std::unique_lock<std::mutex> adding) {
   bool synced = true;
   try {
     for (const auto& file : files) {
-      const dev_t device = file->file_.status().st_dev;
+      const std::uint64_t device = file->file_.status().volume;
       if (std::ranges::any_of(file_systems_, [&](const auto& known) { return known.first == device; })) continue;
       const std::string folder = file->target_.parent_path();
       file_systems_.emplace_back(device, File::open(folder));
@@ -228,7 +226,7 @@ void AtomicBatch::flush(std::unique_lock<std::mutex> adding) {
   }
   for (const auto& file : files) {
     try {
-      if (!synced && fsync(file->file_.descriptor()) != 0) throw Error(file->name_, "write");
+      if (!synced) file->file_.sync();
       file->put_in_place(staging_folder_);
     } catch (const Error& error) {
       on_error_(error);

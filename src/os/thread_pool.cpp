@@ -1,17 +1,18 @@
-#include "jobs/warc/task_pool.hpp"
+#include "os/thread_pool.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <system_error>
 #include <utility>
 
-namespace charsift::warc {
+namespace charsift::os {
 
-struct TaskPool::Task {
+struct ThreadPool::Task {
   bool done = false;
   std::exception_ptr failure;
 };
 
-TaskPool::TaskPool(std::size_t workers) {
+ThreadPool::ThreadPool(std::size_t workers) {
   const auto serve = [this](std::size_t worker) {
     std::unique_lock lock(mutex_);
     while (true) {
@@ -28,7 +29,7 @@ TaskPool::TaskPool(std::size_t workers) {
   }
 }
 
-TaskPool::~TaskPool() {
+ThreadPool::~ThreadPool() {
   {
     const std::lock_guard lock(mutex_);
     closing_ = true;
@@ -36,7 +37,7 @@ TaskPool::~TaskPool() {
   submitted_.notify_all();
 }
 
-TaskPool::Ticket TaskPool::submit(Work work) {
+ThreadPool::Ticket ThreadPool::submit(Work work) {
   Ticket ticket = std::make_shared<Task>();
   {
     const std::lock_guard lock(mutex_);
@@ -46,12 +47,12 @@ TaskPool::Ticket TaskPool::submit(Work work) {
   return ticket;
 }
 
-bool TaskPool::is_done(const Ticket& ticket) {
+bool ThreadPool::is_done(const Ticket& ticket) {
   const std::lock_guard lock(mutex_);
   return ticket->done;
 }
 
-void TaskPool::wait(const Ticket& ticket) {
+void ThreadPool::wait(const Ticket& ticket) {
   std::unique_lock lock(mutex_);
   while (!ticket->done) {
     if (queue_.empty()) {
@@ -64,12 +65,13 @@ void TaskPool::wait(const Ticket& ticket) {
   if (ticket->failure) std::rethrow_exception(ticket->failure);
 }
 
-void TaskPool::cancel(const Ticket& ticket) {
+void ThreadPool::cancel(const Ticket& ticket) {
   const std::lock_guard lock(mutex_);
   std::erase_if(queue_, [&ticket](const Queued& queued) { return queued.ticket == ticket; });
 }
 
-void TaskPool::run(const std::deque<Queued>::iterator& queued, std::size_t worker, std::unique_lock<std::mutex>& lock) {
+void ThreadPool::run(const std::deque<Queued>::iterator& queued, std::size_t worker,
+                     std::unique_lock<std::mutex>& lock) {
   auto [ticket, work] = std::move(*queued);
   queue_.erase(queued);
   lock.unlock();
@@ -83,4 +85,23 @@ void TaskPool::run(const std::deque<Queued>::iterator& queued, std::size_t worke
   finished_.notify_one();
 }
 
-}  // namespace charsift::warc
+void for_each_index(std::size_t count, const std::function<void(std::size_t, std::size_t)>& work, std::size_t threads) {
+  std::atomic<std::size_t> next = 0;
+  std::atomic<bool> failed = false;
+  std::exception_ptr failure;
+  const auto take_work = [&](std::size_t worker) {
+    try {
+      for (std::size_t index = 0; !failed && (index = next++) < count;) work(index, worker);
+    } catch (...) {
+      if (!failed.exchange(true)) failure = std::current_exception();
+    }
+  };
+  {
+    ThreadPool pool(std::min(threads, count));
+    for (std::size_t other = 1; other < std::min(threads, count); ++other) pool.submit(take_work);
+    take_work(0);
+  }
+  if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace charsift::os

@@ -10,9 +10,9 @@
 namespace charsift::migration {
 namespace {
 
-class Coupler {
+class HoldPropagator {
  public:
-  Coupler(Site& site, ServerLabels& server, const Options& options);
+  HoldPropagator(Site& site, ServerLabels& server, const Options& options);
 
   /// Returns whether anything more has been held back, which can in turn hold back others.
   bool step();
@@ -36,7 +36,7 @@ class Coupler {
   bool changed_ = false;
 };
 
-Coupler::Coupler(Site& site, ServerLabels& server, const Options& options)
+HoldPropagator::HoldPropagator(Site& site, ServerLabels& server, const Options& options)
     : site_(site), server_(server), options_(options), users_(site.entries.size()) {
   for (const Entry& entry : site.entries) {
     for (const Use& use : entry.uses) {
@@ -49,7 +49,7 @@ Coupler::Coupler(Site& site, ServerLabels& server, const Options& options)
   }
 }
 
-void Coupler::spread_legacy() {
+void HoldPropagator::spread_legacy() {
   std::vector<std::uint32_t> carriers;
   const auto borrows_legacy = [&](const Use& use) {
     const Entry& used = site_.entries[use.target];
@@ -70,7 +70,7 @@ void Coupler::spread_legacy() {
   }
 }
 
-bool Coupler::step() {
+bool HoldPropagator::step() {
   changed_ = false;
   follow_names();
   follow_uses();
@@ -83,19 +83,19 @@ bool Coupler::step() {
   return changed_;
 }
 
-void Coupler::hold(Entry& entry, std::string reason) {
+void HoldPropagator::hold(Entry& entry, std::string reason) {
   if (options_.force || entry.hold != Hold::none) return;
-  entry.hold_back(Hold::coupled, std::move(reason));
+  entry.hold_back(Hold::propagated, std::move(reason));
   pending_.push_back(&entry);
   changed_ = true;
 }
 
-void Coupler::hold(Entry& entry, const Entry& cause, std::string_view relation) {
+void HoldPropagator::hold(Entry& entry, const Entry& cause, std::string_view relation) {
   if (entry.hold == Hold::none) hold(entry, fmt::format("it {} {}, which is left alone", relation, cause.path));
 }
 
 // A page and its includes reach the browser as one document, so they have to be in one encoding.
-void Coupler::follow_uses() {
+void HoldPropagator::follow_uses() {
   while (!pending_.empty()) {
     const Entry& held = *pending_.back();
     pending_.pop_back();
@@ -117,7 +117,7 @@ void Coupler::follow_uses() {
 }
 
 // Code that spells out a file's name in legacy bytes finds it only if both change alike, or neither does.
-void Coupler::follow_names() {
+void HoldPropagator::follow_names() {
   for (Entry& entry : site_.entries) {
     for (const std::string& bytes : entry.legacy_names) {
       LegacyName& legacy = site_.names.find(bytes)->second;
@@ -135,7 +135,7 @@ void Coupler::follow_names() {
   }
 }
 
-void Coupler::follow_rules() {
+void HoldPropagator::follow_rules() {
   for (Entry& entry : site_.entries) {
     if (entry.hold != Hold::none || entry.sends_header) continue;
     for (const Rule* rule : server_.covering(entry)) {
@@ -149,8 +149,8 @@ void Coupler::follow_rules() {
 
 }  // namespace
 
-void couple(Site& site, ServerLabels& server, const Options& options) {
-  for (Coupler coupler(site, server, options); coupler.step();) {
+void propagate_holds(Site& site, ServerLabels& server, const Options& options) {
+  for (HoldPropagator propagator(site, server, options); propagator.step();) {
   }
 }
 
