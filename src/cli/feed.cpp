@@ -54,33 +54,33 @@ bool writes_folder(const Batch& batch) {
 }
 
 Exit tell(Job& job, const feed::Result& result, Worker& worker) {
-  const feed::Outcome& outcome = result.outcome;
+  const feed::WriteReport& writing = result.writing;
   const auto say_at = [&job](Position position, std::string_view message) {
     job.say_lines(
         message_line(fmt::format("{}:{}:{}: {}", job.input().name(), position.line, position.column, message)));
   };
-  for (const feed::Problem& problem : outcome.problems.listed()) {
+  for (const feed::Problem& problem : writing.problems.listed()) {
     say_at(problem.position, report::describe(problem, worker.mapper.repertoire().encoding()));
     worker.met_unmapped = worker.met_unmapped || problem.kind == feed::Problem::Kind::unmapped;
   }
-  if (const std::uint64_t more = outcome.problems.unlisted(); more > 0) job.say("and " + counted(more, "more problem"));
+  if (const std::uint64_t more = writing.problems.unlisted(); more > 0) job.say("and " + counted(more, "more problem"));
   tell_of_reading(job, {}, result.reading, {.malformed_advice = "use --trust bytes"});
-  if (outcome.mislabelled) job.say("its declaration would garble it; correct that, or use --trust bytes or --from");
-  if (outcome.mojibake) {
-    say_at(*outcome.mojibake, "warning: this looks like mojibake, which mapping can make permanent; see charsift fix");
+  if (writing.mislabelled) job.say("its declaration would garble it; correct that, or use --trust bytes or --from");
+  if (writing.mojibake) {
+    say_at(*writing.mojibake, "warning: this looks like mojibake, which mapping can make permanent; see charsift fix");
   }
   if (!result.ok()) {
     ++worker.refused;
     return Exit::bad_data;
   }
-  if (outcome.fragment) job.say("warning: this is a fragment, not a document with one root element");
-  if (outcome.unverified.count > 0) {
-    say_at(outcome.unverified.first,
+  if (writing.fragment) job.say("warning: this is a fragment, not a document with one root element");
+  if (writing.unverified.count > 0) {
+    say_at(writing.unverified.first,
            fmt::format("warning: {} kept, which only the external DTD can declare; this is the first",
-                       counted(outcome.unverified.count, "unknown entity name")));
+                       counted(writing.unverified.count, "unknown entity name")));
   }
-  worker.mapped.add(outcome.mapped, job.index());
-  worker.escaped.add(outcome.escaped, job.index());
+  worker.mapped.add(writing.mapped, job.index());
+  worker.escaped.add(writing.escaped, job.index());
   return Exit::done;
 }
 
@@ -98,7 +98,7 @@ Exit write_one(Job& job, feed::Options options, const feed::Inputs& inputs, feed
     file->write(bytes);
   };
   const feed::Result result = feed::rewrite([&] { return job.input().read(); }, options, worker.mapper, sink);
-  if (may_be_other && !result.outcome.is_markup) return job.skip("it is not XML");
+  if (may_be_other && !result.writing.is_markup) return job.skip("it is not XML");
   const Exit exit = tell(job, result, worker);
   if (exit == Exit::done && file) folder->add(std::move(file));
   return exit;

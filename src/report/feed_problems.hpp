@@ -3,7 +3,7 @@
 #include <string>
 
 #include "charsift/encoding.hpp"
-#include "jobs/feed/outcome.hpp"
+#include "jobs/feed/write_report.hpp"
 
 namespace charsift::report {
 

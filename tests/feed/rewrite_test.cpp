@@ -103,33 +103,33 @@ TEST(Feed, TakesATableAsTheWholeMapping) {
   expect_outputs({{"any character", "<a>中\v&#11;&#160;’é<![CDATA[a\v]]></a>",
                    "<a>&lt;zh&gt;&#13;&#13; &#8217;&#233;<![CDATA[a]]>&#13;</a>"}},
                  &table);
-  EXPECT_EQ(feed_with("<a>“</a>", {}, &table).result.outcome.problems.listed().at(0).kind, Kind::unmapped);
+  EXPECT_EQ(feed_with("<a>“</a>", {}, &table).result.writing.problems.listed().at(0).kind, Kind::unmapped);
 }
 
 TEST(Feed, EscapesWhatIsUnmappedWithoutLoss) {
   const Fed fed = feed_with("<a>👩‍🔬️ ж\u0301 。\u200F</a>", {.unmapped = feed::Unmapped::escape});
   EXPECT_EQ(fed.output,
             std::string(declaration) + "<a>&#128105;&#8205;&#128300;&#65039; &#1078;&#769; &#12290;&#8207;</a>");
-  EXPECT_EQ(fed.result.outcome.escaped.count, 8);
-  EXPECT_EQ(fed.result.outcome.mapped.count, 0);
+  EXPECT_EQ(fed.result.writing.escaped.count, 8);
+  EXPECT_EQ(fed.result.writing.mapped.count, 0);
 }
 
 TEST(Feed, LeavesExponentsToAnEditor) {
-  EXPECT_EQ(feed_with("<a>10⁴</a>").result.outcome.problems.listed().at(0).kind, Kind::unmapped);
+  EXPECT_EQ(feed_with("<a>10⁴</a>").result.writing.problems.listed().at(0).kind, Kind::unmapped);
 }
 
 TEST(Feed, NoticesMojibakeInAnySpelling) {
   for (const std::string_view garbled : {"â€™", "&acirc;&#128;™"}) {
-    EXPECT_EQ(feed_with("<a>\nIt" + std::string(garbled) + "s</a>").result.outcome.mojibake, Position(2, 3));
+    EXPECT_EQ(feed_with("<a>\nIt" + std::string(garbled) + "s</a>").result.writing.mojibake, Position(2, 3));
   }
-  EXPECT_FALSE(feed_with("<a>«\u00A0été\u00A0», „groß“, CAFÉ®</a>").result.outcome.mojibake);
+  EXPECT_FALSE(feed_with("<a>«\u00A0été\u00A0», „groß“, CAFÉ®</a>").result.writing.mojibake);
 }
 
 TEST(Feed, ListsEveryProblemWithItsPlaceAndWritesNothing) {
   const Fed fed = feed_with("<é ü='中'>\r\n中中\x0C\r<!--’--><?p ß?>\n&#0;&#xD800;&#x110000;\uFFFF&nope;&#x81;</é>");
   using Row = std::tuple<Kind, char32_t, std::uint64_t, std::uint64_t>;
   std::vector<Row> rows;
-  for (const feed::Problem& problem : fed.result.outcome.problems.listed()) {
+  for (const feed::Problem& problem : fed.result.writing.problems.listed()) {
     rows.emplace_back(problem.kind, problem.character, problem.position.line, problem.position.column);
   }
   const std::vector<Row> expected = {
@@ -145,7 +145,7 @@ TEST(Feed, ListsEveryProblemWithItsPlaceAndWritesNothing) {
 TEST(Feed, ListsANewCharacterAfterVeryManyRepeats) {
   std::string document = "<a>";
   for (std::size_t line = 0; line < feed::Problems::most_repeats + 5; ++line) document += "中\n";
-  const feed::Problems problems = feed_with(document + "文</a>").result.outcome.problems;
+  const feed::Problems problems = feed_with(document + "文</a>").result.writing.problems;
   EXPECT_EQ(problems.unlisted(), 5);
   EXPECT_EQ(problems.listed().back().character, U'文');
 }
@@ -189,10 +189,10 @@ TEST(Feed, RefusesWhatIsNotWellFormed) {
                                           "<a/><?xml version='1.0'?>"}) {
     const Fed fed = feed_with(document);
     ASSERT_FALSE(fed.result.ok()) << document;
-    EXPECT_EQ(fed.result.outcome.problems.listed().at(0).kind, Kind::not_well_formed) << document;
+    EXPECT_EQ(fed.result.writing.problems.listed().at(0).kind, Kind::not_well_formed) << document;
     EXPECT_EQ(fed.output, "") << document;
   }
-  EXPECT_TRUE(feed_with("<p>a</p> b").result.outcome.fragment);
+  EXPECT_TRUE(feed_with("<p>a</p> b").result.writing.fragment);
 }
 
 TEST(Feed, GivesTheSameOutputWhereverBlocksAndChunksEnd) {

@@ -106,8 +106,8 @@ bool Characters::continues_segment(std::string_view rest) {
 // Once `â€™` has been mapped to `âEUR(TM)`, nothing can repair it.
 void Characters::look_for_mojibake(const Unit& unit) {
   const std::string_view shape = watch_.add(unit.first, unit.source);
-  if (shape.empty() || outcome_.mojibake || !article::judge_garble(run_->text, shape)) return;
-  outcome_.mojibake = locator_.at(shape.data());
+  if (shape.empty() || writing_.mojibake || !article::judge_garble(run_->text, shape)) return;
+  writing_.mojibake = locator_.at(shape.data());
 }
 
 void Characters::pass_entity(std::string_view source) {
@@ -119,7 +119,7 @@ void Characters::pass_entity(std::string_view source) {
   }
   check(source, "in a name");
   if (reference.error == escaping::ReferenceError::none) return;
-  if (walker_.entities().more_elsewhere) return note(outcome_.unverified, '&', source.data());
+  if (walker_.entities().more_elsewhere) return note(writing_.unverified, '&', source.data());
   report(Kind::unknown_entity, 0, source.data(), source);
 }
 
@@ -156,14 +156,14 @@ std::size_t Characters::rewrite_segment(std::string_view rest, std::string_view 
 void Characters::write(char32_t character, const char* place) {
   const mapping::Rule& rule = mapper_.rule(character);
   if (rule.fate == Fate::replaced) {
-    note(outcome_.mapped, character, place);
+    note(writing_.mapped, character, place);
     for (const char32_t replacing : rule.replacement) output_.write(replacing, *run_);
     return;
   }
   if (rule.fate == Fate::illegal) return report(Kind::illegal, character, place);
   if (rule.fate == Fate::unmapped) {
     if (unmapped_ == Unmapped::fail) return report(Kind::unmapped, character, place);
-    note(outcome_.escaped, character, place);
+    note(writing_.escaped, character, place);
   }
   output_.write(character, *run_);
 }
@@ -173,7 +173,7 @@ void Characters::note(Occurrences& occurrences, char32_t character, const char* 
 }
 
 void Characters::report(Kind kind, char32_t character, const char* place, std::string_view detail) {
-  outcome_.problems.add({kind, character, std::string(detail), locator_.at(place)});
+  writing_.problems.add({kind, character, std::string(detail), locator_.at(place)});
 }
 
 }  // namespace charsift::feed

@@ -8,7 +8,7 @@
 #include "document/blocks/garble.hpp"
 #include "document/blocks/walker.hpp"
 #include "jobs/feed/ascii_output.hpp"
-#include "jobs/feed/outcome.hpp"
+#include "jobs/feed/write_report.hpp"
 #include "jobs/mapping/mapper.hpp"
 
 namespace charsift::feed {
@@ -20,8 +20,8 @@ enum class Unmapped : std::uint8_t { fail, escape };
 class Characters {
  public:
   Characters(mapping::Mapper& mapper, Unmapped unmapped, const article::Walker& walker, PositionFinder& locator,
-             AsciiOutput& output, Outcome& outcome) noexcept
-      : mapper_(mapper), unmapped_(unmapped), walker_(walker), locator_(locator), output_(output), outcome_(outcome) {}
+             AsciiOutput& output, WriteReport& writing) noexcept
+      : mapper_(mapper), unmapped_(unmapped), walker_(walker), locator_(locator), output_(output), writing_(writing) {}
 
   /// Text, an attribute value, or the inside of a CDATA section.
   void rewrite(const article::Run& run);
@@ -52,7 +52,7 @@ class Characters {
   const article::Walker& walker_;
   PositionFinder& locator_;
   AsciiOutput& output_;
-  Outcome& outcome_;
+  WriteReport& writing_;
   const article::Run* run_ = nullptr;
   article::GarbleWatch watch_;
 };

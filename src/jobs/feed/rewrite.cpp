@@ -26,14 +26,14 @@ std::string_view place_of(const article::Run& run) {
 
 class Rewriter {
  public:
-  Rewriter(mapping::Mapper& mapper, Unmapped unmapped, Outcome& outcome)
-      : mapper_(mapper), unmapped_(unmapped), outcome_(outcome) {}
+  Rewriter(mapping::Mapper& mapper, Unmapped unmapped, WriteReport& writing)
+      : mapper_(mapper), unmapped_(unmapped), writing_(writing) {}
 
   /// Returns the block's output.
   std::string_view rewrite(const article::Block& block) {
-    Characters characters(mapper_, unmapped_, walker_, block.locator, output_, outcome_);
+    Characters characters(mapper_, unmapped_, walker_, block.locator, output_, writing_);
     const auto report_structure = [&](const char* place) {
-      outcome_.problems.add({Problem::Kind::not_well_formed, 0, structure_->fault(), block.locator.at(place)});
+      writing_.problems.add({Problem::Kind::not_well_formed, 0, structure_->fault(), block.locator.at(place)});
     };
     std::string_view text = block.text;
     output_.start(text.data());
@@ -44,7 +44,7 @@ class Rewriter {
       run.has_references() ? characters.rewrite(run) : characters.check(run.text, place_of(run));
     });
     if (block.last && !block.report.failure && !structure_->finish()) report_structure(text.end());
-    outcome_.fragment = structure_->is_fragment();
+    writing_.fragment = structure_->is_fragment();
     return output_.finish(text.end());
   }
 
@@ -54,7 +54,7 @@ class Rewriter {
     const char* begin = text.data();
     while (take_prefix(text, "\uFEFF")) continue;
     const std::string_view start = trim_start(text);
-    outcome_.is_markup = start.starts_with('<');
+    writing_.is_markup = start.starts_with('<');
     const bool declared = start.starts_with("<?xml") && start.size() > 5 && is_space(start[5]);
     const std::size_t end = declared ? start.find("?>") : std::string_view::npos;
     const std::string_view declaration = end == std::string_view::npos ? "" : start.substr(0, end + 2);
@@ -67,7 +67,7 @@ class Rewriter {
     const std::string_view updated = declarer.rewrite(declaration, true);
     output_.write_markup(updated);
     if (!declaration.empty() && !is_xml_declaration(updated)) {
-      outcome_.problems.add(
+      writing_.problems.add(
           {Problem::Kind::not_well_formed, 0,
            R"(the XML declaration is not like <?xml version="1.0" encoding="UTF-8" standalone="yes"?>)"});
     }
@@ -80,7 +80,7 @@ class Rewriter {
 
   mapping::Mapper& mapper_;
   Unmapped unmapped_;
-  Outcome& outcome_;
+  WriteReport& writing_;
   article::Walker walker_{markup::Dialect::xml};
   std::optional<Structure> structure_;
   AsciiOutput output_;
@@ -93,15 +93,15 @@ Result rewrite(const article::Bytes& bytes, const Options& options, mapping::Map
   TranscodeOptions reading{.source = options.source};
   reading.source.type = options.source.type.value_or(DocumentType::xml);
   Result result;
-  Rewriter rewriter(mapper, options.unmapped, result.outcome);
+  Rewriter rewriter(mapper, options.unmapped, result.writing);
   const auto take = [&](const article::Block& block) {
-    result.outcome.mislabelled = is_mislabelled(block.report.decision);
-    if (result.outcome.mislabelled) return false;
+    result.writing.mislabelled = is_mislabelled(block.report.decision);
+    if (result.writing.mislabelled) return false;
     const std::string_view output = rewriter.rewrite(block);
-    if (options.needs_markup && !result.outcome.is_markup) return false;
+    if (options.needs_markup && !result.writing.is_markup) return false;
     if (result.ok() && !block.report.failure) sink(output);
     // The problems of a file that is no XML at all would help nobody.
-    return result.ok() || result.outcome.is_markup;
+    return result.ok() || result.writing.is_markup;
   };
   result.reading = article::read_blocks(bytes, reading, take, options.block_size);
   return result;

@@ -5,7 +5,7 @@
 
 #include "document/blocks/blocks.hpp"
 #include "jobs/feed/characters.hpp"
-#include "jobs/feed/outcome.hpp"
+#include "jobs/feed/write_report.hpp"
 #include "jobs/mapping/mapper.hpp"
 
 // An XML document in any encoding, written in pure ASCII with the characters of a repertoire.
@@ -14,17 +14,17 @@ namespace charsift::feed {
 struct Options {
   SniffOptions source;  ///< Its type is XML unless it says otherwise.
   Unmapped unmapped = Unmapped::fail;
-  bool needs_markup = false;  ///< Write nothing unless `Outcome::is_markup`.
+  bool needs_markup = false;  ///< Write nothing unless `WriteReport::is_markup`.
   std::size_t block_size = article::block_size;
 };
 
 struct Result {
-  Outcome outcome;
+  WriteReport writing;
   TranscodeReport reading;
 
   /// Whether the whole document has been written.
   [[nodiscard]] bool ok() const noexcept {
-    return outcome.problems.empty() && !outcome.mislabelled && !reading.failure;
+    return writing.problems.empty() && !writing.mislabelled && !reading.failure;
   }
 };
 

@@ -51,7 +51,7 @@ struct Occurrences {
   Position first;
 };
 
-struct Outcome {
+struct WriteReport {
   Problems problems;
   Occurrences mapped;
   Occurrences escaped;               ///< Unmapped characters that were written as references.

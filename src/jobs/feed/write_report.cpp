@@ -1,4 +1,4 @@
-#include "jobs/feed/outcome.hpp"
+#include "jobs/feed/write_report.hpp"
 
 #include <utility>
 
