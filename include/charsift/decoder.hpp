@@ -22,35 +22,47 @@ enum class Bom : std::uint8_t {
   keep,   ///< It is text like any other.
 };
 
+/// What the byte 15 is in EBCDIC. The byte 25 is the other of the two.
+enum class EbcdicNewline : std::uint8_t {
+  nel,  ///< U+0085, as in IBM's tables and iconv.
+  lf,   ///< A line feed, as in the text files of z/OS UNIX.
+};
+
 struct DecodeOptions {
   OnError on_error = OnError::replace;
   Bom bom = Bom::sniff;
+  EbcdicNewline ebcdic_newline = EbcdicNewline::nel;
 };
 
 namespace detail {
 /// The start of a sequence that the previous chunk ended in.
 struct Carry {
-  std::array<char, 8> bytes{};  // Up to four, and room to join the next four to them.
+  std::array<char, 16> bytes{};  // Up to eight, and room to join the next eight to them.
   std::uint8_t size = 0;
 };
+
+/// The state of a handler for which one byte is too little.
+using HandlerMemory = std::array<std::uint32_t, 9>;
 
 struct DecoderState {
   Encoding encoding;
   DecodeOptions options;
-  std::uint8_t mode = 0;  // Belongs to the encoding's handler.
+  bool signature_may_follow = false;  // A U+FEFF that comes now is dropped.
+  std::uint8_t mode = 0;              // This and `memory` belong to the encoding's handler.
+  HandlerMemory memory{};
   Carry carry;
   std::uint64_t offset = 0;  // Of the first byte not yet decoded.
   Faults faults;
 };
 }  // namespace detail
 
-/// Whether `Decoder` and `Encoder` handle `encoding`: the web's encodings, their subsets, and UTF-32.
+/// Whether `Decoder` and `Encoder` handle `encoding`, which is true of every one.
 [[nodiscard]] bool is_built_in(Encoding encoding) noexcept;
 
-/// Bytes in, whole well-formed characters out, as UTF-8 or UTF-16. Never allocates. A copy goes on from the same point.
+/// Bytes in, whole well-formed characters out, as UTF-8 or UTF-16. A copy goes on from the same point.
+/// Never allocates, except that a multi-byte encoding beyond the web unpacks its table when it is first used.
 class Decoder final : public Stage {
  public:
-  /// Throws `std::invalid_argument` unless the encoding `is_built_in`.
   explicit Decoder(Encoding encoding, DecodeOptions options = {});
 
   Progress run(std::string_view in, std::span<char> out, bool last) noexcept override;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <iterator>
+#include <utility>
 
 #include "base/ascii.hpp"
 #include "base/families.hpp"
@@ -10,23 +11,17 @@
 namespace charsift {
 namespace {
 
-// In the order of the enumeration.
-// clang-format off
-constexpr std::string_view encoding_names[] = {
-    "UTF-8", "IBM866", "ISO-8859-2", "ISO-8859-3", "ISO-8859-4", "ISO-8859-5", "ISO-8859-6", "ISO-8859-7", "ISO-8859-8",
-    "ISO-8859-8-I", "ISO-8859-10", "ISO-8859-13", "ISO-8859-14", "ISO-8859-15", "ISO-8859-16", "KOI8-R", "KOI8-U",
-    "macintosh", "windows-874", "windows-1250", "windows-1251", "windows-1252", "windows-1253", "windows-1254",
-    "windows-1255", "windows-1256", "windows-1257", "windows-1258", "x-mac-cyrillic", "GBK", "gb18030", "Big5",
-    "EUC-JP", "ISO-2022-JP", "Shift_JIS", "EUC-KR", "replacement", "UTF-16BE", "UTF-16LE", "x-user-defined", "US-ASCII",
-    "ISO-8859-1", "ISO-8859-9", "ISO-8859-11", "TIS-620", "UTF-32BE", "UTF-32LE", "UTF-7", "CESU-8", "SCSU", "BOCU-1",
-    "ISO-2022-KR", "ISO-2022-CN", "ISO-2022-CN-EXT", "HZ-GB-2312", "IBM437", "IBM720", "IBM737", "IBM775", "IBM850",
-    "IBM852", "IBM855", "IBM857", "IBM00858", "IBM860", "IBM861", "IBM862", "IBM863", "IBM864", "IBM865", "IBM869",
-    "IBM037", "IBM273", "IBM277", "IBM278", "IBM280", "IBM284", "IBM285", "IBM297", "IBM424", "IBM500", "IBM870",
-    "IBM871", "IBM875", "IBM1026", "IBM1047", "IBM01140", "IBM01141", "IBM01142", "IBM01143", "IBM01144", "IBM01145",
-    "IBM01146", "IBM01147", "IBM01148", "IBM01149",
+constexpr std::pair<Encoding, std::string_view> encoding_names[] = {
+#include "base/tables/names.inc"
 };
-// clang-format on
 static_assert(std::size(encoding_names) == encoding_count);
+static_assert(
+    [] {
+      std::size_t place = 0;
+      return std::ranges::all_of(encoding_names,
+                                 [&](auto row) { return static_cast<std::size_t>(row.first) == place++; });
+    }(),
+    "tools/tables/encodings.txt must be in the order of the enumeration");
 
 struct Label {
   std::string_view text;
@@ -70,11 +65,11 @@ std::span<const Encoding> all_encodings() noexcept {
   return all;
 }
 
-std::string_view name(Encoding encoding) noexcept { return encoding_names[static_cast<std::size_t>(encoding)]; }
+std::string_view name(Encoding encoding) noexcept { return encoding_names[static_cast<std::size_t>(encoding)].second; }
 
 WebStatus web_status(Encoding encoding) noexcept {
   if (encoding <= Encoding::x_user_defined) return WebStatus::standard;
-  if (encoding <= Encoding::tis_620) return WebStatus::subset;
+  if (encoding <= Encoding::tis_620 || encoding == Encoding::big5_hkscs) return WebStatus::subset;
   if (encoding <= Encoding::bocu_1 || is_ebcdic(encoding)) return WebStatus::forbidden;
   return encoding <= Encoding::hz_gb_2312 ? WebStatus::replaced : WebStatus::unsupported;
 }
@@ -97,6 +92,8 @@ Encoding read_as(Encoding encoding) noexcept {
     case Encoding::iso_8859_11:
     case Encoding::tis_620:
       return Encoding::windows_874;
+    case Encoding::big5_hkscs:
+      return Encoding::big5;
     default:
       return encoding;
   }

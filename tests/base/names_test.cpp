@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "base/typed_names.hpp"
 #include "charsift/encoding.hpp"
 #include "support/schedule.hpp"
 
@@ -44,11 +45,27 @@ TEST(TypedNames, AreForgiven) {
       {"437", ibm437},
       {"ANSI_X3.4-1968", us_ascii},
       {"gb2312", gbk},
+      {"x-mac-ce", mac_central_europe},
+      {"MAC-CENTRALEUROPE", mac_central_europe},
+      {"mac_latin2", mac_central_europe},
+      {"cp10029", mac_central_europe},
+      {"RK1048", kz_1048},
+      {"ISO646-DE", iso646_de},
+      {"big5hkscs", big5_hkscs},
+      {"koi8", koi8_r},
       {"utf-9", std::nullopt},
       {"", std::nullopt},
       {"кои8", std::nullopt},
   };
   for (const auto& [typed, encoding] : cases) EXPECT_EQ(encoding_for_name(typed), encoding) << typed;
+}
+
+TEST(XmlLabels, NameWhatADeclarationInAsciiCanBeIn) {
+  const Case cases[] = {{"CP932", shift_jis},     {"latin-1", windows_1252},    {"MacRoman", macintosh},
+                        {"IBM850", ibm850},       {"ISO-2022-KR", iso_2022_kr}, {"ISO646-DE", iso646_de},
+                        {"Big5-HKSCS", big5},     {"IBM037", std::nullopt},     {"UTF-32", std::nullopt},
+                        {"greek7", std::nullopt}, {"klingon", std::nullopt}};
+  for (const auto& [label, encoding] : cases) EXPECT_EQ(encoding_for_xml_label(label), encoding) << label;
 }
 
 TEST(TypedNames, CoverEveryNameAndLabel) {

@@ -100,7 +100,6 @@ TEST(Decoder, HasOneCallForms) {
 }
 
 TEST(Decoder, RefusesWhatItCannotDo) {
-  EXPECT_THROW(Decoder{ibm037}, std::invalid_argument);
   EXPECT_FALSE(Decoder(utf_8).max_output(std::numeric_limits<std::size_t>::max() / 2));
 }
 

@@ -71,7 +71,9 @@ using enum Encoding;
 INSTANTIATE_TEST_SUITE_P(, Codec,
                          testing::Values(utf_8, utf_16le, utf_16be, utf_32be, windows_1252, koi8_r, windows_1253,
                                          windows_874, x_user_defined, iso_8859_1, gbk, gb18030, big5, euc_jp,
-                                         iso_2022_jp, shift_jis, euc_kr),
+                                         iso_2022_jp, shift_jis, euc_kr, ibm850, ibm037, armscii_8, euc_tw,
+                                         shift_jisx0213, tscii, utf_7, utf_7_imap, cesu_8, scsu, bocu_1, hz_gb_2312,
+                                         iso_2022_kr, iso_2022_cn_ext, iso_2022_jp_2, iso_2022_jp_3),
                          [](const auto& test) {
                            std::string text(name(test.param));
                            std::ranges::replace(text, '-', '_');

@@ -5,6 +5,7 @@
 #include <set>
 #include <string>
 
+#include "base/families.hpp"
 #include "charsift/decoder.hpp"
 #include "charsift/encoder.hpp"
 #include "support/property.hpp"
@@ -113,7 +114,7 @@ TEST(Detect, AnswersDosPagesOnlyIfAsked) {
   EXPECT_EQ(best.encoding, ibm850);
   EXPECT_EQ(best.sample, "Schöne Grüße aus München");
   EXPECT_EQ(answer(bytes, {.candidates = {windows_1252, ibm437}}), "IBM437");
-  for (const Candidate& candidate : detect(bytes).candidates) EXPECT_TRUE(is_built_in(candidate.encoding));
+  for (const Candidate& candidate : detect(bytes).candidates) EXPECT_TRUE(!is_beyond_web(candidate.encoding));
 }
 
 TEST(Detect, DoubtsNonsense) {

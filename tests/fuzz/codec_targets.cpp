@@ -1,3 +1,4 @@
+#include "base/families.hpp"
 #include "charsift/decoder.hpp"
 #include "charsift/encoder.hpp"
 #include "fuzz/target.hpp"
@@ -9,17 +10,8 @@ constexpr std::string_view many_scripts =
     "<p class=a>Příliš žluťoučký kůň — съешь же ещё этих булок, καλημέρα κόσμε, שלום עולם, مرحبا, สวัสดี</p>\r\n"
     "いろはにほへと ｶﾀｶﾅ 漢字かな交じり文 ¥‾− 丂 天地玄黄宇宙洪荒日月盈昃 € Ê̄ 다람쥐 헌 쳇바퀴에 타고파 똠 𠮷😀 Việt";
 
-// The single-byte encodings share their code, so they get half of the choices, not three quarters.
-Encoding any_encoding(FuzzInput& input) {
-  if (input.flag()) return input.up_to(Encoding::utf_32le);
-  using enum Encoding;
-  constexpr Encoding multi_byte[] = {utf_8, utf_16le, utf_16be,    gbk,       gb18030,
-                                     big5,  euc_jp,   iso_2022_jp, shift_jis, euc_kr};
-  return multi_byte[input.number(std::size(multi_byte))];
-}
-
 void decoders(FuzzInput input) {
-  const Encoding encoding = any_encoding(input);
+  const Encoding encoding = input.encoding();
   const DecodeOptions options{input.up_to(OnError::fail), input.up_to(Bom::keep)};
   const Schedule schedule = input.schedule();
   const auto make = [&] { return Decoder(encoding, options); };
@@ -31,14 +23,16 @@ void decoders(FuzzInput input) {
 }
 
 void encoders(FuzzInput input) {
-  const Encoding encoding = any_encoding(input);
+  const Encoding encoding = input.encoding();
   const EncodeOptions options{input.up_to(OnUnmappable::html), input.flag()};
   const Schedule schedule = input.schedule();
   const auto make = [&] { return Encoder(encoding, options); };
   const std::string bytes = require_any_schedule_agrees(make, input.document(), schedule);
   Encoder whole = make();
   require(run_stage(whole, input.document(), {.target = schedule.target}) == bytes);
-  if (options.round_trip && whole.faults().count == 0 && encoding != Encoding::replacement) {
+  // In TSCII, a vowel sign that has no consonant joins the next one.
+  if (options.round_trip && whole.faults().count == 0 && encoding != Encoding::replacement &&
+      encoding != Encoding::tscii) {
     require(decode(bytes, encoding, {.bom = Bom::keep}).text == input.document());
   }
 }
@@ -48,7 +42,8 @@ void encoders(FuzzInput input) {
 std::vector<FuzzTarget> codec_targets() {
   std::vector<std::string> encoded;
   for (const Encoding encoding : all_encodings()) {
-    if (is_built_in(encoding)) encoded.push_back(encode(many_scripts, encoding, {OnUnmappable::html}).text);
+    if (is_single_byte(encoding) && encoding > Encoding::ibm437 && encoding != Encoding::ibm037) continue;
+    encoded.push_back(encode(many_scripts, encoding, {OnUnmappable::html}).text);
   }
   return {
       {"decoders", decoders, encoded},

@@ -53,7 +53,6 @@ void sniffing(FuzzInput input) {
   require(whole.confidence >= 0 && whole.confidence <= 1);
   require(is_utf8(whole.sample));
   for (const std::string& warning : whole.warnings) require(is_utf8(warning));
-  if (!is_built_in(whole.encoding)) return;
   DocumentDecoder stream(options);
   require(run_stage(stream, input.document(), input.schedule()) == decode_document(input.document(), options).text);
   require(stream.decision()->encoding == whole.encoding && stream.decision()->source == whole.source);
@@ -111,15 +110,14 @@ void markup_scanners(FuzzInput input) {
 
 void transcoding(FuzzInput input) {
   TranscodeOptions options{.source = any_source(input),
-                           .to = input.up_to(Encoding::ibm037),
+                           .to = input.encoding(),
                            .malformed = input.up_to(Malformed::skip),
                            .unmappable = input.up_to(Unmappable::skip),
                            .bom = input.up_to(WriteBom::keep),
                            .declare = input.flag()};
   if (options.to == Encoding::replacement) return;
   if (const std::size_t form = input.number(8); form < 4) options.normalize = static_cast<Form>(form);
-  if (const std::size_t from = input.number(256); from < all_encodings().size())
-    options.source.from = all_encodings()[from];
+  if (input.flag()) options.source.from = input.encoding();
   const Transcoded whole = transcode(input.document(), options);
   std::string bytes;
   Transcoder stream(options, [&](std::string_view output) { bytes += output; });

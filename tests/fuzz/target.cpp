@@ -3,9 +3,19 @@
 #include <random>
 #include <stdexcept>
 
+#include "base/families.hpp"
 #include "charsift/decoder.hpp"
 
 namespace charsift::test {
+
+Encoding FuzzInput::encoding() {
+  const bool single_byte = number(4) == 0;
+  std::vector<Encoding> choices;
+  for (const Encoding encoding : all_encodings()) {
+    if (is_single_byte(encoding) == single_byte) choices.push_back(encoding);
+  }
+  return choices[number(choices.size())];
+}
 
 Schedule FuzzInput::schedule() {
   const std::vector<simd::Target> targets = simd::available_targets();

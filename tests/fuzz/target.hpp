@@ -29,6 +29,8 @@ class FuzzInput {
   Enum up_to(Enum last) {
     return static_cast<Enum>(number(static_cast<std::size_t>(last) + 1));
   }
+  /// Any encoding. The single-byte ones share their code, so they get a quarter of the choices, not most.
+  Encoding encoding();
   Schedule schedule();
 
  private:

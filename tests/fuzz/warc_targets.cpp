@@ -125,7 +125,7 @@ void http_bodies(FuzzInput input) {
     warc::TextDecoder texts(options);
     const warc::Text text = texts.decode(body.bytes, response->content_type, "http://a.jp/");
     require(is_utf8(text.utf8));
-    if (!text.decision.binary && is_built_in(text.decision.encoding)) {
+    if (!text.decision.binary) {
       require(text.utf8 == decode(body.bytes, text.decision.encoding).text);
     }
   }

@@ -150,7 +150,7 @@ TEST(Kernel, TakesAllOfOrdinaryText) {
 
 TEST(Kernel, ReadsEveryByteOfEverySingleByteEncoding) {
   for (const Encoding encoding : all_encodings()) {
-    if (!is_single_byte(encoding) || read_as(encoding) != encoding) continue;
+    if (!is_web_single_byte(encoding) || read_as(encoding) != encoding) continue;
     for (int byte = 0x80; byte <= 0xFF; ++byte) {
       std::string bytes(64, 'a');
       bytes[byte % 32] = static_cast<char>(byte);

@@ -7,13 +7,13 @@
 #include <string>
 
 #include "arguments.hpp"
+#include "base/families.hpp"
 #include "bindings.hpp"
 #include "charsift/decoder.hpp"
 #include "distinct.hpp"
 #include "document/sniffer.hpp"
 #include "error_handler.hpp"
 #include "syntax/declarations.hpp"
-#include "text/unicode/foreign_codec.hpp"
 
 namespace charsift::python {
 namespace {
@@ -35,18 +35,16 @@ class Reading {
       const Unlocked unlocked(ascii_end);
       text_.append_ascii(bytes_.substr(0, ascii_end));
     }
-    if (!is_built_in(encoding_)) return read_with<char>(ForeignDecoder(encoding_, OnError::fail), start, last, primer);
-    return read_with<char16_t>(Decoder(encoding_, {OnError::fail, Bom::keep}), start, last, primer);
+    return read_with(Decoder(encoding_, {OnError::fail, Bom::keep}), start, last, primer);
   }
 
   [[nodiscard]] py::str text() { return text_.finish(); }
   [[nodiscard]] std::size_t faults() const noexcept { return faults_; }
 
  private:
-  template <typename Unit, typename AnyDecoder>
-  std::size_t read_with(AnyDecoder decoder, std::size_t position, bool last, std::string_view primer) {
-    Unit buffer[4096];
-    const std::span<Unit> out(buffer);
+  std::size_t read_with(Decoder decoder, std::size_t position, bool last, std::string_view primer) {
+    char16_t buffer[4096];
+    const std::span<char16_t> out(buffer);
     std::uint64_t fed = decoder.run(primer, out, false).read;
     // The decoder counts what it was fed; a handler can make that differ from the position.
     const auto locate = [&](std::uint64_t offset) { return position - std::min<std::size_t>(position, fed - offset); };
@@ -57,7 +55,7 @@ class Reading {
       while (true) {
         if (!unlocked && position >= locked_until) unlocked.emplace(bytes_.size() - position);
         const Progress progress = decoder.run(bytes_.substr(position), out, last);
-        text_.append(std::basic_string_view<Unit>(buffer, progress.written));
+        text_.append(std::u16string_view(buffer, progress.written));
         position += progress.read;
         fed += progress.read;
         if (progress.status == Status::output_full) continue;
@@ -124,7 +122,7 @@ py::tuple decode_whole(py::handle data, const std::string& errors, const py::dic
   reading.read(inquiry.ascii_end(), std::max<std::size_t>(inquiry.ascii_end(), inquiry.bom_size()), true);
   py::object text = reading.text();
   // The signatures of UTF-7, SCSU and the like show only once they are decoded.
-  if (!is_built_in(decision.encoding)) text = text.attr("removeprefix")("\uFEFF");
+  if (has_decoded_signature(decision.encoding)) text = text.attr("removeprefix")("\uFEFF");
   return py::make_tuple(text, reading.faults(), name(decision.encoding), name(decision.source),
                         inquiry.finished() ? py::object(to_tuple(decision)) : py::none());
 }

@@ -1,6 +1,5 @@
 #include <cstdint>
 #include <string>
-#include <variant>
 
 #include "arguments.hpp"
 #include "base/drain.hpp"
@@ -8,7 +7,6 @@
 #include "bindings.hpp"
 #include "charsift/encoder.hpp"
 #include "error_handler.hpp"
-#include "text/unicode/foreign_codec.hpp"
 
 namespace charsift::python {
 namespace {
@@ -42,16 +40,14 @@ struct Cursor {
 class Writer {
  public:
   Writer(py::handle typed, bool round_trip)
-      : encoding_(options::target(Utf8(typed).view())),
-        encoder_(is_built_in(encoding_) ? AnyEncoder(Encoder(encoding_, {.round_trip = round_trip}))
-                                        : AnyEncoder(ForeignEncoder(encoding_))) {}
+      : encoding_(options::target(Utf8(typed).view())), encoder_(encoding_, {.round_trip = round_trip}) {}
 
   /// Works on a copy, so that neither an exception nor another thread meets a half-changed state.
   py::bytes write(py::handle text, const std::string& errors, bool last) {
     Writer writer = *this;
     std::string bytes;
     writer.append(text, errors, last, bytes);
-    *this = std::move(writer);
+    *this = writer;
     return bytes;
   }
 
@@ -62,8 +58,6 @@ class Writer {
   }
 
  private:
-  using AnyEncoder = std::variant<Encoder, ForeignEncoder>;
-
   void append(py::handle text, const std::string& errors, bool last, std::string& bytes) {
     const Utf8 utf8(text);
     ErrorHandler handler(errors, PyExc_UnicodeEncodeError, encoding_, text, py::len(text));
@@ -73,7 +67,7 @@ class Writer {
       const std::uint64_t fed_before = fed_;
       const Status status = run(cursor.text.substr(cursor.offset), bytes);
       if (status == Status::input_empty) break;
-      const ByteRange fault = std::visit([](const auto& encoder) { return encoder.faults().last; }, encoder_);
+      const ByteRange fault = encoder_.faults().last;
       cursor.move_to_offset(cursor.offset + fault.begin - fed_before);
       const char* reason = status == Status::malformed ? "surrogates not allowed" : "the encoding lacks it";
       const auto [substitute, resume] = handler.ask(cursor.index, cursor.index + 1, reason);
@@ -97,13 +91,13 @@ class Writer {
   Status feed(std::string_view in, bool last, std::string& bytes) {
     const Unlocked unlocked(in.size());
     const std::size_t size = in.size();
-    const Status status = std::visit([&](auto& encoder) { return run_appending(encoder, in, bytes, last); }, encoder_);
+    const Status status = run_appending(encoder_, in, bytes, last);
     fed_ += size - in.size();
     return status;
   }
 
   Encoding encoding_;
-  AnyEncoder encoder_;
+  Encoder encoder_;
   std::uint64_t fed_ = 0;
 };
 

@@ -123,7 +123,7 @@ constexpr SingleByte derived_single_byte[] = {
 
 }  // namespace
 
-const SingleByte& single_byte(Encoding encoding) noexcept {
+const SingleByte& web_upper_half(Encoding encoding) noexcept {
   if (encoding < Encoding::x_user_defined) return web(encoding);
   return derived_single_byte[static_cast<std::size_t>(encoding) - static_cast<std::size_t>(Encoding::x_user_defined)];
 }

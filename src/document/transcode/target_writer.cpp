@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/families.hpp"
 #include "base/simd/scan.hpp"
 #include "base/utf8.hpp"
 #include "document/transcode/respell.hpp"
@@ -51,9 +52,10 @@ std::size_t sequence_size(std::string_view text) {
 TargetWriter::TargetWriter(const TranscodeOptions& options, DocumentType type, bool type_is_guessed,
                            Transcoder::Sink sink, Observer observer)
     : composes_(options.unmappable == Unmappable::translit),
-      joins_substitutes_(!composes_ && is_built_in(options.to)),
-      encoder_(options.to),
-      holds_([this](char32_t character) { return encoder_.holds(character); }),
+      joins_substitutes_(!composes_ && !is_beyond_web(options.to)),
+      shifts_(is_stateful(options.to)),
+      encoder_(options.to, {.round_trip = true}),
+      holds_([to = options.to](char32_t character) { return can_encode(to, character); }),
       substitutes_(options, type, type_is_guessed, holds_),
       sink_(std::move(sink)),
       observer_(std::move(observer)) {}
@@ -90,13 +92,13 @@ bool TargetWriter::write_sequences(std::string_view text) {
     // Between such characters there is mostly a little ASCII, and the encoder need not run into the next of them.
     const std::size_t ascii = known_lacking_.empty() ? 0 : simd::ascii_prefix(text.substr(0, 1024));
     const bool stops_early = ascii > 0 && known_lacking_size(text.substr(ascii), 1) > 0;
-    const AnyEncoder before = encoder_;
+    const Encoder before = encoder_;
     const std::size_t used_before = used_;
     bool lacking = false;
     const std::size_t read = encode(stops_early ? text.substr(0, ascii) : text, lacking);
     const std::size_t at = lacking ? previous_character(text, read) : read;
     const std::size_t start = lacking ? sequence_start(text, read) : read;
-    if (lacking && (start < at || encoder_.shifts())) {
+    if (lacking && (start < at || shifts_)) {
       // The sequence may be written in another way, so take back its first characters and any change of mode.
       encoder_ = before;
       used_ = used_before;

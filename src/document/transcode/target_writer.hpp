@@ -9,8 +9,8 @@
 #include <unordered_set>
 #include <vector>
 
+#include "charsift/encoder.hpp"
 #include "charsift/transcode.hpp"
-#include "document/transcode/any_codec.hpp"
 #include "document/transcode/substitutes.hpp"
 
 namespace charsift::transcoding {
@@ -42,7 +42,8 @@ class TargetWriter {
 
   bool composes_;
   bool joins_substitutes_;  // The target holds every substitute, and none depends on the one before.
-  AnyEncoder encoder_;
+  bool shifts_;             // The encoder writes an escape sequence on meeting a character that it lacks.
+  Encoder encoder_;
   Substitutes::Holds holds_;
   Substitutes substitutes_;
   std::unordered_set<char32_t> known_lacking_;  // Alone, these have no other spelling either.

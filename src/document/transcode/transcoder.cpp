@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "base/ascii.hpp"
+#include "base/families.hpp"
+#include "charsift/decoder.hpp"
 #include "charsift/transcode.hpp"
 #include "document/document_type.hpp"
 #include "document/sniffer.hpp"
@@ -51,7 +53,7 @@ class Transcoder::Pipeline {
     if (!decoding_ && !sniffer_.ready_is_ascii()) {
       decoding_ = true;
       const OnError on_error = options_.malformed == Malformed::replace ? OnError::replace : OnError::fail;
-      decoder_.replace(AnyDecoder(report_.decision.encoding, on_error), sniffer_.offset());
+      decoder_.replace(Decoder(report_.decision.encoding, {on_error, Bom::keep}), sniffer_.offset());
     }
     for (Progress step{Status::output_full, 0, 0}; !ended_ && step.status != Status::input_empty;) {
       step = decoder_.run(bytes, *decoded_, last);
@@ -89,7 +91,7 @@ class Transcoder::Pipeline {
     const Decision& decision = report_.decision;
     // The signatures of UTF-7, SCSU and the like show only once they are decoded.
     constexpr std::string_view mark = "\uFEFF";
-    const bool signed_text = !is_built_in(decision.encoding) && take_prefix(text, mark);
+    const bool signed_text = has_decoded_signature(decision.encoding) && take_prefix(text, mark);
     if (signed_text) dropped_ = mark.size();
     if (options_.declare) declarer_.emplace(decision.type, options_.to);
     if (options_.to != Encoding::utf_8) {
@@ -146,7 +148,7 @@ class Transcoder::Pipeline {
   Sink sink_;
   TranscodeReport report_;
   sniffing::Sniffer sniffer_;
-  Traced<AnyDecoder> decoder_{AnyDecoder(Encoding::utf_8, OnError::replace)};  // For ASCII, until the decision.
+  Traced<Decoder> decoder_{Decoder(Encoding::utf_8, {.bom = Bom::keep})};  // For ASCII, until the decision.
   std::optional<Traced<Normalizer>> normalizer_;
   std::optional<Declarer> declarer_;
   std::optional<TargetWriter> writer_;

@@ -25,7 +25,7 @@ struct Patterns {
   std::size_t unit_size = 1;
 
   explicit Patterns(Encoding encoding) {
-    if (!is_wide(encoding) && encoding != Encoding::utf_8 && !is_single_byte(encoding)) return;
+    if (!is_wide(encoding) && encoding != Encoding::utf_8 && !is_web_single_byte(encoding)) return;
     const Encoding unicode = is_wide(encoding) ? encoding : Encoding::utf_8;
     mark = byte_order_mark(unicode);
     misread = encode("ï»¿", unicode).text;

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "base/position.hpp"
-#include "document/transcode/any_codec.hpp"
+#include "charsift/decoder.hpp"
 #include "jobs/check/page.hpp"
 
 namespace charsift::checking {
@@ -14,13 +14,13 @@ namespace charsift::checking {
 /// the bytes are decoded again, as far as is asked. The offsets asked for must not fall.
 class ByteLocator {
  public:
-  explicit ByteLocator(const Page& page) : page_(&page), decoder_(page.encoding, OnError::fail) {}
+  explicit ByteLocator(const Page& page) : page_(&page), decoder_(page.encoding, {OnError::fail, Bom::keep}) {}
 
   [[nodiscard]] std::uint64_t byte_offset(std::size_t text_offset);
 
  private:
   const Page* page_;
-  transcoding::AnyDecoder decoder_;
+  Decoder decoder_;
   std::size_t read_ = 0, written_ = 0;
   std::uint64_t boundary_ = 0;  // Where the bytes of the text up to `written_` end.
 };

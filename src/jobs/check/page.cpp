@@ -10,7 +10,6 @@
 #include "base/utf8.hpp"
 #include "charsift/content_type.hpp"
 #include "charsift/decoder.hpp"
-#include "document/transcode/any_codec.hpp"
 #include "document/xml_patterns.hpp"
 #include "jobs/check/outline.hpp"
 #include "syntax/declarations.hpp"
@@ -133,7 +132,7 @@ void Page::read_text() {
   if (as_it_is) return;
 
   std::vector<std::pair<std::size_t, ByteRange>> faults;
-  transcoding::AnyDecoder decoder(encoding, OnError::fail);
+  Decoder decoder(encoding, {OnError::fail, Bom::keep});
   decoded_.reserve(bytes.size() + bytes.size() / 4);
   for (std::string_view rest = bytes; run_appending(decoder, rest, decoded_, true) != Status::input_empty;) {
     if (malformed_count++ < most_faults) faults.emplace_back(decoded_.size(), decoder.faults().last);

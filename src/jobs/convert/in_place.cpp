@@ -47,7 +47,7 @@ bool reads_better_as(os::File& file, Encoding target, Encoding source) {
   const Decision duel = sniff_file(file, {.type = DocumentType::text, .candidates = {source, target}});
   if (duel.source != Source::detected || duel.encoding == source || duel.confidence < sure) return false;
   file.rewind();
-  AnyDecoder as_source(source, OnError::replace), as_target(read_as(target), OnError::replace);
+  Decoder as_source(source, {.bom = Bom::keep}), as_target(target, {.bom = Bom::keep});
   for (std::string_view chunk = file.read(); !chunk.empty(); chunk = file.read()) {
     std::string one, other;
     std::string_view same_chunk = chunk;
@@ -64,7 +64,7 @@ std::optional<Hazard> assess(os::File& file, const SniffOptions& options, Encodi
   file.rewind();
   const Decision bytes_alone = sniff_file(file, {.type = DocumentType::text});
   // Text in these looks like nothing that the detector knows.
-  const bool opaque = !is_built_in(decision.encoding) || is_wide(decision.encoding);
+  const bool opaque = is_beyond_web(decision.encoding) || is_wide(decision.encoding);
   if (bytes_alone.binary) return Hazard{"it is not text", opaque};
 
   const std::string instead = ", but would be read as " + std::string(name(decision.encoding));

@@ -4,6 +4,7 @@
 
 #include "base/families.hpp"
 #include "base/utf8.hpp"
+#include "charsift/encoder.hpp"
 #include "text/unicode/properties.hpp"
 #include "text/unicode/transliterate.hpp"
 
@@ -16,7 +17,7 @@ bool is_among(char32_t character, std::u32string_view set) { return set.find(cha
 
 bool Repertoire::holds(char32_t character) const {
   if (character < 0xA0) return is_ascii(character) || encoding_ == Encoding::utf_8 || is_wide(encoding_);
-  return encoder_.holds(character);
+  return can_encode(encoding_, character);
 }
 
 std::optional<std::u32string> Repertoire::suggest(char32_t character) const {

@@ -4,14 +4,13 @@
 #include <string>
 
 #include "charsift/encoding.hpp"
-#include "document/transcode/any_codec.hpp"
 
 namespace charsift::mapping {
 
 /// The characters that a receiver takes: those of an encoding.
 class Repertoire {
  public:
-  explicit Repertoire(Encoding encoding) : encoding_(encoding), encoder_(encoding) {}
+  explicit Repertoire(Encoding encoding) : encoding_(encoding) {}
 
   [[nodiscard]] Encoding encoding() const noexcept { return encoding_; }
   /// C1 controls are only in Unicode: in a code page, receivers read their bytes as punctuation or not at all.
@@ -23,7 +22,6 @@ class Repertoire {
 
  private:
   Encoding encoding_;
-  transcoding::AnyEncoder encoder_;
 };
 
 }  // namespace charsift::mapping

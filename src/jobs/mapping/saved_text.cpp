@@ -85,7 +85,7 @@ SavedText read_saved_text(std::string_view bytes, const Repertoire& repertoire) 
 
   std::optional<SavedText> saved;
   for (const Encoding encoding : all_encodings()) {
-    const bool in_use = is_built_in(encoding) || (encoding >= Encoding::ibm437 && encoding <= Encoding::ibm869);
+    const bool in_use = !is_beyond_web(encoding) || (encoding >= Encoding::ibm437 && encoding <= Encoding::ibm869);
     if (!in_use || !extends_ascii(encoding) || !explains(encoding, *saved_probe)) continue;
     Transcoded read = read_as(bytes, encoding);
     if (read.report.malformed.count > 0) continue;

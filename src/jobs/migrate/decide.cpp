@@ -28,7 +28,7 @@ bool is_latin(Encoding encoding) {
 std::size_t find_utf8_part(std::string_view bytes, Encoding encoding) {
   // In the other encodings, common letters take the bytes that continue a character of UTF-8.
   const bool is_rarely_valid =
-      is_single_byte(encoding) && encoding != Encoding::ibm866 && encoding != Encoding::windows_874;
+      is_web_single_byte(encoding) && encoding != Encoding::ibm866 && encoding != Encoding::windows_874;
   const std::size_t long_word = is_rarely_valid ? 4 : 14;
   constexpr std::size_t table_size = 3;
   std::size_t runs = 0, valid_runs = 0, quoted_runs = 0, first_valid = 0;
@@ -74,7 +74,7 @@ std::string find_risk(const Entry& entry, std::string_view text, Encoding encodi
 
 // What converting from `encoding` would lose or garble.
 Damage find_damage(const Entry& entry, std::string_view bytes, Encoding encoding) {
-  if (!is_built_in(encoding))
+  if (is_beyond_web(encoding))
     return {fmt::format("it is in {}, which only `charsift convert` reads", name(encoding)), true};
   const Result decoded = decode(bytes, encoding, {.bom = Bom::strip});
   const bool has_faults = decoded.faults.count > 0;

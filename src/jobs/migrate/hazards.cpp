@@ -229,7 +229,8 @@ void Finder::check_setting(std::string_view line) {
     return;
   for (std::string_view rest = line; !(rest = trim_start(rest, " \t=,;\"'")).empty();) {
     const std::string_view word = take_until(rest, " \t=,;\"'");
-    if (encoding_for_name(word).value_or(Encoding::utf_8) != Encoding::utf_8)
+    // Words such as "no" and "de" are also names of national sets.
+    if (word.size() > 2 && encoding_for_name(word).value_or(Encoding::utf_8) != Encoding::utf_8)
       return add(word, "charset-in-code", fmt::format("this setting names {}, but the files are now UTF-8", word));
   }
 }

@@ -86,7 +86,7 @@ std::vector<Edit> pin_query(std::string_view text, const Outline& outline, const
     } else if (query[0] == '<') {
       size = std::max<std::size_t>(code_size(text, outline, query), 1);
     }
-    if (!run.empty() && encoding != Encoding::utf_8 && !is_wide(encoding) && is_built_in(encoding))
+    if (!run.empty() && encoding != Encoding::utf_8 && !is_wide(encoding) && !is_beyond_web(encoding))
       edits.push_back({range_in(text, query.substr(0, size)), escape_run(run, encoding, link)});
     query.remove_prefix(size);
   }

@@ -47,7 +47,7 @@ std::string read_name(const Site& site, const std::string& bytes, LegacyName& le
   }
   if (!verdict.encoding) verdict = weigh(site, bytes, legacy, neighbourhood, options);
   if (!verdict.doubt.empty()) return verdict.doubt;
-  if (is_built_in(*verdict.encoding) && extends_ascii(*verdict.encoding)) {
+  if (!is_beyond_web(*verdict.encoding) && extends_ascii(*verdict.encoding)) {
     if (Result decoded = decode(bytes, *verdict.encoding, {OnError::fail, Bom::keep}); decoded.ok())
       legacy.reading = std::move(decoded.text);
   }

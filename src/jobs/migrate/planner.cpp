@@ -80,7 +80,7 @@ void Planner::plan_text(const Entry& entry, PlannedFile& file) const {
   FilePlan& plan = file.plan;
   std::string before = site_.read_again(entry);
   const bool transcodes = entry.content == Content::legacy && !entry.keeps_bytes;
-  if (transcodes && !(entry.encoding && is_built_in(*entry.encoding))) return;
+  if (transcodes && !(entry.encoding && !is_beyond_web(*entry.encoding))) return;
   std::string decoded = transcodes ? decode(before, *entry.encoding, {.bom = Bom::strip}).text : "";
   const std::string_view text = without_marks(transcodes ? decoded : before);
   if (!entry.keeps_bytes) plan.sample = sample_of(text);

@@ -7,7 +7,6 @@
 #include "charsift/decoder.hpp"
 #include "charsift/repair.hpp"
 #include "document/inquiry.hpp"
-#include "text/unicode/foreign_codec.hpp"
 
 namespace charsift::warc {
 namespace {
@@ -76,8 +75,7 @@ void TextDecoder::convert(std::string_view bytes, Text& text) {
   if (text.decision.ascii) return;
   if (encoding == Encoding::utf_8 && valid_utf8_prefix(bytes).size() == bytes.size()) return;
   decoded_.clear();
-  text.replacements = is_built_in(encoding) ? decode_into(Decoder(encoding, {.bom = Bom::keep}), bytes, decoded_)
-                                            : decode_into(ForeignDecoder(encoding, OnError::replace), bytes, decoded_);
+  text.replacements = decode_into(Decoder(encoding, {.bom = Bom::keep}), bytes, decoded_);
   text.utf8 = decoded_.view();
 }
 

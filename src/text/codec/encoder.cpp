@@ -1,9 +1,9 @@
 #include "charsift/encoder.hpp"
 
-#include <charconv>
 #include <type_traits>
 
 #include "base/families.hpp"
+#include "text/codec/beyond_web.hpp"
 #include "text/codec/handlers.hpp"
 #include "text/codec/valid_runs.hpp"
 
@@ -25,12 +25,6 @@ Encoded encode_character(Handler& handler, char32_t code_point, bool round_trip)
   handler = before;
   if constexpr (has_escapes<Handler>) return handler.refuse();
   return Encoded::unmappable();
-}
-
-void add_reference(Encoded& encoded, char32_t code_point) noexcept {
-  char digits[7];
-  const char* end = std::to_chars(std::begin(digits), std::end(digits), static_cast<std::uint32_t>(code_point)).ptr;
-  encoded.add("&#").add({std::cbegin(digits), end}).add(";");
 }
 
 template <typename Handler>
@@ -105,10 +99,10 @@ Progress encode_chunk(Handler handler, detail::EncoderState& state, std::string_
 
 }  // namespace
 
-Encoder::Encoder(Encoding encoding, EncodeOptions options)
-    : state_{.encoding = codec::require_built_in(encoding), .options = options} {}
+Encoder::Encoder(Encoding encoding, EncodeOptions options) : state_{.encoding = encoding, .options = options} {}
 
 Progress Encoder::run(std::string_view in, std::span<char> out, bool last) noexcept {
+  if (state_.encoding > Encoding::utf_32le) return codec::encode_beyond_web(state_, in, out, last);
   return codec::with_handler(state_.encoding, state_.mode,
                              [&](auto handler) { return encode_chunk(handler, state_, in, out, last); });
 }
@@ -119,6 +113,10 @@ std::optional<std::size_t> Encoder::max_output(std::size_t size) const noexcept 
   const std::size_t carried = state_.carry.size;
   // An escape and `&#65533;` for one shift control; or an escape and one byte. Another escape ends the stream.
   if (encoding == Encoding::iso_2022_jp) return codec::worst_case(size, carried, references ? 11 : 4, 3);
+  // An escape and a reference for one byte; and what was held back, or ends the stream.
+  if (encoding > Encoding::utf_32le && (references || !is_single_byte(encoding))) {
+    return codec::worst_case(size, carried, 8, 2 * min_output);
+  }
   if (is_utf32(encoding)) return codec::worst_case(size, carried, 4);
   if (is_utf16(encoding)) return codec::worst_case(size, carried, 2);
   // Two bytes of UTF-8 can become `&#2047;`, or four bytes of gb18030.
@@ -131,9 +129,10 @@ Result encode(std::string_view text, Encoding encoding, EncodeOptions options) {
 }
 
 bool can_encode(Encoding encoding, char32_t character) {
-  return codec::with_handler(codec::require_built_in(encoding), 0, [character](auto handler) {
-    return is_scalar_value(character) && encode_character(handler, character, true).mappable;
-  });
+  if (!is_scalar_value(character)) return false;
+  if (encoding > Encoding::utf_32le) return codec::can_encode_beyond_web(encoding, character);
+  return codec::with_handler(encoding, 0,
+                             [character](auto handler) { return encode_character(handler, character, true).mappable; });
 }
 
 }  // namespace charsift

@@ -1,36 +1,11 @@
 #include "text/codec/flat_tables.hpp"
 
-#include <atomic>
-#include <mutex>
-
 #include "base/families.hpp"
 #include "text/codec/handlers.hpp"
+#include "text/codec/lazy_tables.hpp"
 
 namespace charsift::codec {
 namespace {
-
-// A table for each encoding from `first` to `last`.
-template <typename Table, Encoding first, Encoding last, void (*fill)(Table&, Encoding)>
-class LazyTables {
- public:
-  const Table& operator[](Encoding encoding) noexcept {
-    const std::size_t slot = static_cast<std::size_t>(encoding) - static_cast<std::size_t>(first);
-    return ready_[slot].load(std::memory_order_acquire) ? tables_[slot] : build(slot, encoding);
-  }
-
- private:
-  [[gnu::noinline]] const Table& build(std::size_t slot, Encoding encoding) noexcept {
-    const std::lock_guard lock(mutex_);
-    if (!ready_[slot].load(std::memory_order_relaxed)) fill(tables_[slot], encoding);
-    ready_[slot].store(true, std::memory_order_release);
-    return tables_[slot];
-  }
-
-  static constexpr std::size_t count = static_cast<std::size_t>(last) - static_cast<std::size_t>(first) + 1;
-  static inline Table tables_[count];
-  static inline std::atomic<bool> ready_[count];
-  static inline std::mutex mutex_;
-};
 
 // Calls `action` with each sequence of one or two bytes that reads as one character from U+0080 to U+FFFF.
 template <typename Handler, typename Action>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstring>
 #include <limits>
 #include <optional>
 
@@ -15,7 +16,7 @@
 
 namespace charsift::codec {
 
-/// Calls `action` with the handler of a built-in encoding.
+/// Calls `action` with the handler of one of the web's encodings, a subset, or UTF-32. See also beyond_web.hpp.
 template <typename Action>
 decltype(auto) with_handler(Encoding encoding, std::uint8_t mode, Action action) {
   switch (encoding) {
@@ -53,8 +54,15 @@ constexpr std::uint8_t mode_of(const Handler& handler) noexcept {
   return 0;
 }
 
-/// Returns `encoding`, or throws `std::invalid_argument` unless it `is_built_in`.
-Encoding require_built_in(Encoding encoding);
+/// Keeps what `handler` must remember in the state of a decoder or an encoder.
+template <typename Handler, typename CodecState>
+void save_state(const Handler& handler, CodecState& state) noexcept {
+  state.mode = mode_of(handler);
+  if constexpr (requires { handler.state; }) {
+    static_assert(sizeof handler.state <= sizeof state.memory);
+    std::memcpy(state.memory.data(), &handler.state, sizeof handler.state);
+  }
+}
 
 /// `(size + carried) * factor + extra`, unless that overflows.
 constexpr std::optional<std::size_t> worst_case(std::size_t size, std::size_t carried, std::size_t factor,

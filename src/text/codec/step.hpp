@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cstdint>
 #include <string_view>
 
@@ -11,7 +12,9 @@
 // What the shared loops ask of an encoding's handler:
 //   Step decode(std::string_view bytes, bool at_end)   reads one sequence from the start of non-empty `bytes`;
 //   Encoded encode(char32_t code_point)                writes one character.
-// A handler is a small value. Only a stateful one has a `mode`, which the loops keep between calls.
+// A handler is a small value. A stateful one has a `mode` of one byte, or a larger `state` that starts as zeros, which
+// the loops keep between calls. Beyond the web, it may also have
+//   Encoded finish()                                   writes what it has held back, and returns to ASCII.
 namespace charsift::codec {
 
 /// The outcome of reading one sequence. Bytes that the standard reads again after an error are left out of `size`.
@@ -52,6 +55,7 @@ struct Encoded {
     for (const char byte : more) bytes[size++] = byte;
     return *this;
   }
+  [[nodiscard]] constexpr std::string_view view() const { return {bytes.data(), size}; }
   constexpr Encoded& set_one_way(bool value = true) {
     one_way = value;
     return *this;
@@ -66,9 +70,19 @@ struct Encoded {
   static constexpr Encoded unmappable() { return {.mappable = false}; }
 };
 
+/// Adds `&#N;`.
+inline void add_reference(Encoded& encoded, char32_t code_point) noexcept {
+  char digits[7];
+  const char* end = std::to_chars(std::begin(digits), std::end(digits), static_cast<std::uint32_t>(code_point)).ptr;
+  encoded.add("&#").add({std::cbegin(digits), end}).add(";");
+}
+
 /// One call's input, seen as following the bytes carried over from the call before.
 class Input {
  public:
+  /// The most bytes that a handler may ask to see at once.
+  static constexpr std::size_t longest = 8;
+
   Input(detail::Carry& carry, std::string_view chunk, std::uint64_t& offset) noexcept
       : carry_(carry), chunk_(chunk), offset_(offset), carried_(carry.size), chunk_offset_(offset + carry.size) {}
   Input(const Input&) = delete;
@@ -107,8 +121,6 @@ class Input {
   }
 
  private:
-  static constexpr std::size_t longest = 4;
-
   [[nodiscard]] std::uint64_t position() const noexcept { return chunk_offset_ + read_ - carried_; }
 
   detail::Carry& carry_;

@@ -11,6 +11,10 @@ namespace charsift::codec {
 template <typename Handler, typename... Candidates>
 inline constexpr bool is_one_of = (std::is_same_v<Handler, Candidates> || ...);
 
+template <typename Handler>
+inline constexpr bool is_web_handler =
+    is_one_of<Handler, SingleByte, Gb18030, Big5, EucJp, EucKr, ShiftJis, Iso2022Jp, Utf8, Utf16, Utf32, Replacement>;
+
 constexpr simd::Form utf16_form(bool big_endian) noexcept {
   return big_endian ? simd::Form::utf16be : simd::Form::utf16le;
 }
@@ -38,6 +42,8 @@ template <typename Handler>
     bool pairs = handler.set() == Iso2022Jp::two_byte;
     simd::decode_iso_2022_jp(decoding_table(Encoding::euc_jp), pairs, to, cursor);
     if (cursor.in != start) handler.mode = pairs ? Iso2022Jp::two_byte : Iso2022Jp::ascii;
+  } else if constexpr (requires { handler.decode_run(to, cursor); }) {
+    handler.decode_run(to, cursor);
   }
 }
 

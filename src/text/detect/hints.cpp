@@ -1,6 +1,7 @@
 #include "text/detect/hints.hpp"
 
 #include "base/ascii.hpp"
+#include "base/families.hpp"
 #include "charsift/decoder.hpp"
 #include "text/detect/languages.hpp"
 
@@ -86,7 +87,7 @@ Encoding decoder_of(Encoding encoding) noexcept {
 
 std::optional<Encoding> allowed_name(Encoding encoding, const DetectOptions& options) noexcept {
   if (std::ranges::none_of(options.candidates, is_detectable)) {
-    return is_built_in(encoding) || options.dos ? std::optional(encoding) : std::nullopt;
+    return !is_beyond_web(encoding) || options.dos ? std::optional(encoding) : std::nullopt;
   }
   const auto found = std::ranges::find(options.candidates, decoder_of(encoding), decoder_of);
   return found == options.candidates.end() ? std::nullopt : std::optional(read_as(*found));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "document/transcode/any_codec.hpp"
+#include "charsift/encoder.hpp"
 #include "jobs/check/byte_evidence.hpp"
 #include "jobs/check/rule.hpp"
 #include "jobs/check/wording.hpp"
@@ -11,10 +11,9 @@ namespace charsift::checking {
 inline void check_subset_in_xml(const Page& page, const Declaration& declaration, Report& report) {
   const auto meant = declaration.meant();
   if (!page.is(DocumentType::xml) || !meant || web_status(*meant) != WebStatus::subset) return;
-  const transcoding::AnyEncoder subset(*meant);
   for (std::string_view where = page.first_non_ascii(); !where.empty();
        where = page.first_non_ascii(page.offset_of(page.after(where)))) {
-    if (std::string_view rest = where; subset.holds(take_code_point(rest))) continue;
+    if (std::string_view rest = where; can_encode(*meant, take_code_point(rest))) continue;
     return report.add({where, fmt::format("{}, which does not have {}", says(declaration), in_quotes(where)),
                        std::string(convert_advice)});
   }
