@@ -4,7 +4,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(
   g++ cmake ninja-build
-  libhwy-dev libicu-dev libcli11-dev libfmt-dev nlohmann-json3-dev libkainjow-mustache-dev
+  libhwy-dev libicu-dev libcli11-dev libfmt-dev nlohmann-json3-dev
   pkgconf libcurl4-openssl-dev libcpp-httplib-dev
   zlib1g-dev libdeflate-dev libzstd-dev liblz4-dev libbrotli-dev
 )

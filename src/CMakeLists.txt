@@ -24,11 +24,8 @@ set_target_properties(charsift_core PROPERTIES EXPORT_NAME core)
 target_link_libraries(charsift_core PRIVATE $<BUILD_INTERFACE:fmt::fmt-header-only>)
 target_include_directories(charsift_core SYSTEM PRIVATE "${HIGHWAY_INCLUDE_DIR}")
 
-set(model "${CMAKE_CURRENT_SOURCE_DIR}/text/detect/model.bin")
-file(SIZE "${model}" model_size)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${model}")
-set_source_files_properties(text/detect/model.cpp PROPERTIES OBJECT_DEPENDS "${model}" COMPILE_DEFINITIONS
-                            "CHARSIFT_MODEL_FILE=\"${model}\";CHARSIFT_MODEL_SIZE=${model_size}")
+include(../cmake/embed.cmake)
+charsift_embed(charsift_core charsift_model text/detect/model.bin text/detect/model.cpp)
 
 if(CHARSIFT_CORE_ONLY)
   return()
@@ -55,7 +52,6 @@ endif()
 add_executable(charsift)
 set_target_properties(charsift PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 charsift_modules(charsift report cli)
-target_include_directories(charsift SYSTEM PRIVATE "${MUSTACHE_INCLUDE_DIR}")
 target_link_libraries(charsift PRIVATE charsift::charsift CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
                                        Threads::Threads)
 # The command only passes buffers on, and its libraries are slow to optimize.

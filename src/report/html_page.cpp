@@ -1,17 +1,16 @@
 #include "report/html_page.hpp"
 
-#include <kainjow/mustache.hpp>
 #include <stdexcept>
+#include <vector>
 
+#include "base/ascii.hpp"
 #include "base/utf8.hpp"
 #include "charsift/decoder.hpp"
 
 namespace charsift::report {
 namespace {
 
-namespace mustache = kainjow::mustache;
-
-constexpr std::string_view frame = R"html(<!doctype html>
+constexpr std::string_view page_start = R"html(<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -35,7 +34,9 @@ th[aria-sort=ascending]::after { content: " \25B4" } th[aria-sort=descending]::a
 .chart { width: 100%; margin: 1rem 0 }
 </style>
 <h1>{{title}}</h1>
-{{{body}}}
+)html";
+
+constexpr std::string_view page_end = R"html(
 <script>
 for (const heading of document.querySelectorAll("table.sortable thead th")) {
   const button = document.createElement("button");
@@ -59,45 +60,80 @@ for (const heading of document.querySelectorAll("table.sortable thead th")) {
 )html";
 
 // Browsers drop or hide controls, so each is shown as its symbol from the block Control Pictures.
-std::string with_control_pictures(std::string_view bytes) {
-  std::string shown;
+void append_as_text(std::string& page, std::string_view bytes) {
+  constexpr std::string_view markup = "&<>\"'", references[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&apos;"};
   for (const char c : decode(bytes, Encoding::utf_8, {.bom = Bom::keep}).text) {
     if (static_cast<unsigned char>(c) < 0x20 && c != '\n' && c != '\t') {
-      append_utf8(shown, 0x2400 + c);
+      append_utf8(page, 0x2400 + c);
+    } else if (const std::size_t index = markup.find(c); index != std::string_view::npos) {
+      page += references[index];
     } else {
-      shown += c;
+      page += c;
     }
   }
-  return shown;
 }
 
-mustache::data to_mustache(const Json& value) {
-  if (value.is_string()) return with_control_pictures(value.get_ref<const std::string&>());
-  if (value.is_number()) return value.dump();
-  if (!value.is_structured()) return value == true;
-  mustache::data items(value.is_array() ? mustache::data::type::list : mustache::data::type::object);
-  for (const auto& item : value.items()) {
-    if (value.is_array()) {
-      items.push_back(to_mustache(item.value()));
-    } else {
-      items.set(item.key(), to_mustache(item.value()));
+// Removes from `rest` everything up to and including `end`, and returns what stood before it.
+std::string_view take_through(std::string_view& rest, std::string_view end) {
+  const std::size_t at = rest.find(end);
+  if (at == std::string_view::npos) throw std::logic_error("a page template lacks " + std::string(end));
+  const std::string_view before = rest.substr(0, at);
+  rest.remove_prefix(at + end.size());
+  return before;
+}
+
+class TemplateFiller {
+ public:
+  explicit TemplateFiller(std::string& page) : page_(page) {}
+
+  void fill(std::string_view rest, const Json& scope) {
+    scopes_.push_back(&scope);
+    while (rest.find("{{") != std::string_view::npos) {
+      page_ += take_through(rest, "{{");
+      std::string_view key = take_through(rest, "}}");
+      const bool is_inverted = take_prefix(key, "^");
+      if (is_inverted || take_prefix(key, "#")) {
+        fill_section(take_through(rest, "{{/" + std::string(key) + "}}"), value_of(key), is_inverted);
+      } else if (const Json& value = value_of(key); value.is_string()) {
+        append_as_text(page_, value.get_ref<const std::string&>());
+      } else if (value.is_number()) {
+        page_ += value.dump();
+      }
     }
+    page_ += rest;
+    scopes_.pop_back();
   }
-  return items;
-}
 
-std::string render(std::string_view text, const mustache::data& data) {
-  mustache::mustache pattern{std::string(text)};
-  std::string result = pattern.render(data);
-  if (!pattern.is_valid()) throw std::logic_error("faulty page template: " + pattern.error_message());
-  return result;
-}
+ private:
+  void fill_section(std::string_view section, const Json& value, bool is_inverted) {
+    const bool is_absent = value.is_null() || value == false || (value.is_array() && value.empty());
+    if (is_absent != is_inverted) return;
+    if (is_inverted || !value.is_array()) return fill(section, value);
+    for (const Json& item : value) fill(section, item);
+  }
+
+  [[nodiscard]] const Json& value_of(std::string_view key) const {
+    if (key == ".") return *scopes_.back();
+    for (auto scope = scopes_.rbegin(); scope != scopes_.rend(); ++scope) {
+      if (const auto found = (*scope)->find(key); found != (*scope)->end()) return *found;
+    }
+    static const Json null;
+    return null;
+  }
+
+  std::string& page_;
+  std::vector<const Json*> scopes_;  // The data, and the value of each open section.
+};
 
 }  // namespace
 
 std::string html_page(std::string_view title, std::string_view body, const Json& data) {
-  return render(frame,
-                mustache::object{{"title", with_control_pictures(title)}, {"body", render(body, to_mustache(data))}});
+  std::string page;
+  TemplateFiller filler(page);
+  filler.fill(page_start, {{"title", title}});
+  filler.fill(body, data);
+  page += page_end;
+  return page;
 }
 
 }  // namespace charsift::report

@@ -7,9 +7,13 @@
 
 namespace charsift::report {
 
-/// A whole page that loads nothing: `title` as its heading, then the mustache template `body`, filled from `data`.
-/// In `{{value}}` every string stays text, in content and in quoted attributes; controls and malformed bytes become
-/// visible. Null counts as false.
+/// A whole page that loads nothing: `title` as its heading, then the template `body`, filled from `data`.
+///
+/// - `{{key}}` is a string or number, from the innermost object that has the key; `{{.}}` is a section's own value.
+///   A string stays text, in content and in quoted attributes; controls and malformed bytes become visible.
+/// - `{{#key}}…{{/key}}` is repeated for each item of an array, left out for null, false or a missing key, and else
+///   written once. It cannot hold another section of the same key.
+/// - `{{^key}}…{{/key}}` is written only where that would write nothing.
 ///
 /// A click on a heading sorts a `<table class="sortable">`, by a cell's `data-sort` if it has one, and by value if its
 /// heading has the class `number`. The style sheet also knows `error`, `warning`, `good`, `muted` and `chart`, and the

@@ -3,13 +3,14 @@
 #include <array>
 #include <bit>
 
+#include "base/compiler.hpp"
 #include "base/simd/dispatch.hpp"
 
 #if CHARSIFT_X86
 // The tests also compile this file against an emulation of the intrinsics.
 #ifndef CHARSIFT_AVX512
 #include <immintrin.h>
-#define CHARSIFT_AVX512 [[gnu::target("avx512f,avx512bw,avx512vl,avx512vbmi,avx512vbmi2,bmi,popcnt")]]
+#define CHARSIFT_AVX512 CHARSIFT_TARGET("avx512f,avx512bw,avx512vl,avx512vbmi,avx512vbmi2,bmi,popcnt")
 #endif
 
 namespace charsift::simd::avx512 {

@@ -1,5 +1,6 @@
 #include "base/simd/convert.hpp"
 
+#include "base/compiler.hpp"
 #include "base/simd/convert_scalar.hpp"
 #include "base/simd/dispatch.hpp"
 #include "base/simd/validate.hpp"
@@ -14,7 +15,7 @@ namespace {
 // Lets `vectors` and the scalar twin take turns. The twin takes the ends and whatever the vectors refuse, and gets
 // longer turns while they keep refusing.
 template <typename Source, typename Sink, typename Vectors>
-[[gnu::noinline]] void take_turns(Source source, Sink sink, Cursor& cursor, Vectors vectors) noexcept {
+CHARSIFT_NOINLINE void take_turns(Source source, Sink sink, Cursor& cursor, Vectors vectors) noexcept {
   constexpr std::size_t shortest = 64, worth_it = 512, longest = 4096;
   if (cursor.wary && !scalar::convert(source, sink, cursor, std::min(worth_it, cursor.left()))) return;
   for (std::size_t turn = shortest; cursor.left() > 0;) {

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <type_traits>
 
+#include "base/compiler.hpp"
 #include "base/simd/convert.hpp"
 #include "base/utf8.hpp"
 
@@ -172,7 +173,7 @@ inline std::size_t bytes_before(std::uint64_t marks) noexcept {
 
 /// Writes eight bytes as if they were ASCII, and returns their top bits.
 template <typename Sink>
-[[gnu::always_inline]] inline std::uint64_t copy_eight(const void* in, char* out, std::size_t at) noexcept {
+CHARSIFT_ALWAYS_INLINE inline std::uint64_t copy_eight(const void* in, char* out, std::size_t at) noexcept {
   const auto* const bytes = static_cast<const std::uint8_t*>(in) + at;
   const std::uint64_t high = high_bits_at(bytes);
   if constexpr (Sink::unit == 1) {
@@ -185,13 +186,13 @@ template <typename Sink>
 
 /// Takes the whole input if it is 8 to 64 bytes of ASCII. The words overlap as needed, so the length costs no branch.
 template <typename Sink>
-[[gnu::always_inline]] inline bool copy_short_ascii(Cursor& cursor) noexcept {
+CHARSIFT_ALWAYS_INLINE inline bool copy_short_ascii(Cursor& cursor) noexcept {
   const std::size_t size = cursor.left();
   const char* const in = cursor.in;
   char* const out = cursor.out;
   if (size - 8 > 56 || cursor.room() < size * Sink::unit + 3 || copy_eight<Sink>(in, out, 0) != 0) return false;
   std::uint64_t high = 0;
-#pragma GCC unroll 8
+  CHARSIFT_UNROLL(8)
   for (std::size_t at = 8; at < 64; at += 8) high |= copy_eight<Sink>(in, out, std::min(at, size - 8));
   if (high != 0) return false;
   cursor.in = in + size;
@@ -201,7 +202,7 @@ template <typename Sink>
 
 /// Copies the ASCII at the start of `in`, which has some, up to `limit` characters. Returns their number.
 template <typename Sink>
-[[gnu::always_inline]] inline std::size_t copy_ascii(const std::uint8_t* in, char* out, std::size_t limit) noexcept {
+CHARSIFT_ALWAYS_INLINE inline std::size_t copy_ascii(const std::uint8_t* in, char* out, std::size_t limit) noexcept {
   const auto copy_word = [in, out](std::size_t at) { return copy_eight<Sink>(in, out, at); };
   if (limit < 8) {
     if constexpr (Sink::unit == 1) *out = static_cast<char>(*in);
@@ -223,7 +224,7 @@ template <typename Sink>
 
 /// Converts until it has read `wanted` bytes or a few more. Returns false if it had to stop before.
 template <typename Source, typename Sink>
-[[gnu::noinline]] bool convert(Source source, Sink sink, Cursor& cursor, std::size_t wanted) noexcept {
+CHARSIFT_NOINLINE bool convert(Source source, Sink sink, Cursor& cursor, std::size_t wanted) noexcept {
   const auto* in = reinterpret_cast<const std::uint8_t*>(cursor.in);
   const auto *const until = in + wanted, *const in_end = in + cursor.left();
   char *out = cursor.out, *const out_end = cursor.out_end;
@@ -249,7 +250,7 @@ template <typename Source, typename Sink>
 }
 
 /// Has no branch on the kind of character: every byte stores four, and moves on by the length in the last of them.
-[[gnu::noinline]] inline bool convert(FromSingleByte source, ToUtf8 /*sink*/, Cursor& cursor,
+CHARSIFT_NOINLINE inline bool convert(FromSingleByte source, ToUtf8 /*sink*/, Cursor& cursor,
                                       std::size_t wanted) noexcept {
   const auto* in = reinterpret_cast<const std::uint8_t*>(cursor.in);
   const auto* const until = in + wanted;
@@ -264,7 +265,7 @@ template <typename Source, typename Sink>
     return true;
   };
   const auto put_eight = [&] {
-#pragma GCC unroll 8
+    CHARSIFT_UNROLL(8)
     for (int i = 0; i < 8; ++i) {
       if (!put_one()) return false;
     }

@@ -15,9 +15,9 @@ std::array<std::uint8_t, 16> commonest_leads(const std::array<char16_t, 128>& up
   }
   std::array<std::uint8_t, 16> leads{};
   for (std::size_t i = 0; i < 4; ++i) {
-    auto* const commonest = std::ranges::max_element(counts);
-    leads[i] = static_cast<std::uint8_t>(0xC0 + (commonest - counts.begin()));
-    *commonest = -1;
+    const auto commonest = std::ranges::max_element(counts) - counts.begin();
+    leads[i] = static_cast<std::uint8_t>(0xC0 + commonest);
+    counts[commonest] = -1;
   }
   std::sort(leads.begin(), leads.begin() + 4);
   return leads;

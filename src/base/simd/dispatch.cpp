@@ -12,13 +12,11 @@ constexpr Target all_targets[] = {Target::scalar, Target::avx2, Target::avx512, 
 // Asks the compiler's run-time, not libhwy: loading version 1.0 of that calibrates a timer, which takes milliseconds.
 bool is_available(Target target) noexcept {
 #if CHARSIFT_X86
-  __builtin_cpu_init();
-  const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") &&
-                    __builtin_cpu_supports("fma");
+  const bool avx2 = CHARSIFT_CPU_HAS(avx2) && CHARSIFT_CPU_HAS(bmi) && CHARSIFT_CPU_HAS(bmi2) && CHARSIFT_CPU_HAS(fma);
   if (target == Target::avx2) return avx2;
   if (target == Target::avx512) {
-    return avx2 && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl") &&
-           __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512vbmi2");
+    return avx2 && CHARSIFT_CPU_HAS(avx512bw) && CHARSIFT_CPU_HAS(avx512vl) && CHARSIFT_CPU_HAS(avx512vbmi) &&
+           CHARSIFT_CPU_HAS(avx512vbmi2);
   }
 #endif
   return target == Target::scalar || (CHARSIFT_NEON && target == Target::neon);

@@ -5,16 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#if defined(__x86_64__)
-#define CHARSIFT_X86 1
-#else
-#define CHARSIFT_X86 0
-#endif
-#if defined(__aarch64__) && !defined(__ARM_BIG_ENDIAN)
-#define CHARSIFT_NEON 1
-#else
-#define CHARSIFT_NEON 0
-#endif
+#include "base/compiler.hpp"
+
 #define CHARSIFT_VECTORS (CHARSIFT_X86 || CHARSIFT_NEON)
 
 /// `CHARSIFT_DISPATCH(kernel(arguments))` calls `vector::kernel`, or its twin `scalar::kernel` on the scalar target.

@@ -1,5 +1,6 @@
 #include "base/simd/iso_2022_jp.hpp"
 
+#include "base/compiler.hpp"
 #include "base/simd/convert_scalar.hpp"
 #include "base/simd/dispatch.hpp"
 
@@ -66,7 +67,7 @@ void copy_ascii_run(Sink sink, Cursor& cursor) noexcept {
 }
 
 template <typename Sink>
-[[gnu::always_inline]] inline void decode_pairs(const FlatTable& euc_jp, Sink sink, Cursor& at) noexcept {
+CHARSIFT_ALWAYS_INLINE inline void decode_pairs(const FlatTable& euc_jp, Sink sink, Cursor& at) noexcept {
   for (; at.left() >= 2 && at.room() >= 4; at.in += 2) {
     const unsigned pair = (static_cast<std::uint8_t>(at.in[0]) << 8 | static_cast<std::uint8_t>(at.in[1])) ^ 0x8080;
     if (pair < 0xA100 || euc_jp[pair] == 0) break;  // Below that are EUC-JP's other sets.
@@ -74,7 +75,7 @@ template <typename Sink>
   }
 }
 
-[[gnu::always_inline]] inline void encode_pairs(const FlatTable& euc_jp, Cursor& at) noexcept {
+CHARSIFT_ALWAYS_INLINE inline void encode_pairs(const FlatTable& euc_jp, Cursor& at) noexcept {
   while (at.left() > 0 && at.room() >= 4) {
     const auto [code_point, size] = scalar::FromUtf8::read(reinterpret_cast<const std::uint8_t*>(at.in), at.left());
     const unsigned pair = code_point <= 0xFFFF ? euc_jp[code_point] : 0;
@@ -101,7 +102,7 @@ void alternate(bool& in_pairs, Cursor& cursor, Ascii ascii, Pairs pairs, Escape 
 }
 
 template <typename Sink>
-[[gnu::flatten]] void decode(const FlatTable& euc_jp, bool& pairs, Sink sink, Cursor& cursor) noexcept {
+CHARSIFT_FLATTEN void decode(const FlatTable& euc_jp, bool& pairs, Sink sink, Cursor& cursor) noexcept {
   alternate(
       pairs, cursor, [sink](Cursor& at) { copy_ascii_run(sink, at); },
       [&](Cursor& at) { decode_pairs(euc_jp, sink, at); },
@@ -120,7 +121,7 @@ void decode_iso_2022_jp(const FlatTable& euc_jp, bool& pairs, Form to, Cursor& c
   decode(euc_jp, pairs, scalar::ToUtf16<true>{}, cursor);
 }
 
-[[gnu::flatten]] void encode_iso_2022_jp(const FlatTable& euc_jp, bool& pairs, Cursor& cursor) noexcept {
+CHARSIFT_FLATTEN void encode_iso_2022_jp(const FlatTable& euc_jp, bool& pairs, Cursor& cursor) noexcept {
   alternate(
       pairs, cursor, [](Cursor& at) { copy_ascii_run(scalar::ToUtf8{}, at); },
       [&](Cursor& at) { encode_pairs(euc_jp, at); },

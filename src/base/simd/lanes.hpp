@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "base/compiler.hpp"
 #include "base/simd/convert.hpp"
 #include "base/simd/vector.hpp"
 
@@ -61,7 +62,15 @@ HWY_INLINE Sixteen half(Bytes bytes, [[maybe_unused]] std::size_t index) {
 #endif
 }
 
-using Key [[gnu::may_alias]] = std::uint16_t;
+using Key CHARSIFT_MAY_ALIAS = std::uint16_t;
+
+#if CHARSIFT_NEON
+// In clang the intrinsic is a macro, which cannot stand in a fold expression.
+template <int lane>
+HWY_INLINE uint16x8_t load_lane(const std::uint16_t* from, uint16x8_t into) {
+  return vld1q_lane_u16(from, into, lane);
+}
+#endif
 
 /// `table[index]` for eight indexes. Plain loads are faster than AVX2's gather.
 template <int... lane>
@@ -72,7 +81,7 @@ HWY_INLINE Sixteen gather(const FlatTable& table, const Key* index, std::integer
   return Sixteen{found};
 #else
   uint16x8_t found = vdupq_n_u16(0);
-  ((found = vld1q_lane_u16(&table[index[lane]], found, lane)), ...);
+  ((found = load_lane<lane>(&table[index[lane]], found)), ...);
   return Sixteen(vreinterpretq_u8_u16(found));
 #endif
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/compiler.hpp"
 #include "base/simd/avx512.hpp"
 #include "base/simd/single_byte.hpp"
 #include "base/simd/sinks.hpp"
@@ -153,9 +154,9 @@ HWY_INLINE void copy_ascii(Source source, Sink sink, const Round<Sink>& round, s
     const std::size_t i = std::countr_zero(starts);
     const char* const in = start + i * in_step;
     char* const out = round.place(round.base[count_bits(mixed & (starts - 1) & ~starts)], i);
-#pragma GCC unroll 4
+    CHARSIFT_UNROLL(4)
     for (std::size_t part = 0; part < length; ++part) {
-      if (length > 1 && part * in_step % 64 == 0) __builtin_prefetch(in + (64 + part) * in_step);
+      if (length > 1 && part * in_step % 64 == 0) CHARSIFT_PREFETCH(in + (64 + part) * in_step);
       write_ascii(sink, read_ascii(source, in + part * in_step), out + part * round.out_step);
     }
   }

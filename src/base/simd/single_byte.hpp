@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/compiler.hpp"
 #include "base/simd/sinks.hpp"
 
 // One vector of a single-byte encoding. `decode_vector` returns false, with `out` anywhere, if it meets a hole.
@@ -15,7 +16,7 @@ HWY_INLINE void look_up(Bytes bytes, const SingleByteTable::Plane& own_plane, By
 #if CHARSIFT_X86
   // A shuffle reads 16 entries and gives 0 for a negative index. Taking 16 off the index for each row, the changes
   // of all rows up to the wanted one add up to that row.
-#pragma GCC unroll 8
+  CHARSIFT_UNROLL(8)
   for (std::size_t row = 0; row < 8; ++row) {
     if ((row == 3 || row == 5) && std::max(own_plane.changing_rows, other_plane.changing_rows) <= row) break;
     own = hn::Add(own, hn::TableLookupBytesOr0(load_table(&own_plane.changes[16 * row]), index));

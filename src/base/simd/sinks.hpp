@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/compiler.hpp"
 #include "base/simd/convert_scalar.hpp"
 #include "base/simd/lanes.hpp"
 
@@ -10,7 +11,7 @@
 // the last lane of `owed` then holds the byte that belongs in the next vector, or else 0.
 namespace charsift::simd::vector {
 
-constexpr std::size_t count_bits(std::size_t bits) { return static_cast<unsigned>(std::popcount(bits)); }
+constexpr std::size_t count_bits(std::uint64_t bits) { return static_cast<unsigned>(std::popcount(bits)); }
 constexpr bool has_bit(unsigned bits, unsigned bit) { return (bits >> bit & 1) != 0; }
 
 // A squeeze says which of 16 bytes are kept for each value of eight mask bits, and how many. The number is computed,
@@ -83,7 +84,7 @@ HWY_INLINE Bytes pass_on(Bytes bytes, Bytes& owed) {
 template <typename Squeeze>
 HWY_INLINE void put_pairs(Bytes first, Bytes second, std::uint32_t bits, char*& out) {
   const Bytes front = hn::InterleaveLower(u8, first, second), back = hn::InterleaveUpper(u8, first, second);
-#pragma GCC unroll 2
+  CHARSIFT_UNROLL(2)
   for (std::size_t side = 0; side < halves; ++side) put<Squeeze>(front, back, bits, side, out);
 }
 
@@ -96,7 +97,7 @@ HWY_INLINE void put_long_utf8(Bytes first, Bytes middle, Bytes last, Bytes wide,
   };
   const std::uint32_t front_bits = top_bits(hn::InterleaveLower(u8, threes, wide));
   const std::uint32_t back_bits = top_bits(hn::InterleaveUpper(u8, threes, wide));
-#pragma GCC unroll 2
+  CHARSIFT_UNROLL(2)
   for (std::size_t side = 0; side < halves; ++side) {
     put_fours(hn::InterleaveLower(u8, first, middle), hn::InterleaveLower(u8, last, last), front_bits, side);
     put_fours(hn::InterleaveUpper(u8, first, middle), hn::InterleaveUpper(u8, last, last), back_bits, side);
@@ -142,7 +143,7 @@ HWY_INLINE void write(scalar::ToUtf16<big_endian> /*sink*/, const Characters& ch
 }
 
 HWY_INLINE void put_bytes(Bytes bytes, std::uint32_t unused, char*& out) {
-#pragma GCC unroll 2
+  CHARSIFT_UNROLL(2)
   for (std::size_t side = 0; side < halves; ++side) put<EightBytes<0>, EightBytes<8>>(bytes, bytes, ~unused, side, out);
 }
 

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "base/ascii.hpp"
+#include "base/compiler.hpp"
 #include "base/simd/avx512.hpp"
 #include "base/simd/text_vector.hpp"
 
@@ -94,7 +95,7 @@ TextRun json_escape_run(std::string_view in, std::span<char> out) noexcept {
     alignas(width) std::uint8_t groups[2][width];  // Interleaving works on each 16 bytes by itself.
     store(hn::BitCast(u8, hn::InterleaveLower(u64, spelt, hn::BitCast(u64, backslashes))), groups[0]);
     store(hn::BitCast(u8, hn::InterleaveUpper(u64, spelt, hn::BitCast(u64, backslashes))), groups[1]);
-#pragma GCC unroll 4
+    CHARSIFT_UNROLL(4)
     for (std::size_t group = 0; group < width / 8; ++group) {
       const std::uint32_t some = escaped >> 8 * group & 0xFF;
       const auto source = hn::Load(sixteen, &groups[group % 2][group / 2 * 16]);

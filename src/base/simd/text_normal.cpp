@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/compiler.hpp"
 #include "base/simd/text_vector.hpp"
 #include "base/utf8.hpp"
 
@@ -49,7 +50,7 @@ HWY_INLINE void decode_everywhere(const char* block, std::uint16_t* code_points)
   };
   const auto append = [](auto value, auto trail)
                           HWY_ATTR { return hn::Or(hn::ShiftLeft<6>(value), hn::And(trail, hn::Set(u16, 0x3F))); };
-#pragma GCC unroll 8
+  CHARSIFT_UNROLL(8)
   for (std::size_t at = 0; at < Block::size; at += width / 2) {
     const auto lead = widen(block + at);
     const auto two = append(hn::And(lead, hn::Set(u16, 0x1F)), widen(block + at + 1));
@@ -79,7 +80,7 @@ bool passes(const char* block, const char* end, const QuickCheckTable& table, st
     std::uint8_t* rank = ranks + count;
     count += std::popcount(open);
     while (open != 0) {
-#pragma GCC unroll 8
+      CHARSIFT_UNROLL(8)
       for (int i = 0; i < 8; ++i, open &= open - 1) *rank++ = table.ranks[code_points[std::countr_zero(open)]];
     }
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/ascii.hpp"
+#include "base/compiler.hpp"
 #include "base/hex.hpp"
 #include "base/simd/text_vector.hpp"
 
@@ -89,7 +90,7 @@ TextRun percent_encode_run(std::string_view in, std::span<char> out, const Perce
     store(hn::InterleaveLower(u8, first, second), pairs[0]);
     store(hn::InterleaveUpper(u8, first, second), pairs[1]);
     const std::uint32_t bits = bits_of(escaped);
-#pragma GCC unroll 4
+    CHARSIFT_UNROLL(4)
     for (std::size_t group = 0; group < width / 8; ++group) {
       const std::uint32_t some = bits >> 8 * group & 0xFF;
       const Bytes source = load_table(&pairs[group % 2][group / 2 * 16]);
@@ -124,7 +125,7 @@ TextRun percent_decode_run(std::string_view in, std::span<char> out, char plus) 
     alignas(width) std::uint8_t decoded[width];
     store(hn::IfThenElse(escape, value, hn::IfThenElse(is_byte(bytes, '+'), splat(plus), bytes)), decoded);
     digits |= std::uint64_t{bits_of(escape)} * 0b110;
-#pragma GCC unroll 4
+    CHARSIFT_UNROLL(4)
     for (std::size_t at = 0; at < width; at += 8, digits >>= 8) {
       const std::uint32_t kept = ~digits & 0xFF;
       const auto packed =

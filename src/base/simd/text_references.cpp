@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/compiler.hpp"
 #include "base/hex.hpp"
 #include "base/simd/text_vector.hpp"
 #include "base/utf8.hpp"
@@ -31,7 +32,7 @@ TextRun escape_run(std::string_view in, std::span<char> out, const EscapeTable& 
 }
 
 // `key` holds the bytes behind `&`, up to and including the first `;` if there is one.
-[[gnu::noinline]] Replacement read_number(std::uint64_t key) noexcept {
+CHARSIFT_NOINLINE Replacement read_number(std::uint64_t key) noexcept {
   if ((key & 0xFF) != '#') return {};
   const unsigned base = (key >> 8 & 0xFF) == 'x' ? 16 : 10;
   std::size_t size = base == 16 ? 3 : 2;
@@ -50,11 +51,13 @@ TextRun escape_run(std::string_view in, std::span<char> out, const EscapeTable& 
 
 // Reads the reference at `at`, behind which lie eight more bytes, and writes one word. Nothing is read if it is
 // unknown.
-[[gnu::always_inline]] inline TextRun read_reference(const char* at, char* to, const NameTable& table) noexcept {
+CHARSIFT_ALWAYS_INLINE inline TextRun read_reference(const char* at, char* to, const NameTable& table) noexcept {
   constexpr std::uint64_t ones = 0x0101010101010101;
   std::uint64_t key = 0;
   std::memcpy(&key, at + 1, sizeof key);
-  if constexpr (std::endian::native == std::endian::big) key = __builtin_bswap64(key);
+  if constexpr (std::endian::native == std::endian::big) {
+    for (int i = 8; i > 0; --i) key = key << 8 | static_cast<std::uint8_t>(at[i]);
+  }
   // Subtracting borrows through a zero byte, so the lowest bit of `ends` is the top bit of the first `;`.
   const std::uint64_t others = key ^ ones * ';', ends = (others - ones) & ~others & ones << 7;
   key &= ends ^ (ends - 1);

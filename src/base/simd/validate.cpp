@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "base/compiler.hpp"
 #include "base/simd/convert_scalar.hpp"
 #include "base/simd/vector.hpp"
 
@@ -99,7 +100,7 @@ HWY_INLINE std::size_t first_fault(Bytes faults) { return std::countr_one(bits_o
 
 HWY_INLINE Bytes find_block_faults(const char* at) {
   Bytes faults = find_faults(load(at - width), load(at));  // Loads across the edge of a cache line are slower.
-#pragma GCC unroll 4
+  CHARSIFT_UNROLL(4)
   for (std::size_t i = width; i < Block::size; i += width) faults = hn::Or(faults, find_faults(at + i));
   return faults;
 }
@@ -125,7 +126,7 @@ HWY_INLINE void check_blocks(std::string_view bytes, std::size_t& at) {
     std::uint64_t mixed = marked_vectors(count, [start](std::size_t i) HWY_ATTR {
       const char* const block = start + i * Block::size;
       Bytes all = load(block - 1);  // The block before may end in an unfinished character.
-#pragma GCC unroll 4
+      CHARSIFT_UNROLL(4)
       for (std::size_t part = 0; part < Block::size; part += width) all = hn::Or(all, load(block + part));
       return all;
     });

@@ -1,11 +1,11 @@
 #pragma once
 
-// Highway, set up for one-source kernels: AVX2 on x86-64 and NEON on Arm. Include it last, and only in src/base/simd.
+// Highway, set up for one-source kernels: AVX2 on x86 and NEON on Arm. Include it last, and only in src/base/simd.
 //
 // To add a kernel (scan.cpp is the model):
 //   1. write the plain twin in `namespace scalar`;
 //   2. write the same function in `namespace vector`, inside `#if CHARSIFT_VECTORS` and between HWY_BEFORE_NAMESPACE()
-//      and HWY_AFTER_NAMESPACE(). Only that code is compiled for AVX2, so one binary runs on any x86-64. A lambda
+//      and HWY_AFTER_NAMESPACE(). Only that code is compiled for AVX2, so one binary runs on any x86. A lambda
 //      there needs HWY_ATTR after its parameters;
 //   3. let the public function return `CHARSIFT_DISPATCH(kernel(arguments))`.
 
@@ -14,6 +14,7 @@
 #include <cstdint>
 #include <cstring>
 
+#include "base/compiler.hpp"
 #include "base/simd/dispatch.hpp"
 
 #if CHARSIFT_VECTORS
@@ -21,6 +22,7 @@
 #define HWY_COMPILE_ONLY_STATIC
 #if CHARSIFT_X86
 #define HWY_BASELINE_TARGETS (HWY_SCALAR | HWY_AVX2)
+#define HWY_BROKEN_TARGETS 0  // Highway gives up AVX2 in 32-bit programs, for the sake of 64-bit lanes, which we avoid.
 #else
 #define HWY_BASELINE_TARGETS (HWY_SCALAR | HWY_NEON)
 #endif
@@ -48,7 +50,7 @@ inline constexpr std::size_t width = hn::MaxLanes(u8);
 struct Splats {
   alignas(32) std::uint8_t of[256][32];
 };
-[[gnu::visibility("hidden")]] extern const Splats splats;
+CHARSIFT_HIDDEN extern const Splats splats;
 HWY_INLINE Bytes splat(std::uint8_t byte) { return hn::Load(u8, splats.of[byte]); }
 #else
 HWY_INLINE Bytes splat(std::uint8_t byte) { return hn::Set(u8, byte); }
@@ -157,7 +159,7 @@ struct Block {
   }
 
   HWY_INLINE void copy_to(void* to) const {
-#pragma GCC unroll 4
+    CHARSIFT_UNROLL(4)
     for (std::size_t i = 0; i < parts; ++i) store(part[i], static_cast<char*>(to) + i * width);
   }
 

@@ -103,7 +103,7 @@ struct Model {
   Composition compositions[composition_count];  // Sorted.
 };
 
-extern "C" [[gnu::visibility("hidden")]] const Model charsift_model;
+extern "C" const Model charsift_model;
 
 /// For the Basic Multilingual Plane.
 inline const Character& character(char32_t code_point) noexcept {

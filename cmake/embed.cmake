@@ -1,0 +1,40 @@
+# charsift_embed(TARGET SYMBOL FILE [SOURCE...])
+# Puts the bytes of FILE into the static library TARGET, for `extern "C" const Type SYMBOL`, aligned to 64 bytes.
+# The SOURCEs get the file's size as a macro, such as CHARSIFT_MODEL_SIZE for the symbol charsift_model.
+function(charsift_embed target symbol file)
+  cmake_path(ABSOLUTE_PATH file)
+  file(SIZE "${file}" size)
+  string(TOUPPER "${symbol}_SIZE=${size}" definition)
+  set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_DEFINITIONS ${definition})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${file}")
+
+  charsift_embedding_source(source ${symbol} "${file}" HIDDEN)
+  target_sources(${target} PRIVATE "${source}")
+  set_property(GLOBAL APPEND PROPERTY charsift_embedded "${symbol}=${file}")
+endfunction()
+
+# Writes a source that has the assembler take the file as it is. As an array's initializer it would cost the compiler
+# minutes. It is an object of its own, so that a program links it only if it uses it.
+function(charsift_embedding_source result symbol file visibility)
+  if(APPLE)
+    set(symbol _${symbol})
+    set(start .const_data)
+    set(HIDDEN ".private_extern ${symbol}")
+  elseif(WIN32)
+    set(start [[.section .rdata,\"dr\"]])
+  else()
+    set(start ".section .rodata.${symbol}")
+    if(CMAKE_CXX_COMPILER_TARGET MATCHES wasm OR CMAKE_SYSTEM_NAME MATCHES "WASI|Emscripten")
+      string(APPEND start [[,\"\",@]])
+    endif()
+    set(HIDDEN ".hidden ${symbol}")
+    set(end ".size ${symbol}, . - ${symbol}")
+  endif()
+  string(TOLOWER "${CMAKE_CURRENT_BINARY_DIR}/generated/${symbol}_${visibility}.cpp" name)
+  cmake_path(GET name FILENAME name)
+  set(source "${CMAKE_CURRENT_BINARY_DIR}/generated/${name}")
+  file(CONFIGURE OUTPUT "${source}" @ONLY CONTENT
+       "asm(\"${start}\\n.globl ${symbol}\\n${${visibility}}\\n.balign 64\\n${symbol}:\\n.incbin \\\"${file}\\\"\\n${end}\\n.text\");\n")
+  set_source_files_properties("${source}" PROPERTIES OBJECT_DEPENDS "${file}" SKIP_UNITY_BUILD_INCLUSION ON)
+  set(${result} "${source}" PARENT_SCOPE)
+endfunction()
