@@ -54,7 +54,7 @@ Json to_json(Encoding encoding) {
 }
 
 std::string table_row(std::string_view first, std::string_view mime, std::string_view status, std::string_view note) {
-  return fmt::format("{:<17}{:<17}{:<13}{}\n", first, mime.empty() ? "-" : mime, status, note);
+  return fmt::format("{:<20}{:<20}{:<13}{}\n", first, mime.empty() ? "-" : mime, status, note);
 }
 
 std::string details(Encoding encoding) {

@@ -25,7 +25,7 @@ def test_the_mappings_are_the_webs():
     assert codecs.lookup("charsift-sjis").name == "charsift-shift_jis"
 
 
-@pytest.mark.parametrize("name", ["charsift-", "charsift-nonsense", "charsift-utf-7", "charsift"])
+@pytest.mark.parametrize("name", ["charsift-", "charsift-nonsense", "charsift"])
 def test_other_names_are_unknown(name):
     with pytest.raises(LookupError):
         codecs.lookup(name)
@@ -80,3 +80,56 @@ def test_files_can_tell_seek_and_append(tmp_path, text, encoding, codec):
         for place, piece in reversed(places):
             file.seek(place)
             assert file.read(997) == piece
+
+
+@pytest.mark.parametrize(
+    ("data", "options"),
+    [
+        ("é".encode(), {}),
+        ("é".encode("utf-8-sig"), {}),
+        ("é".encode("utf-16"), {}),
+        (b"<meta charset=x-mac-cyrillic>\x80", {}),
+        (b"<meta charset=iso-2022-kr>", {}),
+        (b"\x81\x80", {"encoding": "latin1"}),
+        (b"\xc4\xe3", {"encoding": "euc-tw"}),
+        (b"~{VP~}", {"encoding": "hz"}),
+        (b"\x12\x9c\xbe", {"encoding": "scsu"}),
+    ],
+)
+def test_a_decisions_codec_gives_its_text(data, options):
+    assert data.decode(charsift.sniff(data, **options).codec, "replace") == charsift.decode(data, **options).text
+
+
+@pytest.mark.parametrize(
+    ("encoding", "line"),
+    [("utf-7", "a ☺ 中"), ("hz", "a 中文"), ("iso-2022-kr", "a 한글"), ("tscii", "கொ கெ"), ("euc-jisx0213", "か゚ か")],
+)
+def test_files_in_encodings_that_hold_text_back(tmp_path, encoding, line):
+    path, text = tmp_path / "a.txt", "\n".join([line] * 2000)
+    path.write_text(text, encoding=f"charsift-{encoding}")
+    with charsift.open(path, encoding=encoding) as file:
+        start, place, rest = file.read(9001), file.tell(), file.read()
+        assert start + rest == text
+        file.seek(place)
+        assert file.read() == rest
+
+
+@pytest.mark.parametrize(
+    ("label", "text", "name"),
+    [("macintosh", "déjà", "macintosh"), ("x-mac-cyrillic", "чай", "maccyrillic"), ("big5", "佢哋", "big5-hkscs")],
+)
+def test_detect_prefers_names_that_lxml_knows_too(label, text, name):
+    assert charsift.detect(f"<meta charset={label}>{text}".encode(name))["encoding"] == name
+
+
+@pytest.mark.parametrize(
+    "codec",
+    ["hz", "johab", "utf_7", "euc_jis_2004", "shift_jis_2004", "big5hkscs", "iso2022_kr", "mac_farsi", "palmos"]
+    + [f"iso2022_jp_{variant}" for variant in ("1", "2", "3", "2004", "ext")],
+)
+def test_pythons_own_codecs_read_what_we_write_and_we_what_they_do(codec):
+    sample = "a+é α ж ب 한글 中文 日本語 丂 か゚ ｱ 俱 𠂉 哋\n"
+    text = sample.encode(codec, "ignore").decode(codec) if codec != "iso2022_kr" else "a α 한글 日本\n"
+    assert not text.isascii()
+    assert text.encode(codec).decode(f"charsift-{codec}") == text
+    assert charsift.encode(text, codec).decode(codec) == text

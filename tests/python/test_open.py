@@ -72,4 +72,4 @@ def test_what_it_refuses(tmp_path):
     with pytest.raises(TypeError, match="'rb'"):
         charsift.open(io.StringIO("a"))
     with pytest.raises(LookupError, match=r"use decode\(\)"):
-        charsift.open(io.BytesIO(b"a"), encoding="utf-7")
+        charsift.open(io.BytesIO(b"a"), encoding="scsu")

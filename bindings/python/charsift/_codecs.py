@@ -13,16 +13,11 @@ if TYPE_CHECKING:
 
 PREFIX = "charsift-"
 
-# A codec must give its state as a small number, and these encodings' states are hidden or too large.
-_WITHOUT_CODEC = {
-    "replacement",
-    "UTF-7",
-    "SCSU",
-    "BOCU-1",
-    "HZ-GB-2312",
-    "ISO-2022-KR",
-    "ISO-2022-CN",
-    "ISO-2022-CN-EXT",
+# A stream's decoder must give its state as a small number, and these encodings' states are hidden or too large. In the
+# first group a line end resets it, so they are read by whole lines. The others are read only all at once.
+_READ_BY_LINES = {"UTF-7", "UTF-7-IMAP", "BOCU-1", "HZ-GB-2312", "ISO-2022-KR", "TSCII"}
+_READ_AT_ONCE = {"replacement", "SCSU", "ISO-2022-CN", "ISO-2022-CN-EXT"} | {
+    f"ISO-2022-JP-{variant}" for variant in ("1", "2", "3", "2004", "EXT")
 }
 
 # ISO-2022-JP's state is an index here: bytes that bring a fresh decoder to it. They are the latest escape sequence,
@@ -66,6 +61,21 @@ class _IncrementalDecoder(codecs.IncrementalDecoder):
         self._unfinished, self._state = state
 
 
+class _LineDecoder(codecs.BufferedIncrementalDecoder):
+    encoding: ClassVar[str]
+
+    def _buffer_decode(self, input: Buffer, errors: str, final: bool) -> tuple[str, int]:
+        data = bytes(input)
+        whole_lines = data if final else data[: max(data.rfind(b"\n"), data.rfind(b"\r", 0, -1)) + 1]
+        return _native.decode_part(whole_lines, self.encoding, errors, True, b"")
+
+
+def _ends_each_write(encoding: str) -> bool:
+    """A file never tells its encoder of the end, so nothing may be held back. Only ISO-2022-JP has to keep its mode:
+    two escape sequences in a row are an error there."""
+    return encoding != "ISO-2022-JP"
+
+
 class _IncrementalEncoder(codecs.IncrementalEncoder):
     encoding: ClassVar[str]
 
@@ -74,7 +84,7 @@ class _IncrementalEncoder(codecs.IncrementalEncoder):
         self.reset()
 
     def encode(self, input: str, final: bool = False) -> bytes:
-        return self._writer.write(input, self.errors, final)
+        return self._writer.write(input, self.errors, final or _ends_each_write(self.encoding))
 
     def reset(self) -> None:
         self._writer = _native.Writer(self.encoding, False)
@@ -103,21 +113,26 @@ class _StreamWriter(codecs.StreamWriter):
         return _native.Writer(self.encoding, False)
 
     def encode(self, input: str, errors: str = "strict") -> tuple[bytes, int]:
-        return self._writer.write(input, errors, False), len(input)
+        return self._writer.write(input, errors, _ends_each_write(self.encoding)), len(input)
 
     def reset(self) -> None:
         self.stream.write(self._writer.write("", self.errors, True))
 
 
-def codec_name(encoding: str) -> str | None:
-    """Of our codec for an encoding's name on the web, if there is one."""
-    return None if encoding in _WITHOUT_CODEC else PREFIX + encoding.lower()
+def codec_name(encoding: str) -> str:
+    """Of our codec for an encoding's own name."""
+    return PREFIX + encoding.lower()
+
+
+def reads_streams(encoding: str) -> bool:
+    """Whether that codec has an incremental decoder."""
+    return encoding not in _READ_AT_ONCE
 
 
 def _find(name: str) -> codecs.CodecInfo | None:
     prefix = PREFIX.replace("-", "_")  # Python has put the name in lower case, with underscores.
     encoding = _native.encoding_name(name.removeprefix(prefix)) if name.startswith(prefix) else None
-    if encoding is None or (own_name := codec_name(encoding)) is None:
+    if encoding is None:
         return None
 
     def encode(input: str, errors: str = "strict") -> tuple[bytes, int]:
@@ -129,13 +144,14 @@ def _find(name: str) -> codecs.CodecInfo | None:
     def specialized(base: type) -> Any:
         return type(base.__name__.lstrip("_"), (base,), {"encoding": encoding})
 
+    streams, by_lines = reads_streams(encoding), encoding in _READ_BY_LINES
     return codecs.CodecInfo(
         encode,
         decode,
-        name=own_name,
-        incrementaldecoder=specialized(_IncrementalDecoder),
+        name=codec_name(encoding),
+        incrementaldecoder=specialized(_LineDecoder if by_lines else _IncrementalDecoder) if streams else None,
         incrementalencoder=specialized(_IncrementalEncoder),
-        streamreader=specialized(_StreamReader),
+        streamreader=specialized(_StreamReader) if streams and not by_lines else None,
         streamwriter=specialized(_StreamWriter),
     )
 

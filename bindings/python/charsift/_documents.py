@@ -7,6 +7,8 @@ from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, Any, Literal, Protocol, TypedDict, Unpack
 
 from charsift import _native
+from charsift._codecs import codec_name
+from charsift._python_names import python_name
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer
@@ -53,6 +55,11 @@ class Decision:
         if callable(found):
             found = self._found = found()
         return found
+
+    @property
+    def codec(self) -> str:
+        """A name for `bytes.decode` that gives the same text: Python's own for Unicode, else one of our codecs'."""
+        return python_name(None, self.encoding, self.source == "bom") or codec_name(self.encoding)
 
     @property
     def confidence(self) -> float:

@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from typing import IO, TYPE_CHECKING, Literal, Unpack
 
 from charsift import _native
-from charsift._codecs import codec_name
+from charsift._codecs import codec_name, reads_streams
 from charsift._documents import Decision, SourceOptions
 from charsift._python_names import WITH_BOM
 
@@ -59,8 +59,8 @@ def _codec(decision: Decision) -> str:
         return WITH_BOM[decision.encoding]
     if decision.encoding == "UTF-8":
         return "utf-8"
-    if name := codec_name(decision.encoding):
-        return name
+    if reads_streams(decision.encoding):
+        return codec_name(decision.encoding)
     if decision.encoding == "replacement":
         raise LookupError("the file declares an encoding that browsers refuse to read; use decode() with encoding=")
     raise LookupError(f"{decision.encoding} cannot be read as a stream; use decode()")

@@ -7,7 +7,7 @@ import functools
 from typing import TYPE_CHECKING
 
 from charsift import _native
-from charsift._codecs import PREFIX
+from charsift._codecs import codec_name
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer
@@ -20,22 +20,35 @@ WITH_BOM = {
     "UTF-32BE": "utf-32",
 }
 
-# Best known first.
+# Among Python's names for a codec, these tables have one that iconv knows too, and so lxml does. Best known first.
 _MULTI_BYTE = {
     "Shift_JIS": ("shift_jis", "cp932"),
     "EUC-JP": ("euc-jp",),
-    "ISO-2022-JP": ("iso-2022-jp",),
     "EUC-KR": ("euc-kr", "cp949"),
     "GBK": ("gbk", "gb18030"),
     "gb18030": ("gb18030",),
-    "Big5": ("big5", "cp950", "big5hkscs"),
+    "Big5": ("big5", "cp950", "big5-hkscs"),
+}
+# For these, all the bytes are decoded twice.
+_COMPARED_WHOLE = {
+    "HZ-GB-2312": "hz",
+    "Johab": "johab",
+    **{name: name.lower() for name in ("UTF-7", "ISO-2022-KR", "EUC-JISX0213", "Shift_JISX0213")},
+    **{f"ISO-2022-JP{end}": f"iso-2022-jp{end.lower()}" for end in ("", "-1", "-2", "-3", "-2004", "-EXT")},
 }
 _RENAMED = {
     "windows-874": "cp874",
-    "x-mac-cyrillic": "mac-cyrillic",
-    "macintosh": "mac-roman",
+    "x-mac-ce": "maccentraleurope",
+    "x-mac-cyrillic": "maccyrillic",
+    "x-mac-greek": "macgreek",
+    "x-mac-icelandic": "maciceland",
+    "x-mac-turkish": "macturkish",
+    "KZ-1048": "rk1048",
     "ISO-8859-8-I": "iso-8859-8",
+    "IBM720": "cp720",
     "IBM737": "cp737",
+    "IBM00858": "cp858",
+    "IBM1125": "cp1125",
 }
 
 
@@ -55,12 +68,13 @@ def _first_equal(data: bytes, text: str, candidates: tuple[str, ...]) -> str | N
 
 
 def _builtin_name(data: Buffer, encoding: str) -> str | None:
+    if encoding in _COMPARED_WHOLE:
+        return _first_equal(bytes(data), _web_text(data, encoding), (_COMPARED_WHOLE[encoding],))
     if candidates := _MULTI_BYTE.get(encoding):
-        if encoding != "ISO-2022-JP":
-            distinct = _native.distinct_characters(data, encoding)
-            # How a decoder recovers from an error depends on the bytes that follow it.
-            if "\ufffd" not in (text := _web_text(distinct, encoding)):
-                return _first_equal(distinct, text, candidates)
+        distinct = _native.distinct_characters(data, encoding)
+        # How a decoder recovers from an error depends on the bytes that follow it.
+        if "\ufffd" not in (text := _web_text(distinct, encoding)):
+            return _first_equal(distinct, text, candidates)
         return _first_equal(bytes(data), _web_text(data, encoding), candidates)
     codec = _RENAMED.get(encoding) or encoding.lower()
     try:
@@ -79,4 +93,4 @@ def python_name(data: Buffer | None, encoding: str, has_bom: bool) -> str | None
         return encoding.lower()
     if encoding == "replacement":
         return None
-    return (data is not None and _builtin_name(data, encoding)) or PREFIX + encoding.lower()
+    return (data is not None and _builtin_name(data, encoding)) or codec_name(encoding)
