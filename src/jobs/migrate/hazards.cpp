@@ -8,6 +8,7 @@
 #include "charsift/encoder.hpp"
 #include "jobs/migrate/directives.hpp"
 #include "jobs/migrate/text.hpp"
+#include "syntax/php_serialized.hpp"
 
 namespace charsift::migration {
 namespace {
@@ -89,7 +90,9 @@ void Finder::check_call(php::Tokens tokens, std::size_t at) {
   };
   if (is_among(name, connection_functions) && !says_utf8(argument(0)) && !says_utf8(argument(1)))
     add(name, "database-charset",
-        fmt::format("{}() sets the connection's charset; it has to be utf8mb4 (or UTF8) now", name));
+        fmt::format("{}() sets the connection's charset; it has to be utf8mb4 (or UTF8) now, and `charsift sql` "
+                    "converts the data",
+                    name));
   if (!php::is_call(tokens, at)) return;
 
   if (is_among(name, byte_functions)) {
@@ -134,7 +137,8 @@ void Finder::check_connection(std::string_view string) {
     if (at == npos || (phrase == "charset=" && !is_source_name) || names_utf8(word_after(lower, at + phrase.size())))
       continue;
     return add(string.substr(at), "database-charset",
-               fmt::format("\"{}\" sets the connection's charset; it has to be utf8mb4 (or UTF8) now",
+               fmt::format("\"{}\" sets the connection's charset; it has to be utf8mb4 (or UTF8) now, and `charsift "
+                           "sql` converts the data",
                            string.substr(at, phrase.size())));
   }
 }
@@ -172,13 +176,9 @@ void Finder::check_backslashes(std::string_view code) {
 // s:4:"café"
 void Finder::check_serialized(std::string_view part) {
   if (encoding_ == Encoding::utf_8) return;
-  for (std::size_t at = part.find("s:"); at != npos; at = part.find("s:", at + 1)) {
-    std::string_view rest = trim_start(part.substr(at + 2), "0123456789");
-    if (rest.size() == part.size() - at - 2 || !(take_prefix(rest, ":\"") || take_prefix(rest, ":\\\""))) continue;
-    const std::string_view value = rest.substr(0, rest.find("\";"));
-    if (!is_all_ascii(value))
-      add(part.substr(at), "php-serialized", "a serialized string gives its length in bytes, which changes");
-    at = range_in(part, value).end - 1;
+  for (auto string = charsift::php::find_non_ascii_string(part); string;
+       string = charsift::php::find_non_ascii_string(part, string->end)) {
+    add(part.substr(string->begin), "php-serialized", "a serialized string gives its length in bytes, which changes");
   }
 }
 

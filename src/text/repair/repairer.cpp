@@ -6,10 +6,10 @@
 #include "charsift/backlog.hpp"
 #include "charsift/decoder.hpp"
 #include "charsift/repair.hpp"
+#include "syntax/php_serialized.hpp"
 #include "text/detect/forms.hpp"
 #include "text/repair/entry_points.hpp"
 #include "text/repair/mender.hpp"
-#include "text/repair/serialized.hpp"
 
 namespace charsift {
 namespace {
@@ -136,7 +136,7 @@ class Repairer::State {
   std::uint64_t offset_ = 0;  // Of the start of `held_`.
   PositionCounter lines_;
   detail::Backlog backlog_;
-  repair::SerializedStrings serialized_;
+  php::SerializedStrings serialized_;
   std::map<std::string_view, std::size_t> story_numbers_;
   std::map<std::string_view, std::size_t>::iterator latest_story_ = story_numbers_.end();
 };
