@@ -35,3 +35,6 @@ target_link_libraries(fuzz_test PRIVATE fuzz_targets)
 add_executable(fuzzer EXCLUDE_FROM_ALL fuzz/libfuzzer.cpp)
 target_link_libraries(fuzzer PRIVATE fuzz_targets)
 target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+
+add_executable(cpp_driver agreement/cpp_driver.cpp)
+target_link_libraries(cpp_driver PRIVATE charsift::core)

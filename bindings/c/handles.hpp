@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <forward_list>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -19,10 +20,17 @@ struct charsift_result {
   charsift_status status = CHARSIFT_OK;
   std::string message, data;
   std::uint64_t fault_count = 0, fault_offset = 0;
-  std::string encoding, source, language;
+  std::string encoding, source, language, type;
   double confidence = 0;
-  bool binary = false;
-  std::vector<std::string> warnings;
+  bool ascii = false, binary = false;
+  std::vector<const char*> warnings, warning_codes;
+  std::vector<charsift_alternative> alternatives;
+  std::vector<charsift_evidence> evidence;
+  std::vector<charsift_finding> findings;
+  std::vector<charsift_change> changes;
+  std::forward_list<std::string> kept;  // What the lists point to.
+
+  const char* keep(std::string_view text) { return kept.emplace_front(text).c_str(); }
 };
 
 struct charsift_options {
@@ -31,6 +39,8 @@ struct charsift_options {
   std::optional<charsift::WriteBom> bom;
   bool target_implies_bom = false;
   charsift::RepairOptions repair;
+  bool lists_changes = false;
+  std::vector<std::string> select, ignore;
   charsift::EscapeOptions escape;
   charsift::PercentSet set = charsift::PercentSet::component;
   charsift_result first_error;

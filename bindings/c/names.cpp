@@ -23,6 +23,11 @@ const char* charsift_encoding_for_name(const char* name) {
   }
 }
 
+const char* charsift_encoding_at(size_t index) {
+  const auto all = charsift::all_encodings();
+  return index < all.size() ? name_or_null(all[index]) : nullptr;
+}
+
 const char* charsift_encoding_for_label(const char* label) {
   return label != nullptr ? name_or_null(charsift::encoding_for_label(label)) : nullptr;
 }

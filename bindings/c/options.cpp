@@ -1,5 +1,6 @@
 #include <new>
 
+#include "base/ascii.hpp"
 #include "base/families.hpp"
 #include "base/quote.hpp"
 #include "handles.hpp"
@@ -31,6 +32,13 @@ void set_option(charsift_options& all, std::string_view name, std::string_view v
     all.repair.references = choose(name, value, truths);
   } else if (name == "typography") {
     all.repair.typography = choose(name, value, truths);
+  } else if (name == "changes") {
+    all.lists_changes = choose(name, value, truths);
+  } else if (name == "samples") {
+    all.transcode.source.samples = choose(name, value, truths);
+  } else if (name == "select" || name == "ignore") {
+    std::vector<std::string>& rules = name == "select" ? all.select : all.ignore;
+    for (rules.clear(); !(value = trim_start(value, ", ")).empty();) rules.emplace_back(take_until(value, ", "));
   } else if (name == "context") {
     all.escape.context = choose(name, value, options::contexts);
   } else if (name == "style") {

@@ -4,8 +4,8 @@
 #include <new>
 
 #include "base/quote.hpp"
+#include "document/warnings.hpp"
 #include "handles.hpp"
-#include "report/words/words.hpp"
 
 namespace charsift::capi {
 namespace {
@@ -13,6 +13,15 @@ namespace {
 const charsift_result& or_no_memory(const charsift_result* result) noexcept {
   static const charsift_result no_memory{.status = CHARSIFT_NO_MEMORY};
   return result != nullptr ? *result : no_memory;
+}
+
+template <typename Item>
+const Item* item_or_null(const std::vector<Item>& items, std::size_t index) noexcept {
+  return index < items.size() ? &items[index] : nullptr;
+}
+
+const char* string_or_null(const std::vector<const char*>& strings, std::size_t index) noexcept {
+  return index < strings.size() ? strings[index] : nullptr;
 }
 
 void add_faults(charsift_result& result, const Tally& faults) {
@@ -60,7 +69,20 @@ void take_decision(charsift_result& result, const Decision& decision) {
   result.language = decision.language;
   result.confidence = decision.confidence;
   result.binary = decision.binary;
-  result.warnings = options::without_flags(decision.warnings);
+  result.ascii = decision.ascii;
+  result.type = name(decision.type);
+  for (const std::string& warning : loading::word_warnings(decision, binding_vocabulary))
+    result.warnings.push_back(result.keep(warning));
+  for (const WarningCode& code : decision.warning_codes) result.warning_codes.push_back(result.keep(code.name));
+  for (const Candidate& other : decision.alternatives) {
+    result.alternatives.push_back(
+        {result.keep(name(other.encoding)), other.confidence, result.keep(other.language), result.keep(other.sample)});
+  }
+  for (const auto& [source, label, encoding, offset, note] : decision.evidence) {
+    result.evidence.push_back({result.keep(name(source)), result.keep(label),
+                               result.keep(encoding ? name(*encoding) : ""),
+                               offset ? static_cast<std::int64_t>(*offset) : -1, result.keep(note)});
+  }
 }
 
 void take_report(charsift_result& result, const TranscodeReport& report, Encoding target) {
@@ -76,7 +98,7 @@ void take_report(charsift_result& result, const TranscodeReport& report, Encodin
 
 }  // namespace charsift::capi
 
-using charsift::capi::or_no_memory;
+using charsift::capi::item_or_null, charsift::capi::or_no_memory, charsift::capi::string_or_null;
 
 charsift_status charsift_result_status(const charsift_result* result) { return or_no_memory(result).status; }
 
@@ -93,10 +115,31 @@ const char* charsift_result_source(const charsift_result* result) { return or_no
 double charsift_result_confidence(const charsift_result* result) { return or_no_memory(result).confidence; }
 const char* charsift_result_language(const charsift_result* result) { return or_no_memory(result).language.c_str(); }
 int charsift_result_binary(const charsift_result* result) { return or_no_memory(result).binary ? 1 : 0; }
+const char* charsift_result_type(const charsift_result* result) { return or_no_memory(result).type.c_str(); }
+int charsift_result_ascii(const charsift_result* result) { return or_no_memory(result).ascii ? 1 : 0; }
 
 const char* charsift_result_warning(const charsift_result* result, size_t index) {
-  const std::vector<std::string>& warnings = or_no_memory(result).warnings;
-  return index < warnings.size() ? warnings[index].c_str() : nullptr;
+  return string_or_null(or_no_memory(result).warnings, index);
+}
+
+const char* charsift_result_warning_code(const charsift_result* result, size_t index) {
+  return string_or_null(or_no_memory(result).warning_codes, index);
+}
+
+const charsift_alternative* charsift_result_alternative(const charsift_result* result, size_t index) {
+  return item_or_null(or_no_memory(result).alternatives, index);
+}
+
+const charsift_evidence* charsift_result_evidence(const charsift_result* result, size_t index) {
+  return item_or_null(or_no_memory(result).evidence, index);
+}
+
+const charsift_finding* charsift_result_finding(const charsift_result* result, size_t index) {
+  return item_or_null(or_no_memory(result).findings, index);
+}
+
+const charsift_change* charsift_result_change(const charsift_result* result, size_t index) {
+  return item_or_null(or_no_memory(result).changes, index);
 }
 
 void charsift_result_free(charsift_result* result) { delete result; }

@@ -3,8 +3,8 @@
 #include <new>
 #include <utility>
 
+#include "charsift/check.hpp"
 #include "charsift/normalize.hpp"
-#include "document/transcode/any_codec.hpp"
 #include "handles.hpp"
 #include "text/repair/warnings.hpp"
 
@@ -43,7 +43,7 @@ void transcode_into(charsift_result& result, std::string_view in, const Transcod
 }
 
 void do_sniff(std::string_view in, const charsift_options& options, charsift_result& result) {
-  take_decision(result, sniff(in, transcoding::with_dos_pages(options.transcode.source)));
+  take_decision(result, sniff(in, options.transcode.source));
 }
 
 void do_decode(std::string_view in, const charsift_options& options, charsift_result& result) {
@@ -58,10 +58,28 @@ void do_convert(std::string_view in, const charsift_options& options, charsift_r
 }
 
 void do_fix(std::string_view in, const charsift_options& options, charsift_result& result) {
-  Repairer repairer(options.repair);
+  const auto list = [&result](const Change& change) {
+    result.changes.push_back({change.range.begin, change.range.end, change.line, result.keep(change.after),
+                              change.after.size(), result.keep(change.story)});
+  };
+  Repairer repairer(options.repair, options.lists_changes ? Repairer::Listener(list) : nullptr);
   take_output(result, run_all(repairer, in));
   result.binary = repairer.report().binary;
-  result.warnings = repair::warnings(repairer.report());
+  for (const auto& [code, sentence] : repair::warnings(repairer.report())) {
+    result.warning_codes.push_back(result.keep(code));
+    result.warnings.push_back(result.keep(sentence));
+  }
+}
+
+void do_check(std::string_view in, const charsift_options& options, charsift_result& result) {
+  const Checked checked = check(in, {options.transcode.source, options.select, options.ignore});
+  result.binary = checked.binary;
+  for (const Finding& found : checked.findings) {
+    result.findings.push_back({result.keep(found.rule), result.keep(name(found.severity)), found.range.begin,
+                               found.range.end, found.line, found.column, result.keep(found.message),
+                               result.keep(found.advice),
+                               found.replacement ? result.keep(*found.replacement) : nullptr});
+  }
 }
 
 void do_escape(std::string_view in, const charsift_options& options, charsift_result& result) {
@@ -116,6 +134,10 @@ charsift_result* charsift_convert(const void* bytes, size_t size, const charsift
 
 charsift_result* charsift_fix(const void* bytes, size_t size, const charsift_options* options) {
   return capi::guarded(capi::do_fix, bytes, size, options);
+}
+
+charsift_result* charsift_check(const void* bytes, size_t size, const charsift_options* options) {
+  return capi::guarded(capi::do_check, bytes, size, options);
 }
 
 charsift_result* charsift_escape(const char* text, size_t size, const charsift_options* options) {

@@ -31,12 +31,14 @@ typedef struct charsift_options charsift_options;
 typedef struct charsift_result charsift_result;
 typedef struct charsift_converter charsift_converter;
 
-/* Such as "0.1.0". These three return static strings. */
+/* Such as "0.1.0". These four return static strings. */
 const char* charsift_version(void);
 /* The encoding that a person means by a name such as "cp932", or NULL. */
 const char* charsift_encoding_for_name(const char* name);
 /* The encoding that a browser means by a label in a header or document, or NULL. */
 const char* charsift_encoding_for_label(const char* label);
+/* The name of each encoding, counted from 0; NULL after the last. */
+const char* charsift_encoding_at(size_t index);
 
 /* Options. Where a function takes them, NULL means the defaults, and it ignores those that do not concern it. */
 
@@ -56,6 +58,8 @@ charsift_result* charsift_decode(const void* bytes, size_t size, const charsift_
 charsift_result* charsift_convert(const void* bytes, size_t size, const charsift_options* options);
 /* Undoes encoding damage, in UTF-8 that may be mixed with legacy bytes. */
 charsift_result* charsift_fix(const void* bytes, size_t size, const charsift_options* options);
+/* Finds a document's encoding faults. The result has findings, and no data. */
+charsift_result* charsift_check(const void* bytes, size_t size, const charsift_options* options);
 
 /* These take UTF-8. */
 charsift_result* charsift_escape(const char* text, size_t size, const charsift_options* options);
@@ -84,10 +88,58 @@ const char* charsift_result_source(const charsift_result* result);
 double charsift_result_confidence(const charsift_result* result);
 /* A BCP 47 tag, if the text shows its language. */
 const char* charsift_result_language(const charsift_result* result);
-/* 1 if the input is not text at all, else 0. Fixing tells this too. */
+/* "html", "xml", "css", "script", "json" or "text". */
+const char* charsift_result_type(const charsift_result* result);
+/* 1 if all of the document is ASCII, else 0. */
+int charsift_result_ascii(const charsift_result* result);
+/* 1 if the input is not text at all, else 0. Fixing and checking tell this too. */
 int charsift_result_binary(const charsift_result* result);
 /* Sentences on whatever makes the decision or the repair doubtful, counted from 0; NULL after the last. */
 const char* charsift_result_warning(const charsift_result* result, size_t index);
+/* The stable code of that warning, such as "uncertain-guess". */
+const char* charsift_result_warning_code(const charsift_result* result, size_t index);
+
+/* A result's lists. Each function counts from 0, and gives NULL after the last. The items belong to the result, and a
+ * later version may add members at their end. Offsets are in bytes from 0; lines and columns count from 1. */
+
+/* Another way to read the document; the likeliest comes first. */
+typedef struct charsift_alternative {
+  const char* encoding;
+  double confidence;
+  const char* language;
+  const char* sample; /* A few words as it reads them, with the option "samples". */
+} charsift_alternative;
+const charsift_alternative* charsift_result_alternative(const charsift_result* result, size_t index);
+
+/* A place that names an encoding; the strongest comes first. */
+typedef struct charsift_evidence {
+  const char* source;
+  const char* label;    /* As it was written; not necessarily UTF-8. */
+  const char* encoding; /* Empty if the label is unknown, or does not count here. */
+  int64_t offset;       /* -1 if it is not in the document. */
+  const char* note;     /* Why it does not mean what it says. */
+} charsift_evidence;
+const charsift_evidence* charsift_result_evidence(const charsift_result* result, size_t index);
+
+/* A fault that checking has found. */
+typedef struct charsift_finding {
+  const char* rule;
+  const char* severity; /* "error", "warning" or "info". */
+  uint64_t begin, end, line, column;
+  const char* message;
+  const char* advice;
+  const char* replacement; /* For the bytes from `begin` to `end`; NULL unless it is certain to be right. */
+} charsift_finding;
+const charsift_finding* charsift_result_finding(const charsift_result* result, size_t index);
+
+/* What fixing has changed, with the option "changes". The input from `begin` to `end` became `after`. */
+typedef struct charsift_change {
+  uint64_t begin, end, line;
+  const char* after;
+  size_t after_size;
+  const char* story; /* Such as "UTF-8 read as windows-1252". */
+} charsift_change;
+const charsift_change* charsift_result_change(const charsift_result* result, size_t index);
 
 void charsift_result_free(charsift_result* result);
 

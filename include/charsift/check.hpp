@@ -8,34 +8,12 @@
 #include <string_view>
 #include <vector>
 
+#include "charsift/finding.hpp"
 #include "charsift/sniff.hpp"
 #include "charsift/stage.hpp"
 
 // Finds the encoding faults of one document. Part of the full library, not of `charsift::core`.
 namespace charsift {
-
-enum class Severity : std::uint8_t { info, warning, error };
-
-[[nodiscard]] std::string_view name(Severity severity) noexcept;
-
-/// The text around a fault, from its line and cut to a readable length. Empty for a fault in the header.
-struct Excerpt {
-  std::string before, fault, after;
-};
-
-/// All strings but `replacement` are UTF-8.
-struct Finding {
-  std::string_view rule;  ///< In static storage.
-  Severity severity = Severity::error;
-  ByteRange range;
-  std::uint64_t line = 1;    ///< LF, CR LF and CR each end a line.
-  std::uint64_t column = 1;  ///< In code points.
-  std::string message;
-  std::string advice;  ///< What to do.
-  /// The bytes to put in place of `range`, if that is certain to be right.
-  std::optional<std::string> replacement;
-  Excerpt excerpt;
-};
 
 struct CheckOptions {
   SniffOptions source;

@@ -9,8 +9,7 @@
 #include "charsift/sniff.hpp"
 #include "charsift/stage.hpp"
 
-// Sniffing and decoding in one. Both forms throw `std::invalid_argument` if the decision is an encoding that is not
-// built in, which takes `SniffOptions::from` or XML in EBCDIC; `Transcoder` reads those.
+// Sniffing and decoding in one.
 namespace charsift {
 
 struct Document {

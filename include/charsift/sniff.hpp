@@ -9,6 +9,7 @@
 #include "charsift/detect.hpp"
 #include "charsift/encoding.hpp"
 #include "charsift/stage.hpp"
+#include "charsift/warning.hpp"
 
 namespace charsift {
 
@@ -51,8 +52,8 @@ struct SniffOptions {
   std::string url;
   std::vector<Encoding> candidates;
   bool samples = false;
-  /// Whether plain text may be found to be in a DOS code page. `Transcoder`, which can read those, turns it on.
-  bool dos = false;
+  /// Whether plain text may be found to be in an encoding that browsers do not read, such as a DOS code page.
+  bool dos = true;
 };
 
 /// One place that names an encoding.
@@ -83,6 +84,8 @@ struct Decision {
   std::vector<Evidence> evidence;
   /// Sentences for the user, on whatever makes the result doubtful.
   std::vector<std::string> warnings;
+  /// The same as data, in the same order.
+  std::vector<WarningCode> warning_codes;
 };
 
 /// Decides the encoding of a whole document.

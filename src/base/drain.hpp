@@ -20,6 +20,13 @@ Status run_appending(AnyStage& stage, std::string_view& in, String& out, bool la
   }
 }
 
+/// The faults of a stage that started `by` bytes into a stream, counted from the start of that stream.
+constexpr Faults shifted(Faults faults, std::uint64_t by) noexcept {
+  if (faults.count == 0) return faults;
+  return {
+      faults.count, {faults.first.begin + by, faults.first.end + by}, {faults.last.begin + by, faults.last.end + by}};
+}
+
 template <typename String, typename AnyStage>
 BasicResult<String> collect(AnyStage& stage, std::string_view in) {
   BasicResult<String> result;

@@ -63,7 +63,7 @@ Exit check_one(Job& job, const CheckArguments& arguments, report::FileFindings& 
   Checked checked = bytes ? check(*bytes, options) : Checked{.binary = true};
   // Images are expected in a folder, but not as an argument or under the name of a page.
   if (checked.binary &&
-      (std::ranges::count(arguments.batch.paths, job.path()) > 0 || sniffing::type_for_file_name(job.path()))) {
+      (std::ranges::count(arguments.batch.paths, job.path()) > 0 || loading::type_for_file_name(job.path()))) {
     job.say("skipped: it is not text");
   }
   result = {job.path(), std::move(checked.findings), !checked.binary};

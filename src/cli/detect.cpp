@@ -3,8 +3,10 @@
 
 #include "cli/batch.hpp"
 #include "cli/commands.hpp"
+#include "cli/document_job.hpp"
 #include "cli/explain.hpp"
 #include "cli/source_options.hpp"
+#include "document/warnings.hpp"
 #include "jobs/convert/in_place.hpp"
 #include "report/json.hpp"
 
@@ -52,7 +54,9 @@ Json to_json(std::string_view path, const Decision& decision) {
   object["type"] = name(decision.type);
   object["evidence"] = Json::array();
   for (const Evidence& evidence : decision.evidence) object["evidence"].push_back(to_json(evidence));
-  object["warnings"] = decision.warnings;
+  object["warnings"] = loading::word_warnings(decision, command_vocabulary);
+  object["warning_codes"] = Json::array();
+  for (const WarningCode& code : decision.warning_codes) object["warning_codes"].push_back(code.name);
   return object;
 }
 
@@ -69,7 +73,7 @@ Exit detect_one(Job& job, const DetectArguments& arguments) {
   } else {
     job.write(arguments.explain ? explain(file_name, decision) : summarize(file_name, decision));
   }
-  for (const std::string& warning : decision.warnings) job.say("warning: " + warning);
+  say_warnings(job, decision);
   return Exit::done;
 }
 

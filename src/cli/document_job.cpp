@@ -6,6 +6,7 @@
 
 #include "cli/explain.hpp"
 #include "cli/messages.hpp"
+#include "document/warnings.hpp"
 #include "jobs/convert/in_place.hpp"
 #include "report/words/words.hpp"
 
@@ -55,6 +56,11 @@ std::string failure_message(const TranscodeFailure& failure, const TranscodeOpti
 
 }  // namespace
 
+void say_warnings(Job& job, const Decision& decision) {
+  for (const std::string& warning : loading::word_warnings(decision, command_vocabulary))
+    job.say("warning: " + warning);
+}
+
 DocumentOutcome read_document(Job& job, TranscodeOptions options, const Transcoder::Sink& sink,
                               const Reporting& reporting) {
   options.source = job.source(std::move(options.source));
@@ -74,7 +80,7 @@ Exit tell_of_reading(Job& job, const TranscodeOptions& options, const TranscodeR
   if (reporting.explain) job.say_lines(explain(job.input().name(), report.decision));
   if (!reporting.silent) {
     if (report.decision.binary) job.say("warning: this looks like binary data, not text");
-    for (const std::string& warning : report.decision.warnings) job.say("warning: " + warning);
+    say_warnings(job, report.decision);
     report_changes(job, options, report);
   }
   if (report.failure) job.say(failure_message(*report.failure, options, report.decision, reporting));

@@ -35,4 +35,6 @@ bool skip_if_hazardous(Job& job, const TranscodeOptions& options);
 /// An option that takes a normalization form.
 void add_form_option(Parser& command, const std::string& names, const std::string& help, std::optional<Form>& form);
 
+void say_warnings(Job& job, const Decision& decision);
+
 }  // namespace charsift::cli

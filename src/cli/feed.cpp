@@ -15,7 +15,6 @@
 #include "jobs/feed/rewrite.hpp"
 #include "os/file_system.hpp"
 #include "os/thread_pool.hpp"
-#include "report/feed_problems.hpp"
 #include "report/words/words.hpp"
 
 namespace charsift::cli {
@@ -59,9 +58,9 @@ Exit tell(Job& job, const feed::Result& result, Worker& worker) {
     job.say_lines(
         message_line(fmt::format("{}:{}:{}: {}", job.input().name(), position.line, position.column, message)));
   };
-  for (const feed::Problem& problem : writing.problems.listed()) {
-    say_at(problem.position, report::describe(problem, worker.mapper.repertoire().encoding()));
-    worker.met_unmapped = worker.met_unmapped || problem.kind == feed::Problem::Kind::unmapped;
+  for (const Finding& problem : writing.problems.listed()) {
+    say_at({problem.line, problem.column}, problem.message);
+    worker.met_unmapped = worker.met_unmapped || problem.rule == feed::rule::unmapped;
   }
   if (const std::uint64_t more = writing.problems.unlisted(); more > 0) job.say("and " + counted(more, "more problem"));
   tell_of_reading(job, {}, result.reading, {.malformed_advice = "use --trust bytes"});
@@ -89,7 +88,7 @@ Exit write_one(Job& job, feed::Options options, const feed::Inputs& inputs, feed
   options.source = job.source(std::move(options.source));
   // Folders also hold pictures and notes.
   const bool may_be_other =
-      inputs.was_in_folder(job.index()) && sniffing::type_for_file_name(job.path()) != DocumentType::xml;
+      inputs.was_in_folder(job.index()) && loading::type_for_file_name(job.path()) != DocumentType::xml;
   options.needs_markup = may_be_other;
   std::unique_ptr<os::AtomicFile> file;
   const auto sink = [&](std::string_view bytes) {

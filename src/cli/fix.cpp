@@ -77,7 +77,7 @@ Exit fix_file(Job& job, const FixArguments& arguments, Log* log) {
     if (!entries.empty()) log->write(std::exchange(entries, {}));
   }
   if (!report.binary) tell_repairs(job, arguments, report);
-  for (const std::string& warning : repair::warnings(report)) job.say("warning: " + warning);
+  for (const auto& [code, warning] : repair::warnings(report)) job.say("warning: " + warning);
   return arguments.check && !report.stories.empty() ? Exit::bad_data : Exit::done;
 }
 

@@ -1,4 +1,5 @@
 #include "cli/text_filter.hpp"
+#include "cli/document_job.hpp"
 
 #include <fmt/format.h>
 
@@ -114,7 +115,7 @@ Exit filter_text(Job& job, const SniffOptions& source, Stage& stage, const TextF
   driver.write({}, true);  // Also after malformed bytes: the stage may still hold good text.
 
   if (decision.binary) job.say("warning: this looks like binary data, not text");
-  for (const std::string& warning : decision.warnings) job.say("warning: " + warning);
+  say_warnings(job, decision);
   if (driver.failed()) {
     job.say(driver.where(decision) + ": " + filter.failure());
     return Exit::bad_data;

@@ -85,10 +85,10 @@ Exit run(const WarcArguments& arguments) {
     summary += batch->summary;
     if (!batch->problems.empty() || !batch->failure.empty()) progress.clear();
     const std::string name = paths[batch->file] == "-" ? "standard input" : paths[batch->file];
-    for (const auto& [offset, message] : batch->problems) {
+    for (const Finding& problem : batch->problems) {
       const std::uint64_t number = ++problems[batch->file];
       if (number <= warc::most_problems_shown)
-        complain(Exit::bad_data, fmt::format("{}: offset {}: {}", name, offset, message));
+        complain(Exit::bad_data, fmt::format("{}: offset {}: {}", name, problem.range.begin, problem.message));
       if (number == warc::most_problems_shown + 1) say(name + ": further problems are only counted");
     }
     if (!batch->failure.empty()) complain(Exit::trouble, batch->failure);

@@ -13,7 +13,7 @@ std::string_view name(DocumentType type) noexcept {
   return names[static_cast<std::size_t>(type)];
 }
 
-namespace sniffing {
+namespace loading {
 
 // https://mimesniff.spec.whatwg.org/#mime-type-groups
 std::optional<DocumentType> type_for_mime(const MimeType& mime) {
@@ -80,5 +80,5 @@ DocumentType type_for_content(std::string_view head) {
   return declares_xml || is_among(root, "rss feed rdf:rdf svg urlset sitemapindex opml") ? xml : html;
 }
 
-}  // namespace sniffing
+}  // namespace loading
 }  // namespace charsift

@@ -6,7 +6,7 @@
 #include "charsift/content_type.hpp"
 #include "charsift/sniff.hpp"
 
-namespace charsift::sniffing {
+namespace charsift::loading {
 
 [[nodiscard]] std::optional<DocumentType> type_for_mime(const MimeType& mime);
 
@@ -18,4 +18,4 @@ namespace charsift::sniffing {
 /// From a document's first characters, in an encoding that extends ASCII and without a byte order mark.
 [[nodiscard]] DocumentType type_for_content(std::string_view head);
 
-}  // namespace charsift::sniffing
+}  // namespace charsift::loading

@@ -4,14 +4,16 @@
 
 #include "base/ascii.hpp"
 #include "base/families.hpp"
-#include "base/quote.hpp"
+#include "base/typed_names.hpp"
 #include "charsift/content_type.hpp"
 #include "charsift/decoder.hpp"
 #include "charsift/escape.hpp"
 #include "document/document_type.hpp"
 #include "document/fallback.hpp"
+#include "document/warnings.hpp"
 #include "document/xml_patterns.hpp"
 #include "syntax/declarations.hpp"
+#include "syntax/outline.hpp"
 #include "syntax/prescan.hpp"
 #include "text/codec/bom.hpp"
 
@@ -23,7 +25,7 @@ std::string_view name(Source source) noexcept {
   return names[static_cast<std::size_t>(source)];
 }
 
-namespace sniffing {
+namespace loading {
 namespace {
 
 // A page can repeat a useless meta without end.
@@ -79,13 +81,18 @@ void add_xml_declaration(std::string_view head, Decision& decision) {
   const auto label = markup::xml_declaration_label(start);
   if (!label) return;
   decision.evidence.push_back(from_label(Source::xml_declaration, *label, label->data() - head.data()));
-  if (start.size() < head.size()) {
-    decision.warnings.emplace_back("white space comes before the XML declaration, which XML parsers refuse");
+  if (Evidence& found = decision.evidence.back(); !found.encoding && decision.type == DocumentType::xml) {
+    if (const auto other = encoding_for_xml_label(*label))
+      found = {found.source, found.label, read_as(*other), found.offset};
   }
+  if (start.size() < head.size()) warn(decision, warning::misplaced_xml_declaration);
 }
 
-void add_declarations(std::string_view head, Decision& decision) {
-  if (decision.type == DocumentType::html) add_prescanned_metas(head, decision.evidence);
+void add_declarations(std::string_view head, const SniffOptions& options, Decision& decision) {
+  // The prescan would take a meta in a string of code for a real one.
+  if (decision.type == DocumentType::html &&
+      !markup::find_code_start(server_code_in(head, options), head, true).certain)
+    add_prescanned_metas(head, decision.evidence);
   if (decision.type == DocumentType::html || decision.type == DocumentType::xml) add_xml_declaration(head, decision);
   if (const auto label = decision.type == DocumentType::css ? markup::css_charset_label(head) : std::nullopt) {
     decision.evidence.push_back(from_label(Source::css_charset, *label, label->data() - head.data()));
@@ -94,9 +101,7 @@ void add_declarations(std::string_view head, Decision& decision) {
 
 void add_header(std::string_view content_type, const std::optional<MimeType>& mime, Decision& decision) {
   if (!mime) {
-    if (trim(content_type).empty()) return;
-    decision.warnings.push_back("the Content-Type " + quote_bytes(content_type.substr(0, 64)) +
-                                " is ignored: it is not of the form text/html; charset=utf-8");
+    if (!trim(content_type).empty()) warn(decision, warning::bad_content_type, {content_type.substr(0, 64)});
   } else if (const auto label = mime->parameter("charset")) {
     const Evidence evidence = from_label(Source::header, *label);
     const bool counts = decision.type != DocumentType::json || evidence.encoding == Encoding::utf_8;
@@ -124,6 +129,14 @@ DocumentType type_by_content(std::string_view head, std::optional<Encoding> know
 
 }  // namespace
 
+markup::ServerCode server_code_in(std::string_view head, const SniffOptions& options) {
+  if (options.file_name.find("://") != std::string::npos) return markup::ServerCode::none;
+  const markup::ServerCode named = markup::server_code_of(options.file_name);
+  const auto shows_php = [head] { return head.find("<?php") != head.npos || head.find("<?=") != head.npos; };
+  const bool may_be_php = named == markup::ServerCode::none && options.content_type.empty();
+  return may_be_php && head.find('?') != head.npos && shows_php() ? markup::ServerCode::php : named;
+}
+
 Decision read_head(std::string_view head, const SniffOptions& options) {
   const auto mime = options.content_type.empty() ? std::nullopt : parse_content_type(options.content_type);
   const auto stated = options.type || !mime ? options.type : type_for_mime(*mime);
@@ -137,6 +150,9 @@ Decision read_head(std::string_view head, const SniffOptions& options) {
   Decision decision;
   decision.evidence.reserve(2);  // A header and a declaration.
   decision.type = given ? *given : type_by_content(head, marked ? marked : options.from ? options.from : patterned);
+  // A server page may start with text.
+  if (!given && decision.type == DocumentType::text && server_code_in({}, options) != markup::ServerCode::none)
+    decision.type = DocumentType::html;
   if (marked) {
     // A browser reads served JSON as UTF-8 whatever it starts with; a file is simply as its editor saved it.
     const bool counts = stated != DocumentType::json || marked == Encoding::utf_8 || options.from;
@@ -149,7 +165,7 @@ Decision read_head(std::string_view head, const SniffOptions& options) {
     decision.evidence.push_back(from_encoding(Source::xml_declaration, *patterned, 0));
     decision.evidence.back().note = "recognised from the bytes that spell it";
   } else if (!marked) {
-    add_declarations(head, decision);
+    add_declarations(head, options, decision);
   }
   add_link(options.link_charset, decision);
   return decision;
@@ -170,10 +186,25 @@ bool read_meta_element(const markup::Tag& meta, bool allow_replacement, Decision
   // Unlike the prescan, the parser reads references.
   const auto value_of = [](const markup::Attribute* raw) { return unescape(raw->value, Context::attribute).text; };
   const auto* charset = meta.find("charset");
-  if (charset != nullptr && record(from_label(Source::meta, value_of(charset), charset->value_offset))) return true;
+  if (charset != nullptr && !charset->has_code &&
+      record(from_label(Source::meta, value_of(charset), charset->value_offset)))
+    return true;
   const auto* content = markup::pragma_content(meta);
-  const auto evidence = content != nullptr ? from_pragma(meta, value_of(content)) : std::nullopt;
+  const auto evidence = content != nullptr && !content->has_code ? from_pragma(meta, value_of(content)) : std::nullopt;
   return evidence && record(*evidence);
+}
+
+std::vector<Claim> claims_in_code(std::string_view code, markup::ServerCode language) {
+  std::vector<Claim> claims;
+  if (code.empty()) return claims;
+  const auto add = [&](ByteRange label, Claimant claimant) {
+    const auto encoding = encoding_for_label(markup::slice(code, label));
+    if (encoding && extends_ascii(*encoding)) claims.push_back({*encoding, claimant});
+  };
+  const markup::Outline outline = markup::outline_markup(code, {.server_code = language});
+  for (const markup::Label& label : outline.labels) add(label.range, Claimant::declaration);
+  for (const ByteRange label : outline.printed_labels) add(label, Claimant::hint);
+  return claims;
 }
 
 void follow_evidence(Decision& decision, const SniffOptions& options) {
@@ -187,22 +218,18 @@ void warn_of_labels(Decision& decision) {
   for (const Evidence& evidence : decision.evidence) {
     const bool other_byte_order = is_wide(decision.encoding) && evidence.encoding && is_wide(*evidence.encoding);
     if (evidence.source == Source::user && evidence.encoding != decision.encoding && !other_byte_order) {
-      decision.warnings.push_back("a " + std::string(name(decision.encoding)) + " byte order mark overrides " +
-                                  evidence.label);
+      warn(decision, warning::bom_overrides_choice, {name(decision.encoding), evidence.label});
     }
   }
   for (const Evidence& evidence : decision.evidence) {
     if (evidence.encoding && evidence.encoding != Encoding::replacement) return;
-    std::string warning = "the " + std::string(name(evidence.source)) + " label " + quote_bytes(evidence.label);
-    warning += evidence.encoding ? " is one that browsers refuse, so the whole text becomes U+FFFD"
-                                 : " is ignored: " + evidence.note;
-    if (const auto meant = encoding_for_name(evidence.label); meant && read_as(*meant) != decision.encoding) {
-      warning += "; if it is true, name " + std::string(name(*meant)) + " with --from";
-    }
-    decision.warnings.push_back(std::move(warning));
+    const auto meant = encoding_for_name(evidence.label);
+    warn(decision, evidence.encoding ? warning::refused_label : warning::ignored_label,
+         {name(evidence.source), evidence.label, meant && read_as(*meant) != decision.encoding ? name(*meant) : "",
+          evidence.note});
     if (evidence.encoding) return;
   }
 }
 
-}  // namespace sniffing
+}  // namespace loading
 }  // namespace charsift

@@ -4,10 +4,15 @@
 #include <vector>
 
 #include "charsift/sniff.hpp"
+#include "document/claims.hpp"
 #include "syntax/tag_reader.hpp"
 
 // Gathering what a document and its surroundings declare. None of this looks at the text itself.
-namespace charsift::sniffing {
+namespace charsift::loading {
+
+/// The code that a server would run in an HTML document, by its name or its first bytes. What a server has sent holds
+/// none.
+[[nodiscard]] markup::ServerCode server_code_in(std::string_view head, const SniffOptions& options);
 
 /// The document's type, and the evidence in `options` and the first `markup::prescan_limit` bytes.
 [[nodiscard]] Decision read_head(std::string_view head, const SniffOptions& options);
@@ -16,10 +21,13 @@ namespace charsift::sniffing {
 /// https://html.spec.whatwg.org/#parsing-main-inhead
 bool read_meta_element(const markup::Tag& meta, bool allow_replacement, Decision& decision);
 
+/// What server code says of its output. That need not be the file's own encoding, so it only steers detection.
+[[nodiscard]] std::vector<Claim> claims_in_code(std::string_view code, markup::ServerCode language);
+
 /// Sets `encoding` and `source` from the strongest evidence, or to the fallback.
 void follow_evidence(Decision& decision, const SniffOptions& options);
 
 /// Warns of declarations that count for nothing although the user may expect them to.
 void warn_of_labels(Decision& decision);
 
-}  // namespace charsift::sniffing
+}  // namespace charsift::loading

@@ -6,7 +6,7 @@
 
 #include "base/ascii.hpp"
 
-namespace charsift::sniffing {
+namespace charsift::loading {
 namespace {
 
 // The table in step 9 of https://html.spec.whatwg.org/#encoding-sniffing-algorithm
@@ -47,4 +47,4 @@ Encoding fallback_encoding(DocumentType type, const SniffOptions& options) {
   return options.fallback ? read_as(*options.fallback) : locale_default(options.language);
 }
 
-}  // namespace charsift::sniffing
+}  // namespace charsift::loading

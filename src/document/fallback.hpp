@@ -2,7 +2,7 @@
 
 #include "charsift/sniff.hpp"
 
-namespace charsift::sniffing {
+namespace charsift::loading {
 
 /// Whether the format itself makes an undeclared document UTF-8.
 constexpr bool defaults_to_utf8(DocumentType type) noexcept {
@@ -12,4 +12,4 @@ constexpr bool defaults_to_utf8(DocumentType type) noexcept {
 /// The encoding of a document that gives no sign.
 [[nodiscard]] Encoding fallback_encoding(DocumentType type, const SniffOptions& options);
 
-}  // namespace charsift::sniffing
+}  // namespace charsift::loading

@@ -5,7 +5,7 @@
 #include "base/families.hpp"
 #include "syntax/declarations.hpp"
 
-namespace charsift::sniffing {
+namespace charsift::loading {
 
 std::string ebcdic_to_ascii(std::string_view bytes) {
   // Runs of characters by their first byte. The Turkish page alone has its double quote at FC.
@@ -37,4 +37,4 @@ std::optional<Encoding> encoding_from_xml_pattern(std::string_view head, std::op
   return named && is_ebcdic(*named) ? *named : Encoding::ibm037;
 }
 
-}  // namespace charsift::sniffing
+}  // namespace charsift::loading

@@ -6,7 +6,7 @@
 
 #include "charsift/sniff.hpp"
 
-namespace charsift::sniffing {
+namespace charsift::loading {
 
 /// UTF-16, UTF-32 or EBCDIC, from the bytes that spell the start of an XML document with no byte order mark.
 /// HTML knows only the UTF-16 patterns, and other types none.
@@ -16,4 +16,4 @@ namespace charsift::sniffing {
 /// Translates the characters of an XML declaration, on which the EBCDIC pages agree; others become spaces.
 [[nodiscard]] std::string ebcdic_to_ascii(std::string_view bytes);
 
-}  // namespace charsift::sniffing
+}  // namespace charsift::loading

@@ -45,8 +45,8 @@ Json to_json(const FilePlan& plan) {
   for (const auto& [line, kind, before, after] : plan.changes)
     object["edits"].push_back({{"line", line}, {"kind", kind}, {"old", before}, {"new", after}});
   object["notes"] = Json::array();
-  for (const auto& [line, rule, message] : plan.notes)
-    object["notes"].push_back({{"line", line}, {"rule", rule}, {"message", message}});
+  for (const Finding& note : plan.notes)
+    object["notes"].push_back({{"line", note.line}, {"rule", note.rule}, {"message", note.message}});
   return object;
 }
 
@@ -79,8 +79,8 @@ std::vector<std::string> plan_lines(const FilePlan& plan) {
                            : fmt::format("{} {} -> {}", start, before, after));
     }
   }
-  for (const auto& [line, rule, message] : plan.notes)
-    add(fmt::format("  {}:{}: {} [{}]", plan.path, line, message, rule));
+  for (const Finding& note : plan.notes)
+    add(fmt::format("  {}:{}: {} [{}]", plan.path, note.line, note.message, note.rule));
   return lines;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/ascii.hpp"
+#include "base/hex.hpp"
 
 namespace charsift::markup {
 namespace {
@@ -67,36 +68,50 @@ const Attribute* pragma_content(const Tag& meta) {
   return equivalent != nullptr && equals_any_case(equivalent->value, "content-type") ? meta.find("content") : nullptr;
 }
 
-std::vector<ByteRange> meta_labels(const Tag& meta) {
+std::string_view name(Label::Kind kind) noexcept {
+  constexpr std::string_view names[] = {"meta", "xml-declaration", "css-charset", "php-header", "php-default-charset"};
+  return names[static_cast<std::size_t>(kind)];
+}
+
+std::vector<Label> meta_labels(const Tag& meta) {
   const Attribute* pragma = pragma_content(meta);
   const Attribute* charset = meta.find("charset");
-  std::vector<ByteRange> labels;
+  std::vector<Label> labels;
   for (const Attribute& attribute : meta.attributes) {
-    const std::string_view value = attribute.value;
-    if (&attribute == charset && !value.empty()) {
-      // Unquoted, the slash of `<meta charset=utf-8/>` is part of the value: it goes, and the declaration works.
-      labels.push_back(attribute.value_range());
-    } else if (const auto label = &attribute == pragma ? content_label(value) : std::nullopt) {
-      const std::uint64_t begin = attribute.value_offset + (label->data() - value.data());
-      labels.push_back({begin, begin + label->size()});
-    }
+    if (&attribute != charset && &attribute != pragma) continue;
+    // Unquoted, the slash of `<meta charset=utf-8/>` is part of the value: it goes, and the declaration works.
+    auto label = &attribute == charset ? attribute.value : content_label(attribute.value);
+    if (!label && has_placeholder(attribute.value)) label = attribute.value;
+    if (!label) continue;
+    const std::uint64_t begin = attribute.value_offset + (label->data() - attribute.value.data());
+    labels.push_back(
+        {Label::Kind::meta, {begin, begin + label->size()}, meta.range, has_placeholder(*label), &attribute == pragma});
   }
   return labels;
 }
 
-void MetaPlace::add(const Piece& piece, const Tag* tag) {
-  if (final_) return;
+bool has_placeholder(std::string_view value) noexcept {
+  constexpr std::string_view signs[] = {"{", "$", "<?", "<%", "[%", "<!--#", "/>", "@(", "[[", "%(", "*|"};
+  if (std::ranges::any_of(signs, [&](std::string_view sign) { return value.find(sign) != std::string_view::npos; }))
+    return true;
+  if (value.starts_with('@') || value.starts_with("%%") || value == "%s") return true;
+  // As in `%PUBLIC_URL%`.
+  return value.size() > 3 && value[0] == '%' && is_alpha(value[1]) && !starts_with_escape(value) &&
+         value.find('%', 1) != std::string_view::npos;
+}
+
+void MetaPlace::add_early(const Piece& piece, const Tag* tag) {
   const std::uint64_t end = piece.offset + piece.bytes.size();
   if (piece.part == Part::declaration && piece.bytes.ends_with('>')) {
     whole_page_ = true;
     offset_ = end;
   }
   if (tag == nullptr || tag->closes) return;
-  const bool encloses_meta = tag->name == "html" || tag->name == "head";
-  whole_page_ = whole_page_ || encloses_meta || tag->name == "title" || tag->name == "body";
+  const bool encloses_meta = is_any_of(tag->name, "html", "head");
+  whole_page_ = whole_page_ || encloses_meta || is_any_of(tag->name, "title", "body");
   if (encloses_meta) offset_ = end;
   if (!encloses_meta && offset_ == 0) offset_ = tag->range.begin;
-  final_ = tag->name != "html";
+  final_ = !is_any_of(tag->name, "html");
 }
 
 }  // namespace charsift::markup

@@ -6,7 +6,7 @@
 
 #include "syntax/tag_reader.hpp"
 
-// Where documents name their encoding. Each function returns the label as a view into its argument, known or not.
+// Where documents name their encoding. A label is given as it is written, known or not.
 namespace charsift::markup {
 
 /// Browsers look for a declaration in this many bytes before they start to parse.
@@ -24,20 +24,44 @@ inline constexpr std::size_t prescan_limit = 1024;
 /// The `content` attribute of a meta element whose `http-equiv` is `content-type`.
 [[nodiscard]] const Attribute* pragma_content(const Tag& meta);
 
-/// Where a meta element names an encoding: in `charset`, in a pragma's `content`, or in both.
-[[nodiscard]] std::vector<ByteRange> meta_labels(const Tag& meta);
+/// A place where a document names its own encoding.
+struct Label {
+  enum class Kind : std::uint8_t { meta, xml_declaration, css_charset, php_header, php_default_charset };
+
+  Kind kind;
+  ByteRange range;
+  ByteRange whole;           ///< The tag or rule.
+  bool is_computed = false;  ///< A template or server code fills it in.
+  bool is_pragma = false;    ///< It is in a meta element's `content`.
+
+  /// Whether it goes out as an HTTP header, and so outranks the others.
+  [[nodiscard]] bool is_header() const noexcept { return kind >= Kind::php_header; }
+};
+
+/// As in reports: `php-header`.
+[[nodiscard]] std::string_view name(Label::Kind kind) noexcept;
+
+/// Where a meta element names an encoding: in `charset`, in a pragma's `content`, or in both. A label may be empty.
+[[nodiscard]] std::vector<Label> meta_labels(const Tag& meta);
+
+/// Whether a value holds a placeholder of one of the common template languages.
+[[nodiscard]] bool has_placeholder(std::string_view value) noexcept;
 
 /// Finds where a page that lacks a meta element should get one.
 class MetaPlace {
  public:
   /// Takes each piece from the start of the page, with the tag that it ends, if any.
-  void add(const Piece& piece, const Tag* tag);
+  void add(const Piece& piece, const Tag* tag) {
+    if (!final_) add_early(piece, tag);
+  }
 
   [[nodiscard]] std::uint64_t offset() const noexcept { return offset_; }
   /// Whether the document starts as a page does, and is no fragment of one.
   [[nodiscard]] bool is_whole_page() const noexcept { return whole_page_; }
 
  private:
+  void add_early(const Piece& piece, const Tag* tag);
+
   std::uint64_t offset_ = 0;
   bool whole_page_ = false, final_ = false;
 };

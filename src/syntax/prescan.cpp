@@ -47,7 +47,7 @@ const Tag* take_attributes(std::string_view& rest, std::size_t offset, TagReader
 
 void prescan_metas(std::string_view document, const std::function<bool(const Tag&)>& settles) {
   const std::string_view head = document.substr(0, prescan_limit);
-  TagReader reader;
+  TagReader reader = TagReader::for_text(head);
   for (std::string_view rest = head; skip_past(rest, "<"), !rest.empty();) {
     if (rest.starts_with("!--")) {
       skip_past(rest, "-->");

@@ -51,6 +51,7 @@ class Scanner {
   std::optional<Piece> next(std::string_view& in, bool last);
 
   [[nodiscard]] Dialect dialect() const noexcept { return dialect_; }
+  [[nodiscard]] ServerCode server_code() const noexcept { return server_code_; }
   /// The quote around the latest attribute value, or 0 if it has none.
   [[nodiscard]] char quote() const noexcept { return quote_; }
 

@@ -1,49 +1,59 @@
 #include "syntax/tag_reader.hpp"
 
-#include <algorithm>
-
-#include "base/ascii.hpp"
-
 namespace charsift::markup {
-namespace {
-
-void append_lowercase(std::string& name, std::string_view more) {
-  for (const char letter : more) name.push_back(to_lower(letter));
-}
-
-}  // namespace
 
 const Attribute* Tag::find(std::string_view attribute_name) const noexcept {
-  const auto found = std::ranges::find(attributes, attribute_name, &Attribute::name);
+  const auto found =
+      std::ranges::find_if(attributes, [&](const Attribute& one) { return equals_any_case(one.name, attribute_name); });
   return found == attributes.end() ? nullptr : &*found;
 }
 
+const char* TagReader::keep(const Piece& piece) {
+  if (text_ != nullptr) return text_ + piece.offset;
+  if (tag_.range.size() > longest_tag) {
+    tag_.attributes.clear();
+    return nullptr;
+  }
+  const bool may_be_in_name = piece.part == Part::tag_name || piece.part == Part::server_code;
+  if (!may_be_in_name && !equals_any_case(tag_.name, wanted_)) return nullptr;
+  if (!copy_) copy_ = std::make_unique_for_overwrite<char[]>(longest_tag);
+  char* const place = copy_.get() + (piece.offset - tag_.range.begin);
+  std::ranges::copy(piece.bytes, place);
+  return place;
+}
+
 const Tag* TagReader::add(const Piece& piece) {
-  if (piece.part < Part::tag_open && !piece.in_value) return nullptr;
   if (piece.part == Part::tag_open) {
-    tag_.name.clear();
+    tag_.name = {};
     tag_.attributes.clear();
     tag_.closes = piece.bytes.size() == 2;
     tag_.range.begin = piece.offset;
+    is_open_ = true;
   }
+  if (!is_open_) return nullptr;
   tag_.range.end = piece.offset + piece.bytes.size();
+  is_open_ = piece.part != Part::tag_close;
 
-  if (tag_.range.size() > longest_) {
-    tag_.attributes.clear();
-  } else if (piece.part == Part::tag_name) {
-    append_lowercase(tag_.name, piece.bytes);
-  } else if (piece.part != Part::tag_filler && (wanted_.empty() || tag_.name == wanted_)) {
-    if (piece.part == Part::attribute_name) {
-      if (piece.begins) tag_.attributes.emplace_back();
-      append_lowercase(tag_.attributes.back().name, piece.bytes);
-      tag_.attributes.back().value_offset = tag_.range.end;
-    } else if (piece.part == Part::attribute_value || piece.in_value) {
-      if (piece.begins) tag_.attributes.back().value_offset = piece.offset;
-      tag_.attributes.back().value += piece.bytes;
-      tag_.attributes.back().has_code |= piece.in_value;
-    }
+  const char* const kept = keep(piece);
+  const auto extend = [&](std::string_view& view) {
+    view = {piece.begins || view.empty() ? kept : view.data(), kept + piece.bytes.size()};
+  };
+  if (kept == nullptr) return is_open_ ? nullptr : &tag_;
+  if (piece.part == Part::tag_name) {
+    extend(tag_.name);
+  } else if (piece.part == Part::attribute_name) {
+    if (piece.begins || tag_.attributes.empty()) tag_.attributes.emplace_back();
+    Attribute& attribute = tag_.attributes.back();
+    extend(attribute.name);
+    attribute.value = attribute.name.substr(attribute.name.size());
+    attribute.value_offset = tag_.range.end;
+  } else if ((piece.part == Part::attribute_value || piece.in_value) && !tag_.attributes.empty()) {
+    Attribute& attribute = tag_.attributes.back();
+    extend(attribute.value);
+    attribute.value_offset = tag_.range.end - attribute.value.size();
+    attribute.has_code |= piece.in_value;
   }
-  return piece.part == Part::tag_close ? &tag_ : nullptr;
+  return is_open_ ? nullptr : &tag_;
 }
 
 }  // namespace charsift::markup

@@ -84,6 +84,63 @@ TEST(CApi, DecodesAndTellsTheDecision) {
   }
 }
 
+TEST(CApi, ListsTheEncodings) {
+  const auto all = charsift::all_encodings();
+  for (std::size_t index = 0; index < all.size(); ++index) EXPECT_EQ(charsift_encoding_at(index), name(all[index]));
+  EXPECT_EQ(charsift_encoding_at(all.size()), nullptr);
+}
+
+TEST(CApi, TellsEvidenceAlternativesAndWarningCodes) {
+  const Result result =
+      call(charsift_sniff, "<meta charset=latin2><p>" + std::string(russian_in_koi8), {{"samples", "true"}});
+  EXPECT_STREQ(charsift_result_type(result.get()), "html");
+  EXPECT_EQ(charsift_result_ascii(result.get()), 0);
+  const charsift_evidence* meta = charsift_result_evidence(result.get(), 0);
+  ASSERT_NE(meta, nullptr);
+  EXPECT_STREQ(meta->source, "meta");
+  EXPECT_STREQ(meta->label, "latin2");
+  EXPECT_STREQ(meta->encoding, "ISO-8859-2");
+  EXPECT_EQ(meta->offset, 14);
+  EXPECT_EQ(charsift_result_evidence(result.get(), 1), nullptr);
+  const charsift_alternative* other = charsift_result_alternative(result.get(), 0);
+  ASSERT_NE(other, nullptr);
+  EXPECT_STREQ(other->encoding, "KOI8-R");
+  EXPECT_STREQ(other->language, "ru");
+  EXPECT_NE(std::string_view(other->sample).find("хлеб"), std::string_view::npos);
+  EXPECT_STREQ(charsift_result_warning_code(result.get(), 0), "contradicted");
+  EXPECT_TRUE(
+      std::string_view(charsift_result_warning(result.get(), 0)).ends_with("trust=\"bytes\" would follow them"));
+  EXPECT_EQ(charsift_result_warning_code(result.get(), 1), nullptr);
+}
+
+TEST(CApi, Checks) {
+  constexpr std::string_view page = "<meta charset=latin1>\r<a href='a b.html'>";
+  const Result result =
+      call(charsift_check, page, {{"select", "unsafe-url-character, not-utf8"}, {"ignore", "not-utf8"}});
+  const charsift_finding* finding = charsift_result_finding(result.get(), 0);
+  ASSERT_NE(finding, nullptr);
+  EXPECT_STREQ(finding->rule, "unsafe-url-character");
+  EXPECT_STREQ(finding->severity, "warning");
+  EXPECT_EQ(page.substr(finding->begin, finding->end - finding->begin), " ");
+  EXPECT_EQ(std::pair(finding->line, finding->column), (std::pair<std::uint64_t, std::uint64_t>(2, 11)));
+  EXPECT_STREQ(finding->replacement, "%20");
+  EXPECT_EQ(charsift_result_finding(result.get(), 1), nullptr);
+  expect_failure(call(charsift_check, page, {{"select", "nonsense"}}).get(), CHARSIFT_INVALID_ARGUMENT, "nonsense");
+}
+
+TEST(CApi, ListsTheChangesOfFixing) {
+  constexpr std::string_view garbled = "menu\nun cafÃ© noir";
+  const Result result = call(charsift_fix, garbled, {{"changes", "true"}});
+  const charsift_change* change = charsift_result_change(result.get(), 0);
+  ASSERT_NE(change, nullptr);
+  EXPECT_EQ(std::string(garbled).replace(change->begin, change->end - change->begin, change->after, change->after_size),
+            "menu\nun café noir");
+  EXPECT_EQ(change->line, 2U);
+  EXPECT_STREQ(change->story, "UTF-8 read as windows-1252");
+  EXPECT_EQ(charsift_result_change(result.get(), 1), nullptr);
+  EXPECT_EQ(charsift_result_change(call(charsift_fix, garbled).get(), 0), nullptr);
+}
+
 TEST(CApi, DecodingNormalizesIfAsked) { EXPECT_EQ(output(charsift_decode, "e\u0301", {{"form", "nfc"}}), "é"); }
 
 TEST(CApi, FixingWarnsOfSerializedLengths) {

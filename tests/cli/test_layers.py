@@ -14,7 +14,6 @@ ONLY_USERS = {
     r"CLI/": "src/cli",
     r"curl/|httplib": "src/os/http/transport",
     r"pybind11/|Python\.h": "bindings/python/native",
-    r"kainjow/": "src/report",
     r"zlib|libdeflate|zstd|lz4|brotli/": "src/os",
 }
 # Parts of the standard library that reach the system, beyond what every platform has.

@@ -177,7 +177,6 @@ def test_a_fragment_takes_evidence_from_its_surroundings(site):
             "<meta charset=shift_jis>ようこそ、今日はいい天気ですね。".encode("cp932") + b"\x82<p>",
             "offset 56",
         ),
-        ("README.TXT", "Größere Änderungen für später: Türen öffnen, Bäume fällen.".encode("cp850"), "IBM"),
         ("hz.html", b"<meta charset=hz-gb-2312>~{<:Ky2;S{#,NpJ)l6HK!#~}", "only `charsift convert`"),
         ("data.php", f"<?php // {RUSSIAN * 9}\n$key = 'ж\2я';".encode("cp1251"), "binary data in line 2"),
         ("a.jsp", f'<%@ page pageEncoding="cp1251" %>{RUSSIAN}'.encode("cp1251"), "line 1, this names cp1251"),

@@ -10,7 +10,7 @@
 namespace charsift::test {
 namespace {
 
-using Kind = feed::Problem::Kind;
+namespace rule = feed::rule;
 
 constexpr std::string_view declaration = R"(<?xml version="1.0" encoding="ISO-8859-1"?>)";
 
@@ -103,7 +103,7 @@ TEST(Feed, TakesATableAsTheWholeMapping) {
   expect_outputs({{"any character", "<a>中\v&#11;&#160;’é<![CDATA[a\v]]></a>",
                    "<a>&lt;zh&gt;&#13;&#13; &#8217;&#233;<![CDATA[a]]>&#13;</a>"}},
                  &table);
-  EXPECT_EQ(feed_with("<a>“</a>", {}, &table).result.writing.problems.listed().at(0).kind, Kind::unmapped);
+  EXPECT_EQ(feed_with("<a>“</a>", {}, &table).result.writing.problems.listed().at(0).rule, rule::unmapped);
 }
 
 TEST(Feed, EscapesWhatIsUnmappedWithoutLoss) {
@@ -115,7 +115,7 @@ TEST(Feed, EscapesWhatIsUnmappedWithoutLoss) {
 }
 
 TEST(Feed, LeavesExponentsToAnEditor) {
-  EXPECT_EQ(feed_with("<a>10⁴</a>").result.writing.problems.listed().at(0).kind, Kind::unmapped);
+  EXPECT_EQ(feed_with("<a>10⁴</a>").result.writing.problems.listed().at(0).rule, rule::unmapped);
 }
 
 TEST(Feed, NoticesMojibakeInAnySpelling) {
@@ -127,17 +127,21 @@ TEST(Feed, NoticesMojibakeInAnySpelling) {
 
 TEST(Feed, ListsEveryProblemWithItsPlaceAndWritesNothing) {
   const Fed fed = feed_with("<é ü='中'>\r\n中中\x0C\r<!--’--><?p ß?>\n&#0;&#xD800;&#x110000;\uFFFF&nope;&#x81;</é>");
-  using Row = std::tuple<Kind, char32_t, std::uint64_t, std::uint64_t>;
+  using Row = std::tuple<std::string_view, char32_t, std::uint64_t, std::uint64_t>;
   std::vector<Row> rows;
-  for (const feed::Problem& problem : fed.result.writing.problems.listed()) {
-    rows.emplace_back(problem.kind, problem.character, problem.position.line, problem.position.column);
+  for (const Finding& problem : fed.result.writing.problems.listed()) {
+    const bool is_too_high = problem.message.find("above U+10FFFF") != std::string::npos;
+    const char32_t named = problem.message.starts_with("U+")
+                               ? static_cast<char32_t>(std::stoul(problem.message.substr(2), nullptr, 16))
+                               : 0;
+    rows.emplace_back(problem.rule, is_too_high ? 0x110000 : named, problem.line, problem.column);
   }
   const std::vector<Row> expected = {
-      {Kind::no_reference, U'é', 1, 2},  {Kind::no_reference, U'ü', 1, 4}, {Kind::unmapped, U'中', 1, 7},
-      {Kind::unmapped, U'中', 2, 1},     {Kind::illegal, 0x0C, 2, 3},      {Kind::no_reference, U'’', 3, 5},
-      {Kind::no_reference, U'ß', 3, 13}, {Kind::illegal, 0, 4, 1},         {Kind::illegal, 0xD800, 4, 5},
-      {Kind::illegal, 0x110000, 4, 13},  {Kind::illegal, 0xFFFF, 4, 23},   {Kind::unknown_entity, 0, 4, 24},
-      {Kind::unmapped, 0x81, 4, 30},     {Kind::no_reference, U'é', 4, 38}};
+      {rule::no_reference, U'é', 1, 2},  {rule::no_reference, U'ü', 1, 4}, {rule::unmapped, U'中', 1, 7},
+      {rule::unmapped, U'中', 2, 1},     {rule::illegal, 0x0C, 2, 3},      {rule::no_reference, U'’', 3, 5},
+      {rule::no_reference, U'ß', 3, 13}, {rule::illegal, 0, 4, 1},         {rule::illegal, 0xD800, 4, 5},
+      {rule::illegal, 0x110000, 4, 13},  {rule::illegal, 0xFFFF, 4, 23},   {rule::unknown_entity, 0, 4, 24},
+      {rule::unmapped, 0x81, 4, 30},     {rule::no_reference, U'é', 4, 38}};
   EXPECT_EQ(rows, expected);
   EXPECT_EQ(fed.output, "");
 }
@@ -147,7 +151,7 @@ TEST(Feed, ListsANewCharacterAfterVeryManyRepeats) {
   for (std::size_t line = 0; line < feed::Problems::most_repeats + 5; ++line) document += "中\n";
   const feed::Problems problems = feed_with(document + "文</a>").result.writing.problems;
   EXPECT_EQ(problems.unlisted(), 5);
-  EXPECT_EQ(problems.listed().back().character, U'文');
+  EXPECT_NE(problems.listed().back().message.find("文"), std::string::npos);
 }
 
 TEST(Feed, RefusesWhatIsNotWellFormed) {
@@ -189,7 +193,7 @@ TEST(Feed, RefusesWhatIsNotWellFormed) {
                                           "<a/><?xml version='1.0'?>"}) {
     const Fed fed = feed_with(document);
     ASSERT_FALSE(fed.result.ok()) << document;
-    EXPECT_EQ(fed.result.writing.problems.listed().at(0).kind, Kind::not_well_formed) << document;
+    EXPECT_EQ(fed.result.writing.problems.listed().at(0).rule, rule::not_well_formed) << document;
     EXPECT_EQ(fed.output, "") << document;
   }
   EXPECT_TRUE(feed_with("<p>a</p> b").result.writing.fragment);

@@ -84,14 +84,15 @@ void content_type(FuzzInput input) {
 // The part of each byte, then the end and the attributes of each tag.
 std::string scanned(markup::Scanner scanner, std::string_view document, const Schedule& schedule) {
   std::string parts, tags;
-  markup::TagReader reader;
+  markup::TagReader reader = markup::TagReader::for_stream("meta");
   for_each_chunk(document, schedule, [&](std::string_view chunk, bool last) {
     while (const auto piece = scanner.next(chunk, last)) {
       require(piece->offset == parts.size() && piece->bytes == document.substr(parts.size(), piece->bytes.size()));
       parts.append(piece->bytes.size(), static_cast<char>(piece->part));
       if (const markup::Tag* tag = reader.add(*piece)) {
-        tags += std::to_string(tag->range.end) + tag->name;
-        for (const markup::Attribute& attribute : tag->attributes) tags += attribute.name + '=' + attribute.value;
+        tags.append(std::to_string(tag->range.end)).append(tag->name);
+        for (const markup::Attribute& attribute : tag->attributes)
+          tags.append(attribute.name).append("=").append(attribute.value);
       }
     }
   });

@@ -38,7 +38,7 @@ std::optional<std::string> fed(std::string_view document, const feed::Options& o
   const feed::Result result =
       feed::rewrite(at_once(document), options, mapper, [&](std::string_view more) { output += more; });
   require(simd::ascii_prefix(output) == output.size());
-  for (const feed::Problem& problem : result.writing.problems.listed()) require(is_utf8(problem.detail));
+  for (const Finding& problem : result.writing.problems.listed()) require(is_utf8(problem.message));
   // A fragment is no document, and is only taken for a fragment without the declaration that it has been given.
   if (result.ok() && result.writing.fragment && output.starts_with("<?xml ")) output.erase(0, output.find("?>") + 2);
   return result.ok() ? std::optional(output) : std::nullopt;

@@ -64,7 +64,7 @@ void server_configuration(FuzzInput input) {
       require(directive.line.substr(directive.label_in_line, directive.label.size()) == slice(text, directive.label));
       end = directive.label.end;
     }
-    for (const Hazard& hazard : find_hazards(text, kind, {}, Encoding::utf_8)) require(hazard.offset <= text.size());
+    for (const Finding& note : find_hazards(text, kind, {}, Encoding::utf_8)) require(note.range.begin <= text.size());
   }
 }
 
@@ -86,7 +86,7 @@ void site_source(FuzzInput input) {
       }
     }
     if (!is_valid_utf8(text)) continue;
-    for (const Hazard& hazard : find_hazards(text, kind, outline, encoding)) require(hazard.offset <= text.size());
+    for (const Finding& note : find_hazards(text, kind, outline, encoding)) require(note.range.begin <= text.size());
   }
 }
 

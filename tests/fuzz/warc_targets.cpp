@@ -77,7 +77,7 @@ Archive read_archive(std::string_view file, const warc::Options& options, std::s
       const auto row = nlohmann::json::parse(rest.substr(0, rest.find('\n')));
       archive.rows.emplace_back(row["offset"], row["text"]);
     }
-    for (const auto& [offset, message] : batch->problems) archive.problems.emplace_back(offset, message);
+    for (const Finding& problem : batch->problems) archive.problems.emplace_back(problem.range.begin, problem.message);
     archive.summary += batch->summary;
   }
   require(archive.summary.rows == archive.rows.size() && archive.summary.problems == archive.problems.size());

@@ -87,6 +87,8 @@ GIVES(Decision, Decision{.encoding = ENCODING,
                          .alternatives = a<vector<Candidate>>(),
                          .evidence = a<vector<Evidence>>(),
                          .warnings = {""}});
+GIVES(vector<WarningCode>, a<Decision>().warning_codes);
+GIVES(WarningCode, WarningCode{.name = TEXT, .arguments = {""}});
 GIVES(Document, Document{.text = "", .decision = a<Decision>(), .faults = a<Faults>()});
 GIVES(DataUrl, DataUrl{.type = a<MimeType>(), .body = ""});
 GIVES(ExtendedValue, ExtendedValue{.text = "", .language = ""});

@@ -34,7 +34,7 @@ TEST(FileTypes, GiveEachJobItsViewOfOneName) {
       {"page.", std::nullopt, Kind::unknown},
   };
   for (const auto& [name, document, kind] : cases) {
-    EXPECT_EQ(sniffing::type_for_file_name(name), document) << name;
+    EXPECT_EQ(loading::type_for_file_name(name), document) << name;
     EXPECT_EQ(migration::kind_by_name(name), kind) << name;
   }
 }

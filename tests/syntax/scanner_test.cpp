@@ -113,7 +113,7 @@ TEST(Prescan, SeesNoMetaInAQuotedValue) {
 TEST(TagReader, KeepsServerCodeInValues) {
   std::string_view document = "<a <?=1?> href=\"<?=\">\"?>/x\" id=y>";
   markup::Scanner scanner(Dialect::html, ServerCode::php);
-  markup::TagReader reader;
+  markup::TagReader reader = markup::TagReader::for_text(document);
   const markup::Tag* tag = nullptr;
   while (const auto piece = scanner.next(document, true)) tag = reader.add(*piece);
   ASSERT_NE(tag, nullptr);
@@ -125,11 +125,11 @@ TEST(TagReader, KeepsServerCodeInValues) {
 TEST(TagReader, KeepsDuplicatesAndOffsets) {
   std::string_view document = "x<META Charset=a charset='B' flag>";
   markup::Scanner scanner(Dialect::html);
-  markup::TagReader reader;
+  markup::TagReader reader = markup::TagReader::for_stream("meta");
   const markup::Tag* tag = nullptr;
   while (const auto piece = scanner.next(document, true)) tag = reader.add(*piece);
   ASSERT_NE(tag, nullptr);
-  EXPECT_EQ(tag->name, "meta");
+  EXPECT_EQ(tag->name, "META");
   EXPECT_EQ(tag->range, (ByteRange{1, 34}));
   ASSERT_EQ(tag->attributes.size(), 3U);
   EXPECT_EQ(tag->find("charset")->value, "a");

@@ -27,7 +27,7 @@ class Detection(TypedDict):
 
 
 def _best(data: Buffer | None, found: _native.Decision) -> Detection:
-    encoding, source, confidence, language, ascii, binary, _, _ = found
+    encoding, source, confidence, language, ascii, binary, _, _ = found[:8]
     if ascii:
         return {"encoding": "ascii", "confidence": 1.0, "language": language}
     name = None if binary else python_name(data, encoding, source == "bom")

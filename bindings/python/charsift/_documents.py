@@ -86,6 +86,12 @@ class Decision:
         """Sentences on whatever makes the result doubtful."""
         return list(self._whole()[6])
 
+    @property
+    def warning_codes(self) -> list[str]:
+        """A stable code for each of `warnings`, in the same order."""
+        found = self._whole()
+        return list(found[8]) if len(found) > 8 else []  # A decision that 0.1.0 pickled has none.
+
     def __getstate__(self) -> object:
         self._whole()
         return super().__getstate__()

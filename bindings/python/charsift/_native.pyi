@@ -4,7 +4,9 @@ from typing import Any, TypeAlias
 from typing_extensions import Buffer
 
 # Encoding, source, confidence, language, ASCII, binary, warnings, and the alternatives' encoding, confidence, language.
-Decision: TypeAlias = tuple[str, str, float, str | None, bool, bool, list[str], list[tuple[str, float, str | None]]]
+Decision: TypeAlias = tuple[
+    str, str, float, str | None, bool, bool, list[str], list[tuple[str, float, str | None]], list[str]
+]
 Options: TypeAlias = Mapping[str, object]
 
 version: str

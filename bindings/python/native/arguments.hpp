@@ -14,7 +14,7 @@ inline std::string to_string(py::handle text) { return std::string(Utf8(text).vi
 
 /// From keyword arguments. `None` is no value, and `candidates` may be a list.
 inline SniffOptions source_options(const py::dict& keywords) {
-  SniffOptions source{.dos = true};
+  SniffOptions source;
   for (const auto& [key, value] : keywords) {
     const std::string name = to_string(key);
     if (std::ranges::count(options::source_names, name) == 0) {

@@ -10,7 +10,6 @@ py::list check_document(py::handle data, const py::iterable& select, const py::i
                         const py::dict& keywords) {
   const Bytes bytes(data);
   CheckOptions how{.source = source_options(keywords)};
-  how.source.dos = false;
   for (const py::handle rule : select) how.select.push_back(to_string(rule));
   for (const py::handle rule : ignore) how.ignore.push_back(to_string(rule));
   const Checked checked = [&] {

@@ -11,7 +11,8 @@
 #include "bindings.hpp"
 #include "charsift/decoder.hpp"
 #include "distinct.hpp"
-#include "document/sniffer.hpp"
+#include "document/stream_loader.hpp"
+#include "document/warnings.hpp"
 #include "error_handler.hpp"
 #include "syntax/declarations.hpp"
 
@@ -84,47 +85,42 @@ class Reading {
 };
 
 py::tuple to_tuple(const Decision& decision) {
-  py::list warnings, alternatives;
-  for (const std::string& warning : options::without_flags(decision.warnings)) warnings.append(warning);
+  py::list warnings, alternatives, codes;
+  for (const std::string& warning : loading::word_warnings(decision, binding_vocabulary)) warnings.append(warning);
+  for (const WarningCode& code : decision.warning_codes) codes.append(code.name);
   for (const Candidate& other : decision.alternatives) {
     alternatives.append(py::make_tuple(name(other.encoding), other.confidence, str_or_none(other.language)));
   }
   return py::make_tuple(name(decision.encoding), name(decision.source), decision.confidence,
-                        str_or_none(decision.language), decision.ascii, decision.binary, warnings, alternatives);
+                        str_or_none(decision.language), decision.ascii, decision.binary, warnings, alternatives, codes);
 }
 
-std::uint64_t meta_reach(bool late_metas) { return late_metas ? sniffing::Inquiry::anywhere : markup::prescan_limit; }
+loading::LoadContext context_for(bool late_metas) {
+  return {.meta_reach = late_metas ? UINT64_MAX : markup::prescan_limit};
+}
+
+loading::LoadedDocument load(std::string_view bytes, const py::dict& keywords, const loading::LoadContext& context) {
+  const SniffOptions source = source_options(keywords);
+  const Unlocked unlocked(bytes.size());
+  return {bytes, source, context};
+}
 
 py::tuple sniff_whole(py::handle data, const py::dict& keywords, bool late_metas) {
-  const Bytes bytes(data);
-  const SniffOptions source = source_options(keywords);
-  sniffing::Inquiry inquiry(source, {.meta_reach = meta_reach(late_metas)});
-  {
-    const Unlocked unlocked(bytes.view().size());
-    inquiry.advance(bytes.view(), 0, true);
-  }
-  return to_tuple(inquiry.decision());
+  return to_tuple(load(Bytes(data).view(), keywords, context_for(late_metas)).decision);
 }
 
 /// Returns the text, its faults, the encoding, its source, and the whole decision. That is `None` if a declaration has
 /// settled the encoding and the bytes cannot change: to check them against it takes as long as decoding a small page.
 py::tuple decode_whole(py::handle data, const std::string& errors, const py::dict& keywords) {
   const Bytes bytes(data);
-  const SniffOptions source = source_options(keywords);
-  sniffing::Inquiry inquiry(source);
-  inquiry.advance(bytes.view().substr(0, markup::prescan_limit), 0, false);
-  if (!inquiry.settled() || !PyBytes_Check(data.ptr())) {
-    const Unlocked unlocked(bytes.view().size());
-    inquiry.advance(bytes.view(), 0, true);
-  }
-  const Decision& decision = inquiry.decision();
+  const loading::LoadedDocument loaded = load(bytes.view(), keywords, {.wants_warnings = !PyBytes_Check(data.ptr())});
+  const Decision& decision = loaded.decision;
   Reading reading(data, bytes.view(), decision.encoding, errors);
-  reading.read(inquiry.ascii_end(), std::max<std::size_t>(inquiry.ascii_end(), inquiry.bom_size()), true);
+  reading.read(loaded.ascii_end(), loaded.decoder_start(), true);
   py::object text = reading.text();
-  // The signatures of UTF-7, SCSU and the like show only once they are decoded.
   if (has_decoded_signature(decision.encoding)) text = text.attr("removeprefix")("\uFEFF");
   return py::make_tuple(text, reading.faults(), name(decision.encoding), name(decision.source),
-                        inquiry.finished() ? py::object(to_tuple(decision)) : py::none());
+                        loaded.is_decided_in_full() ? py::object(to_tuple(decision)) : py::none());
 }
 
 py::tuple decode_part(py::handle data, const std::string& encoding, const std::string& errors, bool last,
@@ -148,7 +144,7 @@ py::bytes distinct_in(py::handle data, const std::string& encoding) {
 class StreamSniffer {
  public:
   StreamSniffer(const py::dict& keywords, bool late_metas)
-      : sniffer_(source_options(keywords), meta_reach(late_metas)) {}
+      : loader_(source_options(keywords), OnError::replace, context_for(late_metas)) {}
 
   /// Returns the decision once it is final, and until then `None`.
   py::object feed(py::handle data, bool last) {
@@ -156,12 +152,7 @@ class StreamSniffer {
     {
       const py::gil_scoped_release released;
       const std::scoped_lock lock(mutex_);
-      std::string_view rest = bytes.view();
-      while (!sniffer_.inquiry().finished() && (last || !rest.empty())) {
-        while (!sniffer_.ready().empty()) sniffer_.consume(sniffer_.ready().size());
-        sniffer_.feed(rest, last);
-      }
-      if (sniffer_.inquiry().finished()) decision_ = &sniffer_.inquiry().decision();
+      if (loader_.decide(bytes.view(), last)) decision_ = &loader_.decider().decision();
     }
     const Decision* const decision = decision_;
     return decision != nullptr ? py::object(to_tuple(*decision)) : py::none();
@@ -169,7 +160,7 @@ class StreamSniffer {
 
  private:
   std::mutex mutex_;
-  sniffing::Sniffer sniffer_;
+  loading::StreamLoader loader_;
   std::atomic<const Decision*> decision_ = nullptr;
 };
 

@@ -147,7 +147,7 @@ py::object fix_text(py::handle data, bool references, bool typography, py::handl
     // The text itself shows a lost character.
     RepairReport hidden = repairer.report();
     hidden.lost = {};
-    for (const std::string& warning : repair::warnings(hidden)) {
+    for (const auto& [code, warning] : repair::warnings(hidden)) {
       constexpr int caller_of_fix = 4;
       if (PyErr_WarnEx(PyExc_UnicodeWarning, warning.c_str(), caller_of_fix) != 0) throw py::error_already_set();
     }

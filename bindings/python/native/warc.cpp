@@ -28,7 +28,7 @@ class ArchiveReader {
   py::tuple next() {
     TextColumn texts(batch_size + batch_size / 4);
     std::vector<warc::Row> rows;
-    std::vector<warc::Problem> problems;
+    std::vector<Finding> problems;
     {
       const py::gil_scoped_release released;
       while (texts.size() < batch_size && rows.size() < batch_rows) {
@@ -53,8 +53,9 @@ class ArchiveReader {
                                         str_or_none(row.content_type), name(row.encoding), name(row.source),
                                         row.contradicted, row.replacements, row.truncated));
     }
-    for (const auto& [offset, message] : problems) {
-      if (++problems_shown_ <= warc::most_problems_shown) listed_problems.append(py::make_tuple(offset, message));
+    for (const Finding& problem : problems) {
+      if (++problems_shown_ <= warc::most_problems_shown)
+        listed_problems.append(py::make_tuple(problem.range.begin, problem.message));
     }
     return py::make_tuple(listed_rows, std::move(texts).finish(), listed_problems);
   }

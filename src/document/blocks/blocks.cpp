@@ -10,7 +10,7 @@
 
 #include "base/utf8.hpp"
 #include "charsift/decoder.hpp"
-#include "text/detect/forms.hpp"
+#include "document/loader.hpp"
 #include "text/escape/lenient.hpp"
 #include "text/unicode/segments.hpp"
 
@@ -52,27 +52,21 @@ std::optional<std::size_t> find_cut(std::string_view text, std::size_t size) {
   return std::nullopt;
 }
 
-// Most articles are valid UTF-8 and say so. The detector could only agree, after more work than all the rest takes.
-std::optional<Decision> decide_plain_utf8(std::string_view document, SniffOptions options) {
-  if (valid_utf8_prefix(document).size() < document.size()) return std::nullopt;
-  if (detection::has_controls(document) || detection::is_binary(document)) return std::nullopt;
-  options.detect = false;
-  Decision decision = sniff(document, options);
-  if (decision.encoding != Encoding::utf_8 || decision.source == Source::bom) return std::nullopt;
-  return decision;
-}
-
 }  // namespace
 
 TranscodeReport read_blocks(const Bytes& bytes, const TranscodeOptions& options,
                             const std::function<bool(const Block&)>& take, std::size_t size) {
   const std::string head(bytes());
   std::string_view chunk = head.empty() ? std::string_view() : bytes();
-  if (auto decision = chunk.empty() && head.size() <= size ? decide_plain_utf8(head, options.source) : std::nullopt) {
-    TranscodeReport report{std::move(*decision)};
-    PositionFinder locator(head, {});
-    take({head, locator, report, true, true});
-    return report;
+  // Most articles are short, and UTF-8 already.
+  if (chunk.empty() && head.size() <= size && valid_utf8_prefix(head).size() == head.size()) {
+    loading::LoadedDocument loaded(head, options.source, {.wants_language = false});
+    if (loaded.decision.encoding == Encoding::utf_8 && loaded.decision.source != Source::bom) {
+      TranscodeReport report{std::move(loaded.decision)};
+      PositionFinder locator(head, {});
+      take({head, locator, report, true, true});
+      return report;
+    }
   }
 
   std::string held;

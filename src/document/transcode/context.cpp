@@ -49,7 +49,7 @@ void ContextTracker::read(std::string_view text) {
   if (!scanner_) return;
   while (const auto piece = scanner_->next(text, false)) {
     const markup::Tag* tag = tags_.add(*piece);
-    if (tag != nullptr && tag->name == "script") script_is_code_ = holds_javascript_or_json(*tag);
+    if (tag != nullptr && markup::is_any_of(tag->name, "script")) script_is_code_ = holds_javascript_or_json(*tag);
     part_ = piece->part;
   }
   context_ = context_of(part_, script_is_code_);

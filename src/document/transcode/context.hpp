@@ -50,7 +50,7 @@ class ContextTracker {
 
  private:
   std::optional<markup::Scanner> scanner_;
-  markup::TagReader tags_{"script"};
+  markup::TagReader tags_ = markup::TagReader::for_stream("script");
   markup::Part part_ = markup::Part::text;
   Syntax context_ = Syntax::references;
   bool script_is_code_ = true;

@@ -11,12 +11,12 @@
 
 namespace charsift::transcoding {
 
-Declarer::Declarer(DocumentType type, Encoding encoding)
+Declarer::Declarer(DocumentType type, markup::ServerCode server_code, Encoding encoding)
     : type_(type),
       encoding_(encoding),
       // The byte order mark gives the order, and a label that gives one too forbids the mark.
       label_(is_wide(encoding) ? name(encoding).substr(0, 6) : name(encoding)),
-      scanner_(type == DocumentType::xml ? markup::Dialect::xml : markup::Dialect::html) {}
+      scanner_(type == DocumentType::xml ? markup::Dialect::xml : markup::Dialect::html, server_code) {}
 
 std::string_view Declarer::rewrite(std::string_view text, bool last) {
   held_ += text;
@@ -68,13 +68,16 @@ void Declarer::scan(std::string_view text, bool last) {
   while (const auto piece = scanner_.next(text, last)) {
     const markup::Tag* tag = tags_.add(*piece);
     if (piece->offset + piece->bytes.size() <= markup::TagReader::longest_tag) meta_place_.add(*piece, tag);
-    if (tag != nullptr && !tag->closes && tag->name == "meta") edit_meta(*tag);
+    if (tag != nullptr && !tag->closes && markup::is_any_of(tag->name, "meta")) edit_meta(*tag);
   }
 }
 
 void Declarer::edit_meta(const markup::Tag& meta) {
-  for (const ByteRange label : markup::meta_labels(meta)) {
-    relabel(std::string_view(held_).substr(label.begin - held_offset_, label.size()), label.begin);
+  for (const markup::Label& label : markup::meta_labels(meta)) {
+    const ByteRange range = label.range;
+    if (range.size() == 0) continue;
+    if (!label.is_computed)
+      relabel(std::string_view(held_).substr(range.begin - held_offset_, range.size()), range.begin);
     has_meta_ = has_meta_ || meta.range.end <= markup::TagReader::longest_tag;
   }
 }
@@ -88,7 +91,7 @@ void Declarer::release(std::uint64_t until) {
   std::uint64_t at = held_offset_;
   for (; !edits_.empty() && edits_.front().range.begin <= until; edits_.pop_front()) {
     const Edit& edit = edits_.front();
-    output_.append(held_, at - held_offset_, edit.range.begin - at).append(edit.replacement);
+    append_edited(output_, std::string_view(held_).substr(at - held_offset_, edit.range.end - at), {&edit, 1}, at);
     at = edit.range.end;
     alignments_.push_back({written_ + output_.size(), at});
   }

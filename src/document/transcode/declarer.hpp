@@ -16,7 +16,7 @@ namespace charsift::transcoding {
 /// Makes the real declarations in a stream of text name one encoding. Text that only looks like one is left alone.
 class Declarer {
  public:
-  Declarer(DocumentType type, Encoding encoding);
+  Declarer(DocumentType type, markup::ServerCode server_code, Encoding encoding);
 
   /// Returns the text that is now final, valid until the next call.
   std::string_view rewrite(std::string_view text, bool last);
@@ -43,7 +43,7 @@ class Declarer {
   Encoding encoding_;
   std::string label_;
   markup::Scanner scanner_;
-  markup::TagReader tags_{"meta"};
+  markup::TagReader tags_ = markup::TagReader::for_stream("meta");
 
   bool started_ = false;
   bool has_meta_ = false;  // This and the next, as far as the first `longest_tag` bytes show.

@@ -6,7 +6,10 @@
 
 #include "base/ascii.hpp"
 #include "base/families.hpp"
+#include "base/position.hpp"
 #include "charsift/decoder.hpp"
+#include "document/evidence.hpp"
+#include "syntax/outline.hpp"
 
 namespace charsift::transcoding {
 namespace {
@@ -20,14 +23,15 @@ std::optional<std::string> own_label(const Decision& decision) {
 }
 
 // Behind a mark, a header or the user's choice, sniffing the source may not have looked for one.
-std::optional<std::string> label_in_output(std::string_view head, DocumentType type, Encoding target) {
+std::optional<std::string> label_in_output(std::string_view head, DocumentType type, const TranscodeOptions& options) {
+  const Encoding target = options.to;
   std::string text;
   if (!extends_ascii(target)) {
     const SniffOptions as_written{.type = DocumentType::text, .from = target, .detect = false};
     head = text = transcode(head, {.source = as_written, .malformed = Malformed::replace}).bytes;
   }
   take_prefix(head, "\uFEFF");
-  return own_label(sniff(head, {.type = type, .detect = false}));
+  return own_label(sniff(head, {.type = type, .file_name = options.source.file_name, .detect = false}));
 }
 
 bool fits_output(std::string_view label, Encoding target, bool is_all_ascii) {
@@ -38,6 +42,23 @@ bool fits_output(std::string_view label, Encoding target, bool is_all_ascii) {
   return read_as(*named) == read_as(target) || (is_all_ascii && extends_ascii(*named));
 }
 
+// Code may recode what it prints, so only its author can tell whether such a label has to change.
+std::string code_warning(std::string_view head, const TranscodeOptions& options, bool is_all_ascii) {
+  const markup::ServerCode code = loading::server_code_in(head.substr(0, markup::prescan_limit), options.source);
+  if (!extends_ascii(options.to)) return {};
+  markup::Outline outline = markup::outline_markup(head, {.server_code = code});
+  for (const markup::Label& label : outline.labels) {
+    if (label.is_computed) return fmt::format("the page computes its charset; see that it is {}", name(options.to));
+    if (label.is_header()) outline.printed_labels.push_back(label.range);
+  }
+  for (const ByteRange range : outline.printed_labels) {
+    const std::string_view label = markup::slice(head, range);
+    if (encoding_for_label(label) && !fits_output(label, options.to, is_all_ascii))
+      return fmt::format("the code in line {} still sends {}; change that by hand", line_at(head, range.begin), label);
+  }
+  return {};
+}
+
 }  // namespace
 
 std::string declaration_warning(std::string_view output_head, const Decision& source, const TranscodeOptions& options) {
@@ -45,6 +66,9 @@ std::string declaration_warning(std::string_view output_head, const Decision& so
   if (source.type != html && source.type != xml && source.type != css) return {};
   const Encoding target = options.to;
   const bool is_all_ascii = extends_ascii(target) && (source.ascii || target == Encoding::us_ascii);
+  if (std::string warning = source.type == html ? code_warning(output_head, options, is_all_ascii) : "";
+      !warning.empty())
+    return warning;
   if (options.declare) {
     const Encoding in_browser = encoding_for_label(name(target)).value_or(Encoding::replacement);
     if (source.type == xml || in_browser != Encoding::replacement) return {};
@@ -52,7 +76,7 @@ std::string declaration_warning(std::string_view output_head, const Decision& so
   }
 
   auto label = own_label(source);
-  if (!label) label = label_in_output(output_head, source.type, target);
+  if (!label) label = label_in_output(output_head, source.type, options);
   if (label) {
     if (fits_output(*label, target, is_all_ascii)) return {};
     return fmt::format("the document still declares {}; --declare rewrites that", *label);

@@ -3,44 +3,42 @@
 #include <stdexcept>
 #include <utility>
 
-#include "base/ascii.hpp"
-#include "base/families.hpp"
-#include "charsift/decoder.hpp"
 #include "charsift/transcode.hpp"
 #include "document/document_type.hpp"
-#include "document/sniffer.hpp"
-#include "document/transcode/any_codec.hpp"
+#include "document/stream_loader.hpp"
 #include "document/transcode/declarer.hpp"
 #include "document/transcode/target_writer.hpp"
-#include "document/transcode/traced.hpp"
 
 namespace charsift {
 
 using namespace transcoding;
 
-// Sniffer, decoder, normalizer, declarer, writer: each step pushes its output into the next.
+// Loader, normalizer, declarer, writer: each step pushes its output into the next.
 class Transcoder::Pipeline {
  public:
   Pipeline(TranscodeOptions options, Sink sink)
-      : options_(std::move(options)), sink_(std::move(sink)), sniffer_(with_dos_pages(options_.source)) {
+      : options_(std::move(options)),
+        sink_(std::move(sink)),
+        loader_(options_.source, options_.malformed == Malformed::replace ? OnError::replace : OnError::fail,
+                {.wants_places = true}) {
     if (options_.to == Encoding::replacement) throw std::invalid_argument("nothing can be written in replacement");
     if (options_.normalize) normalizer_.emplace(Normalizer(*options_.normalize));
   }
 
   void write(std::string_view bytes, bool last) {
-    while (!ended_ && !sniffer_.drained()) {
-      const std::string_view ready = sniffer_.ready();
-      if (!ready.empty()) {
-        decode(ready, false);
-        sniffer_.consume(ready.size());
-      } else if (bytes.empty() && !last) {
-        return;
-      } else {
-        sniffer_.feed(bytes, last);
-        if (sniffer_.inquiry().started()) report_.decision = sniffer_.inquiry().decision();
+    for (Progress step{Status::output_full, 0, 0}; !ended_ && step.status != Status::input_empty;) {
+      const bool was_decided = loader_.decider().finished();
+      step = loader_.run(bytes, *decoded_, last);
+      bytes.remove_prefix(step.read);
+      if (!was_decided && loader_.decider().started()) report_.decision = loader_.decider().decision();
+      const bool fails = step.status == Status::malformed && options_.malformed == Malformed::fail;
+      if (const std::uint64_t faults = loader_.faults().count; !fails && faults > 0) {
+        if (report_.malformed.count == 0) report_.malformed.first = loader_.locate_first_fault();
+        report_.malformed.count = faults;
       }
+      normalize({decoded_->data(), step.written}, fails || (last && step.status == Status::input_empty));
+      if (fails) fail({Cause::malformed, loader_.locate_first_fault()});
     }
-    if (!ended_) decode(bytes, last);
   }
 
   [[nodiscard]] const TranscodeReport& report() const noexcept { return report_; }
@@ -48,25 +46,6 @@ class Transcoder::Pipeline {
  private:
   using Cause = TranscodeFailure::Cause;
   using Buffer = std::array<char, 131072>;
-
-  void decode(std::string_view bytes, bool last) {
-    if (!decoding_ && !sniffer_.ready_is_ascii()) {
-      decoding_ = true;
-      const OnError on_error = options_.malformed == Malformed::replace ? OnError::replace : OnError::fail;
-      decoder_.replace(Decoder(report_.decision.encoding, {on_error, Bom::keep}), sniffer_.offset());
-    }
-    for (Progress step{Status::output_full, 0, 0}; !ended_ && step.status != Status::input_empty;) {
-      step = decoder_.run(bytes, *decoded_, last);
-      bytes.remove_prefix(step.read);
-      const bool fails = step.status == Status::malformed && options_.malformed == Malformed::fail;
-      if (!fails && decoder_.fault_count() > 0) {
-        if (report_.malformed.count == 0) report_.malformed.first = decoder_.locate_first_fault();
-        report_.malformed.count = decoder_.fault_count();
-      }
-      normalize({decoded_->data(), step.written}, fails || (last && step.status == Status::input_empty));
-      if (fails) fail({Cause::malformed, decoder_.locate_first_fault()});
-    }
-  }
 
   void normalize(std::string_view text, bool last) {
     if (!normalizer_) return declare(text, last);
@@ -76,32 +55,28 @@ class Transcoder::Pipeline {
       text.remove_prefix(step.read);
       const bool fails = step.status == Status::unmappable;
       declare({normalized_->data(), step.written}, fails || (last && step.status == Status::input_empty));
-      if (fails) fail({Cause::too_many_marks, decoder_.locate_output(normalizer_->locate_first_fault().offset)});
+      if (fails) fail({Cause::too_many_marks, loader_.locate(normalizer_->locate_first_fault().offset)});
     }
   }
 
   void declare(std::string_view text, bool last) {
     if (text.empty() && !last) return;
-    if (!std::exchange(writing_, true)) start_output(text);
+    if (!std::exchange(writing_, true)) start_output();
     if (!ended_) encode(declarer_ ? declarer_->rewrite(text, last) : text, last);
     ended_ = ended_ || last;
   }
 
-  void start_output(std::string_view& text) {
+  void start_output() {
     const Decision& decision = report_.decision;
-    // The signatures of UTF-7, SCSU and the like show only once they are decoded.
-    constexpr std::string_view mark = "\uFEFF";
-    const bool signed_text = has_decoded_signature(decision.encoding) && take_prefix(text, mark);
-    if (signed_text) dropped_ = mark.size();
-    if (options_.declare) declarer_.emplace(decision.type, options_.to);
+    if (options_.declare) declarer_.emplace(decision.type, loader_.decider().server_code(), options_.to);
     if (options_.to != Encoding::utf_8) {
       const bool guessed =
-          !sniffing::stated_type(options_.source) && !sniffing::type_for_file_name(options_.source.file_name);
+          !loading::stated_type(options_.source) && !loading::type_for_file_name(options_.source.file_name);
       writer_.emplace(options_, decision.type, guessed, sink_, [this](auto&&... details) { observe(details...); });
     }
 
-    const bool had_mark = signed_text || decision.source == Source::bom;
-    const bool wants_mark = options_.bom == WriteBom::add || (options_.bom == WriteBom::keep && had_mark);
+    constexpr std::string_view mark = "\uFEFF";
+    const bool wants_mark = options_.bom == WriteBom::add || (options_.bom == WriteBom::keep && loader_.had_mark());
     if (wants_mark && !(options_.declare && byte_order_mark(options_.to).empty())) {
       added_ = mark.size();
       encode(mark, false);
@@ -130,10 +105,9 @@ class Transcoder::Pipeline {
     if (offset < added_) return {0, 1, std::string(byte_order_mark(report_.decision.encoding)), character};
     offset -= added_;
     if (declarer_) offset = declarer_->input_offset(offset);
-    offset += dropped_;
     // The normalizer writes a sequence on reading the first character of the next.
     if (normalizer_) offset = std::max<std::uint64_t>(normalizer_->locate_output(offset).offset, 1) - 1;
-    Place place = decoder_.locate_output(offset);
+    Place place = loader_.locate(offset);
     place.character = character;
     return place;
   }
@@ -147,14 +121,13 @@ class Transcoder::Pipeline {
   TranscodeOptions options_;
   Sink sink_;
   TranscodeReport report_;
-  sniffing::Sniffer sniffer_;
-  Traced<Decoder> decoder_{Decoder(Encoding::utf_8, {.bom = Bom::keep})};  // For ASCII, until the decision.
-  std::optional<Traced<Normalizer>> normalizer_;
+  loading::StreamLoader loader_;
+  std::optional<loading::Traced<Normalizer>> normalizer_;
   std::optional<Declarer> declarer_;
   std::optional<TargetWriter> writer_;
   std::unique_ptr<Buffer> decoded_ = std::make_unique_for_overwrite<Buffer>(), normalized_;
-  bool decoding_ = false, writing_ = false, ended_ = false;
-  std::size_t dropped_ = 0, added_ = 0;  // Bytes of U+FEFF at the start of the text.
+  bool writing_ = false, ended_ = false;
+  std::size_t added_ = 0;  // Bytes of U+FEFF at the start of the text.
 };
 
 Transcoder::Transcoder(TranscodeOptions options, Sink sink)

@@ -2,63 +2,18 @@
 
 #include <algorithm>
 
-#include "base/families.hpp"
-#include "base/simd/scan.hpp"
-#include "base/utf8.hpp"
 #include "charsift/decoder.hpp"
-#include "text/repair/find.hpp"
 
 namespace charsift::checking {
-namespace {
-
-// In East Asian encodings a tenth of short runs are UTF-8 by chance, but hardly any of this many bytes.
-constexpr std::size_t beyond_chance = 18;
-
-// Takes the next run of bytes beyond ASCII; it is empty at the end.
-std::string_view take_run(std::string_view& rest) {
-  rest.remove_prefix(simd::ascii_prefix(rest));
-  const std::string_view run(rest.begin(), std::ranges::find_if(rest, [](char c) { return (c & 0x80) == 0; }));
-  rest.remove_prefix(run.size());
-  return run;
-}
-
-// Whether a short run that could be UTF-8 also reads as garbage among its neighbours, which `groß“` does not.
-bool reads_as_garbage(const Page& page, std::size_t offset, std::size_t size) {
-  const std::size_t begin = offset - std::min<std::size_t>(offset, 32);
-  const std::string around = decode(page.bytes.substr(begin, size + 64), page.encoding).text;
-  return std::ranges::any_of(repair::find_mojibake(around), [&](const repair::Mojibake& found) {
-    return found.edit.replacement.find(page.bytes.substr(offset, size)) != std::string::npos;
-  });
-}
-
-}  // namespace
 
 bool has_legacy_in_utf8(const Page& page) {
-  if (page.encoding != Encoding::utf_8 || page.malformed.empty() || !first_cesu8_pair(page).empty()) return false;
-  std::size_t valid = 0, invalid = 0, longest_valid = 0;
-  for (std::string_view rest = page.bytes.substr(page.mark().size()), run; !(run = take_run(rest)).empty();) {
-    const std::size_t size = valid_utf8_prefix(run).size();
-    (size == run.size() ? valid : invalid) += run.size();
-    longest_valid = std::max(longest_valid, size);
-  }
-  return valid * 2 >= invalid || longest_valid >= beyond_chance;
+  return page.encoding == Encoding::utf_8 && page.mixture && first_cesu8_pair(page).empty();
 }
 
 std::string_view first_utf8_in_legacy(const Page& page) {
-  if (page.is_utf8 || page.encoding == Encoding::utf_8 || page.signature || !extends_ascii(page.encoding)) return {};
-  int tries_left = is_single_byte(page.encoding) ? 100 : 0;
-  for (std::string_view rest = page.bytes, run; !(run = take_run(rest)).empty();) {
-    if (run.size() < (tries_left > 0 ? 2 : beyond_chance) || !is_utf8_trail(run[1]) ||
-        valid_utf8_prefix(run).size() < run.size())
-      continue;
-    const auto offset = static_cast<std::size_t>(run.data() - page.bytes.data());
-    if (run.size() >= beyond_chance || reads_as_garbage(page, offset, run.size())) {
-      const std::string before = decode(page.bytes.substr(0, offset), page.encoding).text;
-      return page.first_non_ascii(std::ranges::mismatch(before, page.text).in1 - before.begin());
-    }
-    --tries_left;
-  }
-  return {};
+  if (page.encoding == Encoding::utf_8 || !page.mixture) return {};
+  const std::string before = decode(page.bytes.substr(0, page.mixture->offset), page.encoding).text;
+  return page.first_non_ascii(std::ranges::mismatch(before, page.text).in1 - before.begin());
 }
 
 std::string_view first_cesu8_pair(const Page& page) {
@@ -77,7 +32,7 @@ std::optional<Encoding> real_encoding(const Page& page) {
   if (has_legacy_in_utf8(page) || !first_cesu8_pair(page).empty()) return std::nullopt;
   const Encoding real = decision.alternatives.front().encoding;
   // Converting a mixed file as if it were in one encoding would damage the other part.
-  if (real == Encoding::utf_8 && !first_utf8_in_legacy(page).empty()) return std::nullopt;
+  if (real == Encoding::utf_8 && page.mixture) return std::nullopt;
   return real;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/edit.hpp"
 #include "base/families.hpp"
 #include "base/simd/scan.hpp"
 #include "jobs/check/locator.hpp"
@@ -80,17 +81,13 @@ Corrected apply_safe_fixes(std::string_view bytes, const CheckOptions& options) 
   unlimited.most_per_rule = checking::most_faults;
   Corrected corrected{std::string(bytes)};
   for (int round = 0; round < most_rounds; ++round) {
-    const std::size_t count_before = corrected.count;
-    std::string next;
-    std::uint64_t copied = 0;
-    for (const Finding& finding : check(corrected.bytes, unlimited).findings) {
-      if (!finding.replacement || finding.range.begin < copied) continue;
-      next.append(corrected.bytes, copied, finding.range.begin - copied).append(*finding.replacement);
-      copied = finding.range.end;
-      ++corrected.count;
+    std::vector<Edit> edits;
+    for (Finding& finding : check(corrected.bytes, unlimited).findings) {
+      if (finding.replacement && (edits.empty() || finding.range.begin >= edits.back().range.end))
+        edits.push_back({finding.range, std::move(*finding.replacement)});
     }
-    if (corrected.count == count_before) break;
-    corrected.bytes = std::move(next.append(corrected.bytes, copied));
+    if (edits.empty()) break;
+    corrected = {apply_edits(corrected.bytes, edits), corrected.count + edits.size()};
   }
   return corrected;
 }

@@ -34,37 +34,20 @@ Excerpt excerpt_of(const Page& page, std::string_view where) {
 
 }  // namespace
 
-std::uint64_t ByteLocator::byte_offset(std::size_t text_offset) {
-  if (page_->text.data() == page_->bytes.data()) return text_offset;
-  char out[4096];
-  while (written_ < text_offset) {
-    // No byte gives more than four of text, so a long step cannot pass the mark.
-    const std::size_t gap = text_offset - written_, step = gap < 64 ? 1 : std::min(gap - 32, sizeof out) / 4;
-    const std::string_view in = page_->bytes.substr(read_, step);
-    const Progress progress = decoder_.run(in, out, in.empty());
-    read_ += progress.read;
-    written_ += progress.written;
-    if (progress.written > 0) boundary_ = read_;
-    if (progress.status == Status::malformed) {
-      written_ += utf8_size(replacement_character);
-      boundary_ = decoder_.faults().last.end;
-    } else if (in.empty()) {
-      break;
-    }
-  }
-  // Only bytes that were read again after an error come out several characters at once, and those are ASCII.
-  return boundary_ - std::min<std::uint64_t>(boundary_, written_ - std::min(written_, text_offset));
+ByteRange Locator::range_of(std::string_view where) {
+  const std::size_t at = page_.offset_of(where);
+  if (page_.text.data() == page_.bytes.data()) return {at, at + where.size()};
+  const std::uint64_t begin = map_.source_of(at).begin;
+  // Findings can overlap, so a copy goes on to the end of this one.
+  return {begin, where.empty() ? begin : loading::SourceMap(map_).source_of(at + where.size() - 1).end};
 }
 
 void Locator::locate(std::string_view where, Finding& finding) {
   if (where.data() == nullptr) return;
-  const std::size_t at = page_.offset_of(where);
   const auto [line, column] = lines_.at(std::max(where.data(), page_.start().data()));
   finding.line = line;
   finding.column = column;
-  finding.range.begin = bytes_.byte_offset(at);
-  // Findings can overlap, so a copy goes on to the end of this one.
-  finding.range.end = ByteLocator(bytes_).byte_offset(at + where.size());
+  finding.range = range_of(where);
   finding.excerpt = excerpt_of(page_, where);
 }
 

@@ -10,32 +10,19 @@
 
 namespace charsift::checking {
 
-/// Finds the bytes that places in a page's text came from. Tracking that while decoding would slow every page; instead
-/// the bytes are decoded again, as far as is asked. The offsets asked for must not fall.
-class ByteLocator {
- public:
-  explicit ByteLocator(const Page& page) : page_(&page), decoder_(page.encoding, {OnError::fail, Bom::keep}) {}
-
-  [[nodiscard]] std::uint64_t byte_offset(std::size_t text_offset);
-
- private:
-  const Page* page_;
-  Decoder decoder_;
-  std::size_t read_ = 0, written_ = 0;
-  std::uint64_t boundary_ = 0;  // Where the bytes of the text up to `written_` end.
-};
-
 /// Gives findings their place. They must come in the order of the text.
 class Locator {
  public:
-  explicit Locator(const Page& page) : page_(page), bytes_(page), lines_(page.after(page.mark()), {}) {}
+  explicit Locator(const Page& page)
+      : page_(page), map_(page.loaded.source_map()), lines_(page.after(page.mark()), {}) {}
 
+  [[nodiscard]] ByteRange range_of(std::string_view where);
   /// Sets the range, line, column and excerpt. A `where` that points nowhere stands for the header.
   void locate(std::string_view where, Finding& finding);
 
  private:
   const Page& page_;
-  ByteLocator bytes_;
+  loading::SourceMap<Decoder> map_;
   PositionFinder lines_;
 };
 

@@ -3,16 +3,13 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/drain.hpp"
 #include "base/families.hpp"
-#include "base/hex.hpp"
 #include "base/simd/scan.hpp"
 #include "base/utf8.hpp"
 #include "charsift/content_type.hpp"
 #include "charsift/decoder.hpp"
 #include "document/xml_patterns.hpp"
-#include "jobs/check/outline.hpp"
-#include "syntax/declarations.hpp"
+#include "jobs/check/page_lists.hpp"
 
 namespace charsift::checking {
 namespace {
@@ -38,26 +35,15 @@ std::optional<Encoding> forbidden_signature(std::string_view bytes) {
   }
   if (!bytes.starts_with('\x4C')) return std::nullopt;
   // The EBCDIC pages disagree on `!`.
-  const std::string start = lowercase(sniffing::ebcdic_to_ascii(bytes.substr(0, 9)));
+  const std::string start = lowercase(loading::ebcdic_to_ascii(bytes.substr(0, 9)));
   if (start.starts_with("<html") || start.ends_with("doctype")) return Encoding::ibm037;
   return std::nullopt;
 }
 
-// Most pages are UTF-8 and say so. They are spared the detector, which would only go on to name their language.
-Decision decide_encoding(std::string_view bytes, SniffOptions& source, bool is_utf8) {
-  if (!is_utf8 || !source.detect || bytes.find('\0') != std::string_view::npos ||
-      bytes.find("\x1B$") != std::string_view::npos) {
-    return sniff(bytes, source);
-  }
-  source.detect = false;
-  Decision decision = sniff(bytes, source);
-  source.detect = true;
-  decision.ascii = extends_ascii(decision.encoding) && simd::ascii_prefix(bytes) == bytes.size();
-  if (decision.ascii || decision.encoding == Encoding::utf_8) return decision;
-  if (decision.source != Source::fallback) return sniff(bytes, source);
-  decision.encoding = Encoding::utf_8;
-  decision.source = Source::detected;
-  return decision;
+SniffOptions as_a_browser(SniffOptions source, std::optional<Encoding> signature) {
+  if (!source.from) source.from = signature;
+  source.trust = Trust::declared;
+  return source;
 }
 
 // Whether a template's marker starts in `part`, which is a view into `text`.
@@ -71,16 +57,6 @@ bool has_marker(std::string_view text, std::string_view part) noexcept {
 }
 
 }  // namespace
-
-bool has_placeholder(std::string_view value) noexcept {
-  constexpr std::string_view signs[] = {"{", "$", "<?", "<%", "[%", "<!--#", "/>", "@(", "[[", "%(", "*|"};
-  if (std::ranges::any_of(signs, [&](std::string_view sign) { return value.find(sign) != std::string_view::npos; }))
-    return true;
-  if (value.starts_with('@') || value.starts_with("%%") || value == "%s") return true;
-  // As in `%PUBLIC_URL%`.
-  return value.size() > 3 && value[0] == '%' && is_alpha(value[1]) && !starts_with_escape(value) &&
-         value.find('%', 1) != std::string_view::npos;
-}
 
 std::string_view Declaration::place() const noexcept {
   switch (source) {
@@ -100,48 +76,34 @@ std::string_view Declaration::place() const noexcept {
 Page::Page(std::string_view document, const CheckOptions& check_options)
     : bytes(document),
       options(check_options),
-      is_utf8(valid_utf8_prefix(document).size() == document.size()),
-      signature(forbidden_signature(document)) {
-  decide();
+      signature(forbidden_signature(document)),
+      loaded(document, as_a_browser(options.source, signature), {.wants_language = false}) {
+  if (decision.encoding == Encoding::replacement) decision.encoding = Encoding::windows_1252;
+  encoding = decision.encoding;
+  if (!signature && !options.source.from && web_status(encoding) == WebStatus::forbidden) signature = encoding;
+  if (signature) decision.binary = false;
   if (decision.binary) return;
   read_text();
   add_outer_declarations();
-  add_own_declaration();
-  if (is_markup()) outline_markup(*this);
-  if (is(css)) outline_css(*this, text.substr(mark().size()));
-}
-
-void Page::decide() {
-  SniffOptions source = options.source;
-  if (signature && !source.from) source.from = signature;
-  // What a server has sent holds no more code, whatever its address ends in.
-  if (source.file_name.find("://") == std::string::npos) server_code = markup::server_code_of(source.file_name);
-  source.trust = Trust::declared;
-  decision = decide_encoding(bytes, source, is_utf8);
-  if (server_code != markup::ServerCode::none && is(DocumentType::text) && !source.type) decision.type = html;
-  encoding = decision.encoding;
-  if (encoding == Encoding::replacement) encoding = Encoding::windows_1252;
-  if (!signature && !source.from && web_status(encoding) == WebStatus::forbidden) signature = encoding;
-  if (signature) decision.binary = false;
+  if (is_markup() || is(css)) fill_lists(*this);
 }
 
 void Page::read_text() {
-  const bool as_it_is =
-      encoding == Encoding::utf_8 ? is_utf8 : decision.ascii && simd::plain_ascii_prefix(bytes) == bytes.size();
-  text = bytes;
-  if (as_it_is) return;
-
   std::vector<std::pair<std::size_t, ByteRange>> faults;
-  Decoder decoder(encoding, {OnError::fail, Bom::keep});
-  decoded_.reserve(bytes.size() + bytes.size() / 4);
-  for (std::string_view rest = bytes; run_appending(decoder, rest, decoded_, true) != Status::input_empty;) {
-    if (malformed_count++ < most_faults) faults.emplace_back(decoded_.size(), decoder.faults().last);
-    append_utf8(decoded_, replacement_character);
-  }
-  text = decoded_;
+  loaded.keep_mark();
+  text = loaded.text(decoded_, [&](ByteRange range, std::size_t offset) {
+    if (malformed_count++ < most_faults) faults.emplace_back(offset, range);
+  });
   for (const auto& [offset, range] : faults) {
     malformed.push_back({text.substr(offset, 3), bytes.substr(range.begin, range.size())});
   }
+  if (signature || text.data() == bytes.data()) return;
+  // Where the page is read as UTF-8, or looks like it, the other part has the likeliest legacy encoding.
+  const auto legacy =
+      std::ranges::find_if(decision.alternatives, [](const Candidate& one) { return one.encoding != Encoding::utf_8; });
+  mixture = detection::find_mixture(bytes, encoding != Encoding::utf_8             ? encoding
+                                           : legacy != decision.alternatives.end() ? legacy->encoding
+                                                                                   : Encoding::windows_1252);
 }
 
 void Page::add_outer_declarations() {
@@ -155,19 +117,6 @@ void Page::add_outer_declarations() {
     const std::string_view label = is_wide(encoding) ? name(encoding).substr(0, 6) : name(encoding);
     declarations.push_back({Source::bom, std::string(label), mark(), mark()});
   }
-}
-
-void Page::add_own_declaration() {
-  const std::string_view head = text.substr(mark().size(), markup::prescan_limit);
-  const std::string_view from = is(xml) ? trim_start(head) : head;
-  const auto label = is(css)       ? markup::css_charset_label(from)
-                     : is_markup() ? markup::xml_declaration_label(from)
-                                   : std::nullopt;
-  if (!label) return;
-  has_computed_label = has_placeholder(*label);
-  if (has_computed_label) return;
-  declarations.push_back({is(css) ? Source::css_charset : Source::xml_declaration, std::string(trim(*label)), *label,
-                          from.substr(0, from.find(is(css) ? ';' : '>') + 1)});
 }
 
 const Declaration* Page::find(Source source) const noexcept {

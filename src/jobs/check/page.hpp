@@ -8,8 +8,9 @@
 #include <vector>
 
 #include "charsift/check.hpp"
-#include "syntax/css_scanner.hpp"
-#include "syntax/server_code.hpp"
+#include "document/loader.hpp"
+#include "syntax/outline.hpp"
+#include "text/detect/mixture.hpp"
 #include "text/escape/reference.hpp"
 
 namespace charsift::checking {
@@ -56,10 +57,10 @@ struct Page {
 
   std::string_view bytes;
   const CheckOptions& options;
-  bool is_utf8;  ///< All of `bytes` is valid as that.
-  Decision decision;
   /// An encoding that HTML forbids, if the first bytes show one.
   std::optional<Encoding> signature;
+  loading::LoadedDocument loaded;
+  Decision& decision = loaded.decision;
   /// How `text` was read: as a browser does, unless that would make nothing of it.
   Encoding encoding;
   /// UTF-8, with the byte order mark if there is one, and U+FFFD for malformed bytes.
@@ -70,16 +71,15 @@ struct Page {
   };
   std::vector<Malformed> malformed;
   std::uint64_t malformed_count = 0;
-  markup::ServerCode server_code = markup::ServerCode::none;
+  std::optional<detection::Mixture> mixture;
+  markup::ServerCode server_code = loaded.server_code();
+  markup::Outline outline;
 
   /// The header, the byte order mark, then those in the text, in order.
   std::vector<Declaration> declarations;
   bool has_computed_label = false;  ///< A template fills in a declaration, which is not listed.
 
-  std::string_view doctype;  ///< Up to an internal subset, with its `[`.
-  std::string_view root;     ///< The name of the first element.
-  bool is_whole = false;     ///< HTML or XHTML, and not a fragment.
-  std::string_view head_tag;
+  bool is_whole = false;  ///< HTML or XHTML, and not a fragment.
   std::vector<BadReference> bad_references;
   std::vector<std::string_view> garbled_references;  ///< References in a row that are shaped like mojibake.
   std::vector<std::string_view> suspect_urls;        ///< Trimmed addresses that no template fills in.
@@ -87,7 +87,6 @@ struct Page {
   std::vector<std::string_view> style_sheets;        ///< The `href` of each.
   std::vector<Name> names;                           ///< Classes and ids beyond ASCII.
   std::vector<Name> selectors;                       ///< Likewise, from a style sheet or `style` elements.
-  std::vector<markup::CssOutline::CharsetRule> charset_rules;
 
   [[nodiscard]] bool is(DocumentType type) const noexcept { return decision.type == type; }
   [[nodiscard]] bool is_markup() const noexcept { return is(DocumentType::html) || is(DocumentType::xml); }
@@ -109,15 +108,10 @@ struct Page {
   [[nodiscard]] bool is_template(std::size_t text_offset = std::string_view::npos) const;
 
  private:
-  void decide();
   void read_text();
   void add_outer_declarations();
-  void add_own_declaration();
 
   std::string decoded_;
 };
-
-/// Whether a value holds a placeholder of one of the common template languages.
-[[nodiscard]] bool has_placeholder(std::string_view value) noexcept;
 
 }  // namespace charsift::checking

@@ -5,8 +5,7 @@
 #include "base/simd/scan.hpp"
 #include "charsift/decoder.hpp"
 #include "charsift/transcode.hpp"
-#include "document/sniffer.hpp"
-#include "document/transcode/any_codec.hpp"
+#include "document/stream_loader.hpp"
 
 namespace charsift::transcoding {
 namespace {
@@ -89,16 +88,9 @@ std::optional<Hazard> assess(os::File& file, const SniffOptions& options, Encodi
 }  // namespace
 
 Decision sniff_file(os::File& file, const SniffOptions& options) {
-  sniffing::Sniffer sniffer(with_dos_pages(options));
-  while (!sniffer.inquiry().finished()) {
-    std::string_view chunk = file.read();
-    const bool last = chunk.empty();
-    do {
-      sniffer.feed(chunk, last);
-      while (!sniffer.ready().empty()) sniffer.consume(sniffer.ready().size());
-    } while (!chunk.empty() && !sniffer.inquiry().finished());
-  }
-  return sniffer.inquiry().decision();
+  loading::StreamLoader loader(options, OnError::replace);
+  for (std::string_view chunk = file.read(); !loader.decide(chunk, chunk.empty());) chunk = file.read();
+  return loader.decider().decision();
 }
 
 std::optional<Hazard> find_hazard(os::File& file, const SniffOptions& options, Encoding target) {

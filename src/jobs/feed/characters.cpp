@@ -11,7 +11,6 @@ namespace {
 
 using escaping::is_xml_character;
 using mapping::Fate;
-using Kind = Problem::Kind;
 
 constexpr auto needs_a_look = [] {
   std::array<bool, 256> table{};
@@ -71,9 +70,9 @@ void Characters::check(std::string_view text, std::string_view where) {
     const char* place = text.data();
     const char32_t character = take_code_point(text);
     if (!is_xml_character(character)) {
-      report(Kind::illegal, character, place);
+      report(rule::illegal, character, place);
     } else if (!is_ascii(character)) {
-      report(Kind::no_reference, character, place, where);
+      report(rule::no_reference, character, place, where);
     }
   }
 }
@@ -112,15 +111,15 @@ void Characters::look_for_mojibake(const Unit& unit) {
 
 void Characters::pass_entity(std::string_view source) {
   const escaping::Reference reference = walker_.reference(source, run_->part);
-  if (reference.resolved) return report(Kind::illegal, reference.number, source.data());
+  if (reference.resolved) return report(rule::illegal, reference.number, source.data());
   if (reference.spelling != escaping::Spelling::named) {
-    return report(Kind::not_well_formed, 0, source.data(),
+    return report(rule::not_well_formed, 0, source.data(),
                   "& starts no reference that ends in a semicolon; write &amp; for the character itself");
   }
   check(source, "in a name");
   if (reference.error == escaping::ReferenceError::none) return;
   if (walker_.entities().more_elsewhere) return note(writing_.unverified, '&', source.data());
-  report(Kind::unknown_entity, 0, source.data(), source);
+  report(rule::unknown_entity, 0, source.data(), source);
 }
 
 void Characters::rewrite_alone(const Unit& unit) {
@@ -160,9 +159,10 @@ void Characters::write(char32_t character, const char* place) {
     for (const char32_t replacing : rule.replacement) output_.write(replacing, *run_);
     return;
   }
-  if (rule.fate == Fate::illegal) return report(Kind::illegal, character, place);
+  if (rule.fate == Fate::illegal) return report(rule::illegal, character, place);
   if (rule.fate == Fate::unmapped) {
-    if (unmapped_ == Unmapped::fail) return report(Kind::unmapped, character, place);
+    if (unmapped_ == Unmapped::fail)
+      return report(rule::unmapped, character, place, name(mapper_.repertoire().encoding()));
     note(writing_.escaped, character, place);
   }
   output_.write(character, *run_);
@@ -172,8 +172,8 @@ void Characters::note(Occurrences& occurrences, char32_t character, const char* 
   if (occurrences.count++ == 0) occurrences = {1, character, locator_.at(place)};
 }
 
-void Characters::report(Kind kind, char32_t character, const char* place, std::string_view detail) {
-  writing_.problems.add({kind, character, std::string(detail), locator_.at(place)});
+void Characters::report(std::string_view broken_rule, char32_t character, const char* place, std::string_view detail) {
+  writing_.problems.add(broken_rule, character, detail, locator_.at(place));
 }
 
 }  // namespace charsift::feed

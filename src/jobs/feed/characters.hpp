@@ -45,7 +45,7 @@ class Characters {
   std::size_t rewrite_segment(std::string_view rest, std::string_view base);
   void write(char32_t character, const char* place);
   void note(Occurrences& occurrences, char32_t character, const char* place);
-  void report(Problem::Kind kind, char32_t character, const char* place, std::string_view detail = {});
+  void report(std::string_view broken_rule, char32_t character, const char* place, std::string_view detail = {});
 
   mapping::Mapper& mapper_;
   Unmapped unmapped_;

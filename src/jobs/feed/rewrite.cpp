@@ -33,7 +33,7 @@ class Rewriter {
   std::string_view rewrite(const article::Block& block) {
     Characters characters(mapper_, unmapped_, walker_, block.locator, output_, writing_);
     const auto report_structure = [&](const char* place) {
-      writing_.problems.add({Problem::Kind::not_well_formed, 0, structure_->fault(), block.locator.at(place)});
+      writing_.problems.add(rule::not_well_formed, 0, structure_->fault(), block.locator.at(place));
     };
     std::string_view text = block.text;
     output_.start(text.data());
@@ -63,13 +63,13 @@ class Rewriter {
     structure_.emplace(!declaration.empty());
     characters.check(declaration, "in the XML declaration");
     output_.drop({begin, text.data()});
-    transcoding::Declarer declarer(DocumentType::xml, mapper_.repertoire().encoding());
+    transcoding::Declarer declarer(DocumentType::xml, markup::ServerCode::none, mapper_.repertoire().encoding());
     const std::string_view updated = declarer.rewrite(declaration, true);
     output_.write_markup(updated);
     if (!declaration.empty() && !is_xml_declaration(updated)) {
       writing_.problems.add(
-          {Problem::Kind::not_well_formed, 0,
-           R"(the XML declaration is not like <?xml version="1.0" encoding="UTF-8" standalone="yes"?>)"});
+          rule::not_well_formed, 0,
+          R"(the XML declaration is not like <?xml version="1.0" encoding="UTF-8" standalone="yes"?>)");
     }
   }
 

@@ -1,48 +1,12 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
-#include <map>
 #include <optional>
-#include <string>
-#include <tuple>
-#include <vector>
 
 #include "base/position.hpp"
+#include "jobs/feed/problems.hpp"
 
 namespace charsift::feed {
-
-/// Something that keeps a document from being written.
-struct Problem {
-  enum class Kind : std::uint8_t {
-    unmapped,
-    illegal,  ///< XML allows the character in no spelling. Its number may be a surrogate, or 0x110000 for any higher.
-    no_reference,     ///< It stands where no reference is read; `detail` says where, as "in a comment".
-    unknown_entity,   ///< `detail` is the reference.
-    not_well_formed,  ///< `detail` says how.
-  };
-  Kind kind;
-  char32_t character = 0;
-  std::string detail;
-  Position position;
-};
-
-/// A document's problems in order, each once a line. Memory is bounded: of very many, repeats are only counted.
-class Problems {
- public:
-  static constexpr std::size_t most_repeats = 10000, most_listed = 50000;
-
-  void add(Problem problem);
-
-  [[nodiscard]] bool empty() const noexcept { return listed_.empty(); }
-  [[nodiscard]] const std::vector<Problem>& listed() const noexcept { return listed_; }
-  [[nodiscard]] std::uint64_t unlisted() const noexcept { return unlisted_; }
-
- private:
-  std::vector<Problem> listed_;
-  std::map<std::tuple<Problem::Kind, char32_t, std::string>, std::uint64_t> latest_lines_;
-  std::uint64_t unlisted_ = 0;
-};
 
 /// How often something was done, and where first.
 struct Occurrences {

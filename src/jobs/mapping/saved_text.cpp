@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <optional>
-#include <vector>
 
 #include "base/families.hpp"
 #include "base/utf8.hpp"
-#include "charsift/transcode.hpp"
+#include "charsift/document.hpp"
+#include "charsift/normalize.hpp"
 
 namespace charsift::mapping {
 namespace {
@@ -32,11 +32,6 @@ std::string beyond_ascii(std::string_view text) {
   return kept;
 }
 
-Transcoded read_as(std::string_view bytes, std::optional<Encoding> encoding) {
-  return transcode(bytes, {.source = {.type = DocumentType::text, .from = encoding, .detect = !encoding},
-                           .malformed = Malformed::replace});
-}
-
 // What `encoding` lacks is saved as `?`, or as a similar letter of ASCII.
 bool explains(Encoding encoding, std::string_view saved_probe) {
   const Repertoire saved(encoding);
@@ -44,7 +39,7 @@ bool explains(Encoding encoding, std::string_view saved_probe) {
   for (std::string_view rest = probe; !rest.empty();) {
     if (const char32_t letter = take_code_point(rest); saved.holds(letter)) append_utf8(held, letter);
   }
-  return beyond_ascii(read_as(saved_probe, encoding).bytes) == held;
+  return beyond_ascii(decode(saved_probe, encoding).text) == held;
 }
 
 bool lacks_some(Encoding encoding, const Repertoire& repertoire) {
@@ -73,27 +68,27 @@ SavedText read_unicode(std::string text) {
 }  // namespace
 
 SavedText read_saved_text(std::string_view bytes, const Repertoire& repertoire) {
-  Transcoded guessed = read_as(bytes, std::nullopt);
-  const Decision& decision = guessed.report.decision;
+  Document loaded = decode_document(bytes, {.type = DocumentType::text});
   const auto saved_probe = find_probe(bytes);
-  const bool unicode = decision.encoding == Encoding::utf_8 || is_wide(decision.encoding);
+  const bool unicode = loaded.decision.encoding == Encoding::utf_8 || is_wide(loaded.decision.encoding);
   if (unicode || !saved_probe) {
-    SavedText saved = read_unicode(std::move(guessed.bytes));
-    saved.certain = saved.certain && unicode && guessed.report.malformed.count == 0;
+    SavedText saved = read_unicode(std::move(loaded.text));
+    saved.certain = saved.certain && unicode && loaded.faults.count == 0;
     return saved;
   }
 
+  // The title's letters rule out most encodings that a spreadsheet saves in. The text is certain if the rest agree.
   std::optional<SavedText> saved;
   for (const Encoding encoding : all_encodings()) {
     const bool in_use = !is_beyond_web(encoding) || (encoding >= Encoding::ibm437 && encoding <= Encoding::ibm869);
     if (!in_use || !extends_ascii(encoding) || !explains(encoding, *saved_probe)) continue;
-    Transcoded read = read_as(bytes, encoding);
-    if (read.report.malformed.count > 0) continue;
-    if (!saved) saved = {.text = read.bytes};
-    saved->certain = saved->certain && read.bytes == saved->text;
+    const Document read = decode_document(bytes, {.type = DocumentType::text, .from = encoding, .detect = false});
+    if (read.faults.count > 0) continue;
+    if (!saved) saved = {.text = read.text};
+    saved->certain = saved->certain && read.text == saved->text;
     saved->lossy = saved->lossy || lacks_some(encoding, repertoire);
   }
-  return saved.value_or(SavedText{.text = std::move(guessed.bytes), .certain = false, .lossy = true});
+  return saved.value_or(SavedText{.text = std::move(loaded.text), .certain = false, .lossy = true});
 }
 
 }  // namespace charsift::mapping

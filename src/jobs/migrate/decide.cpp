@@ -7,46 +7,15 @@
 #include "jobs/migrate/paths.hpp"
 #include "jobs/migrate/server.hpp"
 #include "jobs/migrate/site.hpp"
+#include "jobs/migrate/site_claims.hpp"
 #include "jobs/migrate/steps.hpp"
-#include "jobs/migrate/witnesses.hpp"
+#include "text/detect/mixture.hpp"
 
 namespace charsift::migration {
 namespace {
 
 // With this many non-ASCII bytes, a guess is not going to be overturned by a file's surroundings.
 constexpr std::size_t self_evident = 200;
-
-// Or Latin text that is mostly UTF-8.
-bool is_latin(Encoding encoding) {
-  using enum Encoding;
-  constexpr Encoding latin[] = {utf_8, windows_1250, windows_1252, windows_1254, windows_1257, iso_8859_2, iso_8859_15};
-  return std::ranges::count(latin, encoding) > 0;
-}
-
-// A word can be valid UTF-8 by chance, but not a long one, not most words, and in Latin text not Ã© or â€™. Nor can
-// the quoted letters of a script's own conversion table.
-std::size_t find_utf8_part(std::string_view bytes, Encoding encoding) {
-  // In the other encodings, common letters take the bytes that continue a character of UTF-8.
-  const bool is_rarely_valid =
-      is_web_single_byte(encoding) && encoding != Encoding::ibm866 && encoding != Encoding::windows_874;
-  const std::size_t long_word = is_rarely_valid ? 4 : 14;
-  constexpr std::size_t table_size = 3;
-  std::size_t runs = 0, valid_runs = 0, quoted_runs = 0, first_valid = 0;
-  for (std::size_t at = simd::ascii_prefix(bytes); at < bytes.size(); at += simd::ascii_prefix(bytes.substr(at))) {
-    const std::size_t begin = at;
-    while (at < bytes.size() && !is_ascii(byte_at(bytes, at))) ++at;
-    const std::string_view run = bytes.substr(begin, at - begin);
-    ++runs;
-    if (!in_range(byte_at(run, 0), 0xC2, 0xF4) || !is_valid_utf8(run)) continue;
-    if (run.size() >= long_word || (is_latin(encoding) && (run[0] == '\xC2' || run[0] == '\xC3' || run[0] == '\xE2')))
-      return begin;
-    if (valid_runs++ == 0) first_valid = begin;
-    const bool is_quoted =
-        begin > 0 && at < bytes.size() && bytes[begin - 1] == bytes[at] && (bytes[at] == '"' || bytes[at] == '\'');
-    if (is_rarely_valid && is_quoted && ++quoted_runs == table_size) return first_valid;
-  }
-  return valid_runs >= 2 && 2 * valid_runs >= runs ? first_valid : std::string_view::npos;
-}
 
 struct Damage {
   std::string words;        ///< Empty if there is none.
@@ -74,14 +43,12 @@ std::string find_risk(const Entry& entry, std::string_view text, Encoding encodi
 
 // What converting from `encoding` would lose or garble.
 Damage find_damage(const Entry& entry, std::string_view bytes, Encoding encoding) {
-  if (is_beyond_web(encoding))
-    return {fmt::format("it is in {}, which only `charsift convert` reads", name(encoding)), true};
   const Result decoded = decode(bytes, encoding, {.bom = Bom::strip});
   const bool has_faults = decoded.faults.count > 0;
-  if (const auto at = is_wide(encoding) ? std::string_view::npos : find_utf8_part(bytes, encoding);
-      at != std::string_view::npos) {
+  const Encoding legacy = encoding == Encoding::utf_8 ? Encoding::windows_1252 : encoding;
+  if (const auto mixture = detection::find_mixture(bytes, legacy)) {
     return {fmt::format("it mixes UTF-8 (line {}) with another encoding; `charsift fix` can repair that",
-                        line_at(bytes, at)),
+                        line_at(bytes, mixture->offset)),
             has_faults, true};
   }
   if (!has_faults) return {find_risk(entry, decoded.text, encoding)};
@@ -113,7 +80,7 @@ class Decider {
  private:
   void decide_alone(Entry& entry);
   void decide_in_context(Entry& entry, const Neighbourhood& neighbourhood);
-  [[nodiscard]] Witnesses own_witnesses(const Entry& entry) const;
+  [[nodiscard]] SiteClaims own_claims(const Entry& entry) const;
   [[nodiscard]] std::optional<Encoding> own_label(const Entry& entry) const;
   void conclude(Entry& entry, std::string_view bytes, Verdict verdict);
   void hand_down();
@@ -181,52 +148,50 @@ void Decider::decide_alone(Entry& entry) {
         entry, bytes,
         {entry.shown_as, 1, fmt::format("it is served as {}, and --trust says declared", name(*entry.shown_as))});
 
-  if (entry.declared && entry.shown_as == entry.declared && entry.declared != Encoding::windows_1252) {
-    SniffOptions options = options_.source;
-    options.type = DocumentType::text;
-    options.content_type = fmt::format("text/plain; charset={}", name(*entry.declared));
-    const Decision decision = sniff(bytes, options);
-    if (!decision.binary && !decision.contradicted && decision.encoding == entry.declared)
-      return conclude(entry, bytes, {entry.declared, 1, entry.evidence + ", and the bytes agree"});
-  } else if (count_non_ascii(bytes) >= self_evident || (entry.declared && entry.shown_as == entry.declared)) {
-    Verdict verdict = own_witnesses(entry).weigh(bytes, options_.source);
+  // The bytes cannot speak for or against an encoding that the detector does not know.
+  if (entry.declared && entry.shown_as == entry.declared && !is_detectable(*entry.declared) &&
+      extends_ascii(*entry.declared))
+    return conclude(entry, bytes, {entry.declared, 1, entry.evidence});
+  if (count_non_ascii(bytes) >= self_evident || (entry.declared && entry.shown_as == entry.declared)) {
+    Verdict verdict = own_claims(entry).weigh(bytes, options_.source);
     if (verdict.doubt.empty()) return conclude(entry, bytes, std::move(verdict));
   }
   is_open_[site_.index_of(entry)] = 1;
 }
 
-Witnesses Decider::own_witnesses(const Entry& entry) const {
-  Witnesses witnesses(entry.kind == Kind::text && !entry.is_included);
-  if (entry.declared)
-    witnesses.add(*entry.declared, entry.sends_header ? Witnesses::includer : Witnesses::declaration, entry.evidence);
+SiteClaims Decider::own_claims(const Entry& entry) const {
+  SiteClaims claims(entry.kind == Kind::text && !entry.is_included);
+  if (entry.declared) claims.add(*entry.declared, Claimant::declaration, entry.evidence);
+  if (entry.printed)
+    claims.add(*entry.printed, Claimant::hint, fmt::format("its code prints {}", name(*entry.printed)));
   // The server does not label what is only included.
-  const double weight = entry.is_included || entry.sends_header ? Witnesses::neighbour : Witnesses::header;
+  const Claimant server = entry.is_included || entry.sends_header ? Claimant::neighbours : Claimant::declaration;
   if (const Rule* rule = server_.label_of(entry)) {
-    witnesses.add(*rule->encoding, weight, fmt::format("{} says {}", rule->source, rule->charset));
+    claims.add(*rule->encoding, server, fmt::format("{} says {}", rule->source, rule->charset));
   } else if (entry.shown_as && entry.shown_as != entry.declared) {
-    witnesses.add(*entry.shown_as, weight, fmt::format("--content-type says {}", name(*entry.shown_as)));
+    claims.add(*entry.shown_as, server, fmt::format("--content-type says {}", name(*entry.shown_as)));
   }
   if (is_config(entry.kind)) {
     Tally labels;
     for (const Rule& rule : server_.rules_in(entry)) {
       if (rule.encoding && rule.is_legacy()) ++labels[*rule.encoding];
     }
-    witnesses.add(labels, Witnesses::neighbour, "it labels files as");
+    claims.add(labels, Claimant::neighbours, "it labels files as");
   }
   if (const auto linked = encoding_for_label(options_.source.link_charset))
-    witnesses.add(*linked, Witnesses::neighbour, fmt::format("--link-charset says {}", name(*linked)));
+    claims.add(*linked, Claimant::hint, fmt::format("--link-charset says {}", name(*linked)));
   if (const auto fallback = options_.source.fallback)
-    witnesses.add(read_as(*fallback), Witnesses::preference, fmt::format("--default says {}", name(*fallback)));
-  return witnesses;
+    claims.add(read_as(*fallback), Claimant::preference, fmt::format("--default says {}", name(*fallback)));
+  return claims;
 }
 
 void Decider::decide_in_context(Entry& entry, const Neighbourhood& neighbourhood) {
   const std::string bytes = site_.read_again(entry);
-  Witnesses witnesses = own_witnesses(entry);
-  witnesses.add(inherited_[site_.index_of(entry)], Witnesses::includer,
-                entry.is_included ? "it is included by pages in" : "it is used by pages in");
-  witnesses.add(neighbourhood.around(entry.path), Witnesses::neighbour, "its neighbours are in");
-  conclude(entry, bytes, witnesses.weigh(bytes, options_.source));
+  SiteClaims claims = own_claims(entry);
+  claims.add(inherited_[site_.index_of(entry)], Claimant::using_pages,
+             entry.is_included ? "it is included by pages in" : "it is used by pages in");
+  claims.add(neighbourhood.around(entry.path), Claimant::neighbours, "its neighbours are in");
+  conclude(entry, bytes, claims.weigh(bytes, options_.source));
 }
 
 void Decider::conclude(Entry& entry, std::string_view bytes, Verdict verdict) {

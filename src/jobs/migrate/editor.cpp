@@ -55,7 +55,7 @@ class Editor {
   [[nodiscard]] bool is_computed(ByteRange range) const;
   void add(Edit edit, std::string_view kind) { draft_.edits.push_back({std::move(edit), kind}); }
   void note(std::uint64_t offset, std::string_view rule, std::string message) {
-    draft_.hazards.push_back({offset, rule, std::move(message)});
+    draft_.notes.push_back(note_at(offset, rule, std::move(message)));
   }
   [[nodiscard]] bool loses_label() const { return entry_.content == Content::legacy || entry_.has_bom; }
   [[nodiscard]] bool was_legacy() const { return shown_ != Encoding::utf_8 && !is_wide(shown_); }
@@ -70,7 +70,7 @@ class Editor {
 };
 
 Draft Editor::draft(std::string_view appendix) {
-  draft_.hazards = find_hazards(text_, entry_.kind, outline_, written_);
+  draft_.notes = find_hazards(text_, entry_.kind, outline_, written_);
   if (is_config(entry_.kind)) edit_config();
   for (const Link& link : outline_.links) edit_link(link);
   for (const Form& form : outline_.forms) edit_form(form);
@@ -144,11 +144,13 @@ void Editor::edit_labels() {
   const bool recodes = entry_.content == Content::utf8 && calls_recoder(outline_.php);
   for (const Label& label : outline_.labels) {
     const std::string_view written = slice(text_, label.range);
-    if (recodes && label.is_header && encoding_for_name(written) != Encoding::utf_8) {
+    if (recodes && label.is_header() && encoding_for_name(written) != Encoding::utf_8) {
       note(label.range.begin, "charset-in-code",
            fmt::format("{} stays, because this script recodes text; change it if the output is UTF-8", written));
+    } else if (label.is_computed) {
+      note(label.range.begin, "charset-in-code", "the charset is computed; make it UTF-8");
     } else {
-      relabel(label.range, label.kind);
+      relabel(label.range, name(label.kind));
     }
   }
   for (const std::uint64_t offset : outline_.computed_headers)
@@ -229,7 +231,8 @@ void Editor::edit_link_charset(const Link& link, const Url& url) {
   } else if (link.charset) {
     if (!stays && link.charset->size() > 0) relabel(*link.charset, "charset-attribute");
   } else if (stays && was_legacy() && !target->declared && link.syntax == Link::Syntax::markup) {
-    add({{link.attribute_place, link.attribute_place}, fmt::format(" charset=\"{}\"", name(shown_))}, "charset-added");
+    const std::uint64_t place = range_in(text_, link.element).end;
+    add({{place, place}, fmt::format(" charset=\"{}\"", name(shown_))}, "charset-added");
   }
 }
 

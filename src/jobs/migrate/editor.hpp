@@ -21,7 +21,7 @@ struct PlannedEdit {
 
 struct Draft {
   std::vector<PlannedEdit> edits;  ///< Sorted, and without overlap.
-  std::vector<Hazard> hazards;
+  std::vector<Finding> notes;
 };
 
 /// What has to change in `text`, which is the decoded `entry` without a byte order mark, and what cannot.

@@ -54,14 +54,14 @@ class Finder {
   void check_setting(std::string_view line);
   void check_mail_header();
 
-  std::vector<Hazard> found;
+  std::vector<Finding> found;
 
  private:
   void check_call(php::Tokens tokens, std::size_t at);
   void check_connection(std::string_view string);
   void check_constant(php::Tokens tokens, std::size_t at);
   void add(std::string_view where, std::string_view rule, std::string message) {
-    found.push_back({range_in(text_, where).begin, rule, std::move(message)});
+    found.push_back(note_at(range_in(text_, where).begin, rule, std::move(message)));
   }
 
   std::string_view text_;
@@ -237,7 +237,7 @@ void Finder::check_setting(std::string_view line) {
 
 }  // namespace
 
-std::vector<Hazard> find_hazards(std::string_view text, Kind kind, const Outline& outline, Encoding encoding) {
+std::vector<Finding> find_hazards(std::string_view text, Kind kind, const Outline& outline, Encoding encoding) {
   Finder finder(text, encoding);
   finder.check_php(outline.php);
   for (const Token& token : outline.php) {
@@ -290,8 +290,8 @@ std::string find_breakage(std::string_view text, Kind kind, Encoding encoding) {
     }
   }
   if (finder.found.empty()) return {};
-  const Hazard& first = finder.found.front();
-  return fmt::format("in line {}, {}", line_at(text, first.offset), first.message);
+  const Finding& first = finder.found.front();
+  return fmt::format("in line {}, {}", line_at(text, first.range.begin), first.message);
 }
 
 }  // namespace charsift::migration

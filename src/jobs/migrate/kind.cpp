@@ -59,7 +59,7 @@ Kind kind_by_content(Kind by_name, std::string_view path, std::string_view text)
   if (by_name == Kind::apache && name_of(path) != ".htaccess" && looks_like_nginx(text)) return Kind::nginx;
   const bool holds_php = (is_page(by_name) || by_name == Kind::unknown) && (holds("<?php") || holds("<?="));
   if (by_name != Kind::unknown) return holds_php ? Kind::php : by_name;
-  switch (sniffing::type_for_content(text.substr(0, 1024))) {
+  switch (loading::type_for_content(text.substr(0, 1024))) {
     case DocumentType::html:
       return holds_php ? Kind::php : Kind::html;
     case DocumentType::xml:

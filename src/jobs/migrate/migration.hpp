@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "charsift/finding.hpp"
 #include "charsift/sniff.hpp"
 
 // Moves a whole site to UTF-8. docs/migrate.md is the guide.
@@ -45,13 +46,6 @@ struct Change {
   std::string before, after;
 };
 
-/// Something that a person has to look at.
-struct Note {
-  std::uint64_t line;
-  std::string_view rule;
-  std::string message;
-};
-
 struct FilePlan {
   std::string path;  ///< Below the root.
   Action action = Action::keep;
@@ -60,9 +54,9 @@ struct FilePlan {
   std::string evidence, sample;
   std::string reason;  ///< For `skip` and `doubtful`.
   std::vector<Change> changes;
-  std::vector<Note> notes;
-  std::string new_path;      ///< If it, or a folder above it, is renamed.
-  std::string name_problem;  ///< Why `rename` leaves its legacy name.
+  std::vector<Finding> notes;  ///< What a person has to look at.
+  std::string new_path;        ///< If it, or a folder above it, is renamed.
+  std::string name_problem;    ///< Why `rename` leaves its legacy name.
 };
 
 /// Hears of a run as it goes, from one thread at a time.

@@ -7,7 +7,7 @@
 #include "jobs/migrate/paths.hpp"
 #include "jobs/migrate/server.hpp"
 #include "jobs/migrate/site.hpp"
-#include "jobs/migrate/witnesses.hpp"
+#include "jobs/migrate/site_claims.hpp"
 #include "os/file_system.hpp"
 
 namespace charsift::migration {
@@ -25,13 +25,13 @@ Verdict weigh(const Site& site, std::string_view bytes, const LegacyName& legacy
   for (const std::uint32_t index : legacy.bearers) count(site.entries[index], contents);
   for (const std::uint32_t index : legacy.linkers) count(site.entries[index], linkers);
   const Entry& first = site.entries[legacy.bearers.front()];
-  Witnesses witnesses;
-  witnesses.add(linkers, Witnesses::declaration, "linked from");
-  witnesses.add(contents, Witnesses::declaration, "holds");
-  witnesses.add(neighbourhood.around(first.node == Node::folder ? first.path + "/." : first.path), Witnesses::neighbour,
-                "among");
-  if (const auto from = options.source.from) witnesses.add(read_as(*from), Witnesses::declaration, "said");
-  return witnesses.weigh(bytes, options.source);
+  SiteClaims claims;
+  claims.add(linkers, Claimant::using_pages, "linked from");
+  claims.add(contents, Claimant::declaration, "holds");
+  claims.add(neighbourhood.around(first.node == Node::folder ? first.path + "/." : first.path), Claimant::neighbours,
+             "among");
+  if (const auto from = options.source.from) claims.add(read_as(*from), Claimant::declaration, "said");
+  return claims.weigh(bytes, options.source);
 }
 
 // Sets `legacy.reading`, or returns why it cannot.
@@ -47,7 +47,7 @@ std::string read_name(const Site& site, const std::string& bytes, LegacyName& le
   }
   if (!verdict.encoding) verdict = weigh(site, bytes, legacy, neighbourhood, options);
   if (!verdict.doubt.empty()) return verdict.doubt;
-  if (!is_beyond_web(*verdict.encoding) && extends_ascii(*verdict.encoding)) {
+  if (extends_ascii(*verdict.encoding)) {
     if (Result decoded = decode(bytes, *verdict.encoding, {OnError::fail, Bom::keep}); decoded.ok())
       legacy.reading = std::move(decoded.text);
   }

@@ -29,15 +29,15 @@ std::string sample_of(std::string_view text) {
 }
 
 void describe(Draft& draft, std::string_view text, FilePlan& plan) {
-  PositionFinder edit_lines(text), hazard_lines(text);
+  PositionFinder edit_lines(text), note_lines(text);
   for (const auto& [edit, kind] : draft.edits)
     plan.changes.push_back(
         {edit_lines.at(edit.range.begin).line, kind, std::string(slice(text, edit.range)), edit.replacement});
-  std::ranges::stable_sort(draft.hazards, {}, &Hazard::offset);
-  for (Hazard& hazard : draft.hazards) {
-    const std::uint64_t line = hazard_lines.at(hazard.offset).line;
-    if (plan.notes.empty() || plan.notes.back().line != line || plan.notes.back().message != hazard.message)
-      plan.notes.push_back({line, hazard.rule, std::move(hazard.message)});
+  std::ranges::stable_sort(draft.notes, {}, [](const Finding& note) { return note.range.begin; });
+  for (Finding& note : draft.notes) {
+    note.line = note_lines.at(note.range.begin).line;
+    if (plan.notes.empty() || plan.notes.back().line != note.line || plan.notes.back().message != note.message)
+      plan.notes.push_back(std::move(note));
   }
 }
 
@@ -80,7 +80,7 @@ void Planner::plan_text(const Entry& entry, PlannedFile& file) const {
   FilePlan& plan = file.plan;
   std::string before = site_.read_again(entry);
   const bool transcodes = entry.content == Content::legacy && !entry.keeps_bytes;
-  if (transcodes && !(entry.encoding && !is_beyond_web(*entry.encoding))) return;
+  if (transcodes && !entry.encoding) return;
   std::string decoded = transcodes ? decode(before, *entry.encoding, {.bom = Bom::strip}).text : "";
   const std::string_view text = without_marks(transcodes ? decoded : before);
   if (!entry.keeps_bytes) plan.sample = sample_of(text);
@@ -142,7 +142,8 @@ void Planner::plan_name(const Entry& entry, PlannedFile& file) const {
     file.records.push_back({Record::Type::name, entry.path, bytes, legacy.reading});
   }
   if (legacy.problem.empty())
-    file.plan.notes.push_back({1, "legacy-name", "its name is not UTF-8; --rename changes that, with the links to it"});
+    file.plan.notes.push_back(
+        note_at(0, "legacy-name", "its name is not UTF-8; --rename changes that, with the links to it"));
 }
 
 std::vector<PlannedFile> Planner::new_files() const {
@@ -150,7 +151,7 @@ std::vector<PlannedFile> Planner::new_files() const {
   for (const auto& [path, lines] : appendices_) {
     if (site_.find(path) != nullptr) continue;
     FilePlan plan{.path = path, .action = Action::create, .changes = {{1, "server-rules", "", lines}}};
-    plan.notes.push_back({1, "server-override", std::string(override_advice)});
+    plan.notes.push_back(note_at(0, "server-override", std::string(override_advice)));
     files.push_back({std::move(plan), {{Record::Type::create, path, {}, lines, 0644}}});
   }
   return files;

@@ -54,6 +54,7 @@ struct Entry {
   Hold hold = Hold::none;
   std::optional<Encoding> encoding;  ///< Of its bytes. Empty for ASCII, and while it is open.
   std::optional<Encoding> declared;  ///< By its strongest label.
+  std::optional<Encoding> printed;   ///< By a meta element in its code.
   std::optional<Encoding> shown_as;  ///< How browsers have been told to read it.
   bool has_bom = false, sends_header = false, has_meta = false;
   bool is_assumed = false, is_included = false;

@@ -4,7 +4,9 @@
 #include <mutex>
 
 #include "base/families.hpp"
+#include "base/typed_names.hpp"
 #include "charsift/percent.hpp"
+#include "document/loader.hpp"
 #include "jobs/migrate/journal.hpp"
 #include "jobs/migrate/links.hpp"
 #include "jobs/migrate/paths.hpp"
@@ -109,10 +111,15 @@ void Surveyor::survey_file(Entry& entry) {
   std::optional<Encoding> wide = codec::sniff_bom(bytes, true);
   entry.has_bom = wide.has_value();
   if (!wide && detection::has_controls(bytes)) {
-    const bool is_utf8 = !is_all_ascii(bytes) && is_valid_utf8(bytes);
-    const auto reading = is_utf8 ? std::nullopt : detection::read_as_wide(bytes, {});
-    wide = assumed && is_wide(*assumed) ? assumed : reading ? std::optional(reading->encoding) : std::nullopt;
-    if (!wide && detection::is_binary(bytes)) return mark_binary(entry);
+    const Decision decision =
+        loading::LoadedDocument(bytes, {.type = DocumentType::text}, {.wants_language = false}).decision;
+    if (assumed && is_wide(*assumed)) {
+      wide = assumed;
+    } else if (decision.binary) {
+      return mark_binary(entry);
+    } else if (is_wide(decision.encoding) && (is_all_ascii(bytes) || !is_valid_utf8(bytes))) {
+      wide = decision.encoding;
+    }
   }
   entry.carries_legacy = status.size > largest_file;
   if (status.size > largest_file)
@@ -167,21 +174,24 @@ void Surveyor::find_obstacle(Entry& entry, const os::FileStatus& status) const {
 void Surveyor::read_labels(Entry& entry, std::string_view text, const Outline& outline) const {
   entry.has_meta = outline.first_meta.has_value();
   const auto rank = [&](const Label& label) {
-    return label.is_header ? 0 : (label.kind == "meta") == is_page(entry.kind) ? 1 : 2;
+    return label.is_header() ? 0 : (label.kind == Label::Kind::meta) == is_page(entry.kind) ? 1 : 2;
   };
   const Label* strongest = nullptr;
   for (const Label& label : outline.labels) {
     const std::string_view written = slice(text, label.range);
-    auto encoding = encoding_for_label(written);
+    auto encoding = entry.kind == Kind::xml ? encoding_for_xml_label(written) : encoding_for_label(written);
     if (!encoding && options_.source.trust == Trust::bytes) encoding = encoding_for_name(written);
     if (!encoding || (strongest != nullptr && rank(*strongest) <= rank(label))) continue;
     strongest = &label;
     // A label that can be read as ASCII does not stand in UTF-16, and browsers know it.
     entry.declared = is_wide(*encoding) ? Encoding::utf_8 : read_as(*encoding);
-    entry.sends_header = label.is_header;
+    entry.sends_header = label.is_header();
+  }
+  for (const ByteRange label : outline.printed_labels) {
+    if (!entry.printed) entry.printed = encoding_for_label(slice(text, label));
   }
   if (strongest != nullptr && !entry.has_bom)
-    entry.evidence = fmt::format("its {} says {}", strongest->kind, trim(slice(text, strongest->range)));
+    entry.evidence = fmt::format("its {} says {}", name(strongest->kind), trim(slice(text, strongest->range)));
 }
 
 void Surveyor::read_uses(Entry& entry, std::string_view text, const Outline& outline) {

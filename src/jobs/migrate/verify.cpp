@@ -32,20 +32,6 @@ bool encodes_to(std::string_view text, Encoding encoding, std::string_view bytes
 
 }  // namespace
 
-std::string apply_edits(std::string_view text, std::span<const Edit> edits) {
-  std::size_t size = text.size();
-  for (const Edit& edit : edits) size += edit.replacement.size();
-  std::string edited;
-  edited.reserve(size);
-  std::uint64_t at = 0;
-  for (const Edit& edit : edits) {
-    edited.append(text.substr(at, edit.range.begin - at)).append(edit.replacement);
-    at = edit.range.end;
-  }
-  edited += text.substr(at);
-  return edited;
-}
-
 bool has_same_text(std::string_view before, std::optional<Encoding> encoding, std::string_view after,
                    std::span<const Edit> edits, std::span<const std::string> replaced) {
   std::size_t size = after.size();

@@ -10,9 +10,6 @@
 
 namespace charsift::migration {
 
-/// `edits` are sorted, and do not overlap.
-[[nodiscard]] std::string apply_edits(std::string_view text, std::span<const Edit> edits);
-
 /// Whether `after` has the text of `before`, apart from `edits` and a byte order mark. It works from the bytes alone,
 /// in the opposite direction: it takes the edits out again, and encodes the rest. `encoding` is that of `before`;
 /// without one, the bytes are to stay as they are.

@@ -105,7 +105,7 @@ Response represent(os::File file, SniffOptions source, std::string_view accept_c
   const auto has_media_type = [](const FileType& type) { return !type.media_type.empty(); };
   std::string_view media_type =
       last_file_type(file.name().c_str() + file.name().rfind('/') + 1, has_media_type).media_type;
-  source.type = sniffing::stated_type({.content_type = std::string(media_type)});
+  source.type = loading::stated_type({.content_type = std::string(media_type)});
   if (!media_type.empty() && !source.type) return file_response(std::move(file), std::string(media_type));
 
   // JSON is stated by its name, because under its media type a byte order mark would count for nothing.

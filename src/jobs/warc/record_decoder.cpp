@@ -30,7 +30,7 @@ std::string_view reason_for_type(const Header& header) {
 enum class ContentTypeHint : std::uint8_t { text, unknown, markup_only, other };
 
 ContentTypeHint hint_of(const std::string& content_type) {
-  if (sniffing::stated_type({.content_type = content_type})) return ContentTypeHint::text;
+  if (loading::stated_type({.content_type = content_type})) return ContentTypeHint::text;
   const auto mime = parse_content_type(content_type);
   // https://mimesniff.spec.whatwg.org/#determining-the-computed-mime-type-of-a-resource, step 2
   if (!mime || mime->subtype == "unknown") return ContentTypeHint::unknown;
@@ -41,7 +41,7 @@ ContentTypeHint hint_of(const std::string& content_type) {
 bool keeps(ContentTypeHint hint, std::string_view body) {
   if (hint != ContentTypeHint::markup_only) return hint == ContentTypeHint::text || !body.empty();
   take_prefix(body, byte_order_mark(Encoding::utf_8));
-  const DocumentType type = sniffing::type_for_content(body.substr(0, 1024));
+  const DocumentType type = loading::type_for_content(body.substr(0, 1024));
   return type == DocumentType::html || type == DocumentType::xml;
 }
 

@@ -6,31 +6,21 @@
 #include "base/simd/scan.hpp"
 #include "charsift/decoder.hpp"
 #include "charsift/repair.hpp"
-#include "document/inquiry.hpp"
+#include "document/loader.hpp"
 
 namespace charsift::warc {
 namespace {
 
-std::uint64_t decode_into(Stage&& decoder, std::string_view bytes, os::Buffer& out) {
-  for (Status status = Status::output_full; status != Status::input_empty;) {
-    const Progress progress = decoder.run(bytes, out.room(3 * bytes.size() + 1024), true);
-    bytes.remove_prefix(progress.read);
-    out.commit(progress.written);
-    status = progress.status;
-  }
-  return decoder.faults().count;
-}
-
 /// Browsers show nothing of a page in ISO-2022-KR, ISO-2022-CN or HZ, to guard against scripts. A crawl wants its text.
-void look_behind_label(std::string_view bytes, Decision& decision) {
+void look_behind_label(std::string_view bytes, loading::LoadedDocument& loaded) {
+  Decision& decision = loaded.decision;
   const auto label = std::ranges::find(decision.evidence, Encoding::replacement, &Evidence::encoding);
   const auto named = label != decision.evidence.end() ? encoding_for_name(label->label) : std::nullopt;
   // All of them have seven bits.
   if (named && named != Encoding::replacement && simd::ascii_prefix(bytes) == bytes.size()) {
     decision.encoding = *named;
-    decision.ascii = false;
   } else {
-    decision = sniff(bytes, {.type = DocumentType::text});
+    loaded = loading::LoadedDocument(bytes, {.type = DocumentType::text, .dos = false}, {.wants_language = false});
     decision.contradicted = true;
   }
 }
@@ -40,23 +30,22 @@ void look_behind_label(std::string_view bytes, Decision& decision) {
 Text TextDecoder::decode(std::string_view bytes, std::string_view content_type, std::string_view url) {
   source_.content_type = content_type.empty() ? options_.source.content_type : content_type;
   source_.url = url.empty() ? options_.source.url : url;
-  sniffing::Inquiry inquiry(source_, {.wants_language = false});
-  inquiry.advance(bytes, 0, true);
-  Text text{.decision = inquiry.take_decision()};
-  if (text.decision.binary) return text;
-  if (text.decision.encoding == Encoding::replacement && source_.trust == Trust::bytes)
-    look_behind_label(bytes, text.decision);
-  if (text.decision.source == Source::bom) bytes.remove_prefix(byte_order_mark(text.decision.encoding).size());
-  convert(bytes, text);
+  loading::LoadedDocument loaded(bytes, source_, {.wants_language = false});
+  if (loaded.decision.encoding == Encoding::replacement && source_.trust == Trust::bytes)
+    look_behind_label(bytes, loaded);
+  if (loaded.decision.binary) return {std::move(loaded.decision)};
+  const std::string_view utf8 = loaded.text(decoded_);
+  Text text{std::move(loaded.decision), utf8, loaded.faults().count};
 
   if (options_.fix && text.replacements > 0 && text.decision.encoding == Encoding::utf_8) {
     // The bytes that were replaced may be legacy text.
     Repairer repairer;
-    rewritten_ = run_all(repairer, bytes).text;
-    const std::uint64_t lost = std::min(std::exchange(text.replacements, 0), repairer.faults().count);
-    text.repaired = rewritten_ != bytes;
-    convert(rewritten_, text);
-    text.replacements += lost;
+    if (text.decision.source == Source::bom) bytes.remove_prefix(byte_order_mark(Encoding::utf_8).size());
+    const std::string repaired = run_all(repairer, bytes).text;
+    text.repaired = repaired != bytes;
+    Result valid = charsift::decode(repaired, Encoding::utf_8, {.bom = Bom::keep});  // Binary data is left as it was.
+    text.replacements = std::min(text.replacements, repairer.faults().count) + valid.faults.count;
+    text.utf8 = rewritten_ = std::move(valid.text);
   } else if (options_.fix) {
     rewritten_ = fix(text.utf8).text;
     text.repaired = rewritten_ != text.utf8;
@@ -69,20 +58,11 @@ Text TextDecoder::decode(std::string_view bytes, std::string_view content_type, 
   return text;
 }
 
-void TextDecoder::convert(std::string_view bytes, Text& text) {
-  const Encoding encoding = text.decision.encoding;
-  text.utf8 = bytes;
-  if (text.decision.ascii) return;
-  if (encoding == Encoding::utf_8 && valid_utf8_prefix(bytes).size() == bytes.size()) return;
-  decoded_.clear();
-  text.replacements = decode_into(Decoder(encoding, {.bom = Bom::keep}), bytes, decoded_);
-  text.utf8 = decoded_.view();
-}
-
 void TextDecoder::shrink() noexcept {
   constexpr std::size_t most_kept = 4 << 20;
-  decoded_.clear_and_limit(most_kept);
-  if (rewritten_.capacity() > most_kept) std::string().swap(rewritten_);
+  for (std::string* buffer : {&decoded_, &rewritten_}) {
+    if (buffer->capacity() > most_kept) std::string().swap(*buffer);
+  }
 }
 
 }  // namespace charsift::warc

@@ -7,7 +7,6 @@
 
 #include "charsift/normalize.hpp"
 #include "charsift/sniff.hpp"
-#include "os/buffer.hpp"
 
 namespace charsift::warc {
 
@@ -37,12 +36,9 @@ class TextDecoder {
   void shrink() noexcept;
 
  private:
-  void convert(std::string_view bytes, Text& text);
-
   TextOptions options_;
   SniffOptions source_;
-  os::Buffer decoded_;
-  std::string rewritten_;
+  std::string decoded_, rewritten_;
 };
 
 }  // namespace charsift::warc

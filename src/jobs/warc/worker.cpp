@@ -46,7 +46,8 @@ void Worker::read_frames(std::deque<Frame>& frames, bool any_size, const JsonLin
     }
     if (frame.problem.empty()) continue;
     ++batch.summary.problems;
-    batch.problems.push_back({frame.offset, std::move(frame.problem)});
+    batch.problems.push_back(
+        {.rule = "damaged-record", .range = {frame.offset, frame.offset}, .message = std::move(frame.problem)});
   }
   decoder_.shrink();
 }

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "charsift/finding.hpp"
 #include "jobs/warc/framer.hpp"
 #include "jobs/warc/json_lines.hpp"
 #include "jobs/warc/record_decoder.hpp"
@@ -26,19 +27,14 @@ struct Options {
   static constexpr std::size_t largest_max_size = 256 << 20, most_threads = 256;
 };
 
-struct Problem {
-  std::uint64_t offset;
-  std::string message;
-};
-
 /// What became of some consecutive records of one file.
 struct Batch {
   std::size_t file = 0;
   os::Buffer bytes;       ///< JSON Lines, or else the texts of `rows`, joined.
   std::vector<Row> rows;  ///< None with JSON Lines.
   Summary summary;
-  std::vector<Problem> problems;
-  std::string failure;  ///< Why the file could not be read beyond here.
+  std::vector<Finding> problems;  ///< Damaged records.
+  std::string failure;            ///< Why the file could not be read beyond here.
 };
 
 /// One thread's share of the work. To bound memory, each call stops once the batch is large, or in front of a large

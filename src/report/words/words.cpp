@@ -76,15 +76,4 @@ bool set(SniffOptions& options, std::string_view name, std::string_view value) {
   return true;
 }
 
-std::vector<std::string> without_flags(std::vector<std::string> warnings) {
-  constexpr Word<std::string_view> renamed[] = {{"--from", "the option encoding"},
-                                                {"--trust bytes", "trust=\"bytes\""}};
-  for (std::string& warning : warnings) {
-    for (const auto& [flag, option] : renamed) {
-      if (const std::size_t at = warning.find(flag); at != std::string::npos) warning.replace(at, flag.size(), option);
-    }
-  }
-  return warnings;
-}
-
 }  // namespace charsift::options

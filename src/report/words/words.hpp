@@ -78,7 +78,4 @@ inline constexpr std::string_view source_names[] = {"content_type", "encoding", 
 /// there are.
 bool set(SniffOptions& options, std::string_view name, std::string_view value);
 
-/// A decision's warnings name the command's flags; this gives them with the names of `set`.
-[[nodiscard]] std::vector<std::string> without_flags(std::vector<std::string> warnings);
-
 }  // namespace charsift::options

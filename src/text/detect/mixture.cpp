@@ -1,65 +1,115 @@
 #include "text/detect/mixture.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <vector>
 
 #include "base/ascii.hpp"
+#include "base/families.hpp"
+#include "base/utf8.hpp"
 #include "charsift/decoder.hpp"
 #include "text/detect/language_model.hpp"
-#include "text/detect/survey.hpp"
-#include "text/detect/tables.hpp"
 
 namespace charsift::detection {
 namespace {
 
-/// Calls `visit` with each line, from its first byte above 7F, that is valid UTF-8. Returns whether there are others.
-template <typename Visit>
-bool for_each_utf8_line(std::string_view bytes, Visit visit) {
-  bool has_others = false;
-  for (std::size_t at = next_high_byte(bytes, 0); at < bytes.size();) {
-    const std::string_view line = bytes.substr(at, bytes.find('\n', at) - at);
-    const bool may_be_utf8 = line.size() > 1 && in_range(byte_at(line, 1), 0x80, 0xBF);
-    if (may_be_utf8 && valid_utf8_prefix(line).size() == line.size()) {
-      visit(line);
-    } else {
-      has_others = true;
-    }
-    at = next_high_byte(bytes, at + line.size());
+// 1 if bytes above 7F start at `at`, and start as UTF-8 does. It has no branch, so that a loop of it is vectorized.
+std::uint8_t may_start_utf8(const char* at) {
+  const auto byte = [at](int shift) { return static_cast<std::uint8_t>(at[shift]); };
+  const auto bit = [](bool holds) { return static_cast<std::uint8_t>(holds); };
+  return bit(byte(-1) < 0x80) & bit(static_cast<std::uint8_t>(byte(0) - 0xC2) <= 0xF4 - 0xC2) &
+         bit((byte(1) & 0xC0) == 0x80);
+}
+
+std::size_t next_possible_utf8(std::string_view bytes, std::size_t at) {
+  constexpr std::size_t block = 32;
+  if (at == 0 && bytes.size() > 1 && byte_at(bytes, 0) >= 0xC2) return 0;
+  for (at = std::max<std::size_t>(at, 1); at + block < bytes.size(); at += block) {
+    std::uint8_t found = 0;
+    for (std::size_t i = 0; i < block; ++i) found |= may_start_utf8(&bytes[at + i]);
+    if (found != 0) break;
   }
-  return has_others;
+  while (at + 1 < bytes.size() && may_start_utf8(&bytes[at]) == 0) ++at;
+  return at + 1 < bytes.size() ? at : bytes.size();
+}
+
+/// Calls `visit` with each stretch of valid UTF-8 that starts and ends with a run of bytes above 7F, within one line.
+template <typename Visit>
+void for_each_utf8_stretch(std::string_view bytes, Visit visit) {
+  // Half a run is UTF-8 by chance far more often than a whole one, but hardly ever with this many bytes.
+  constexpr std::size_t long_run = 18, longest_stretch = 96;
+  const auto is_high = [](char byte) { return (byte & 0x80) != 0; };
+  for (std::size_t at = next_possible_utf8(bytes, 0); at < bytes.size();) {
+    const std::string_view valid = valid_utf8_prefix(bytes.substr(at, longest_stretch));
+    std::string_view rest = valid, stretch = take_until(rest, "\r\n");
+    if (rest.empty() && at + valid.size() < bytes.size() && is_high(bytes[at + valid.size()])) {
+      const auto cut_run =
+          static_cast<std::size_t>(std::find_if_not(valid.rbegin(), valid.rend(), is_high) - valid.rbegin());
+      if (cut_run < long_run) stretch.remove_suffix(cut_run);
+    }
+    while (!stretch.empty() && !is_high(stretch.back())) stretch.remove_suffix(1);
+    if (!stretch.empty()) visit(stretch);
+    at = next_possible_utf8(bytes, at + std::max<std::size_t>(stretch.size(), 1));
+  }
+}
+
+std::string_view with_whole_words(std::string_view bytes, std::string_view stretch) {
+  constexpr std::size_t longest_part = 12;
+  std::size_t begin = stretch.data() - bytes.data(), end = begin + stretch.size();
+  for (std::size_t i = 0; i < longest_part && begin > 0 && is_alpha(bytes[begin - 1]); ++i) --begin;
+  // The second byte of an East Asian character can be any from `@` on.
+  for (std::size_t i = 0; i < longest_part && end < bytes.size() && in_range(byte_at(bytes, end), '@', '~'); ++i) ++end;
+  return bytes.substr(begin, end - begin);
 }
 
 }  // namespace
 
 std::optional<Mixture> find_mixture(std::string_view bytes, Encoding legacy) {
-  constexpr std::size_t scored_size = 96, shown_size = 24, longest_word_start = 12;
-  // Short lines are often valid by chance, so only the one with the most to show is judged.
-  std::string_view best;
-  std::ptrdiff_t most_high = 0;
-  const bool has_others = for_each_utf8_line(bytes, [&](std::string_view line) {
-    line = valid_utf8_prefix(line.substr(0, scored_size));
-    const auto high = std::ranges::count_if(line, [](char byte) { return (byte & 0x80) != 0; });
-    if (high <= most_high) return;
-    most_high = high;
-    best = line;
-  });
-  if (!has_others || best.empty()) return std::nullopt;
-
-  for (std::size_t i = 0; i < longest_word_start && best.data() != bytes.data() && is_alpha(*(best.data() - 1)); ++i) {
-    best = {best.data() - 1, best.size() + 1};
-  }
-  best = best.substr(0, std::ranges::find_if(best, [](unsigned char byte) { return byte < ' '; }) - best.begin());
-  if (model::text_costs(best).best() + model::nats(10) > model::text_costs(text_of(best, legacy)).best()) {
+  constexpr std::size_t most_scored = 16, shown_size = 24;
+  if (legacy == Encoding::utf_8 || !extends_ascii(legacy) || valid_utf8_prefix(bytes).size() == bytes.size())
     return std::nullopt;
-  }
 
-  Mixture mixture{valid_utf8_prefix(best.substr(0, shown_size)), {}};
-  const char* kept = bytes.data();
-  for_each_utf8_line(bytes, [&](std::string_view line) {
-    mixture.other_lines.append(kept, line.data());
-    kept = line.data() + line.size();
+  // Short stretches are often valid by chance, so only the longest few are scored.
+  std::vector<std::string_view> longest;
+  std::size_t count = 0;
+  for_each_utf8_stretch(bytes, [&](std::string_view stretch) {
+    ++count;
+    if (longest.size() == most_scored && stretch.size() <= longest.back().size()) return;
+    const auto same_words = [&](std::string_view other) {
+      return other == stretch && with_whole_words(bytes, other) == with_whole_words(bytes, stretch);
+    };
+    if (std::ranges::any_of(longest, same_words)) return;
+    longest.insert(std::ranges::upper_bound(longest, stretch.size(), std::greater<>(), &std::string_view::size),
+                   stretch);
+    if (longest.size() > most_scored) longest.pop_back();
   });
-  mixture.other_lines.append(kept, bytes.data() + bytes.size());
-  return mixture;
+
+  // Each stretch must make up for the chance that one of so many reads well by luck, and all together for the rarity of
+  // mixed files, about one in 400.
+  const int luck = model::nats(3 + std::log(static_cast<double>(std::max<std::size_t>(count, 1))) / 2);
+  std::int64_t evidence = 0;
+  std::string_view first;
+  for (const std::string_view stretch : longest) {
+    const std::string_view words = with_whole_words(bytes, stretch);
+    const std::int64_t gain = model::text_costs(decode(words, legacy, {.bom = Bom::keep}).text).best() -
+                              model::text_costs(words).best() - luck;
+    if (gain <= 0) continue;
+    evidence += gain;
+    if (first.empty() || stretch.data() < first.data()) first = stretch;
+  }
+  if (evidence < model::nats(6)) return std::nullopt;
+  return Mixture{static_cast<std::size_t>(first.data() - bytes.data()),
+                 valid_utf8_prefix(with_whole_words(bytes, first).substr(0, shown_size))};
+}
+
+std::string without_utf8(std::string_view bytes) {
+  std::string rest;
+  const char* kept = bytes.data();
+  for_each_utf8_stretch(bytes, [&](std::string_view stretch) {
+    rest.append(kept, stretch.data());
+    kept = stretch.data() + stretch.size();
+  });
+  return rest.append(kept, bytes.data() + bytes.size());
 }
 
 }  // namespace charsift::detection

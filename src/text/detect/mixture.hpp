@@ -1,20 +1,24 @@
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "charsift/encoding.hpp"
 
-// Lines of UTF-8 among those of a legacy encoding, as in a log that several programs write to.
+// UTF-8 and a legacy encoding in one file, as in a log that several programs write to.
 namespace charsift::detection {
 
 struct Mixture {
-  std::string_view sample;  ///< A few characters of the UTF-8.
-  std::string other_lines;
+  std::size_t offset;       ///< Of the first character that is taken for UTF-8.
+  std::string_view sample;  ///< A few characters from there, with the start of their word.
 };
 
-/// Empty unless there are lines of both kinds, and the UTF-8 reads far better as that than as `legacy`.
+/// Empty unless some of `bytes` is not UTF-8, and some reads far better as UTF-8 than as `legacy`.
 [[nodiscard]] std::optional<Mixture> find_mixture(std::string_view bytes, Encoding legacy);
+
+/// `bytes` without the words that are valid UTF-8, so that they have no say in which encoding the rest has.
+[[nodiscard]] std::string without_utf8(std::string_view bytes);
 
 }  // namespace charsift::detection

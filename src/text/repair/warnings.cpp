@@ -18,18 +18,18 @@ std::string describe(const Places& places) {
   return fmt::format("{} place{}, {}", places.count, plural_ending(places), first_of(places));
 }
 
-std::vector<std::string> warnings(const RepairReport& report) {
-  if (report.binary) return {"this is binary data, and is left alone; if it is text, decode it first"};
-  std::vector<std::string> all;
+std::vector<Warning> warnings(const RepairReport& report) {
+  if (report.binary) return {{"binary", "this is binary data, and is left alone; if it is text, decode it first"}};
+  std::vector<Warning> all;
   if (report.lost.count > 0) {
-    all.push_back(fmt::format("{} damaged character{} cannot be recovered, {}", report.lost.count,
-                              plural_ending(report.lost), first_of(report.lost)));
+    all.push_back({"lost-characters", fmt::format("{} damaged character{} cannot be recovered, {}", report.lost.count,
+                                                  plural_ending(report.lost), first_of(report.lost))});
   }
   if (report.resized.count > 0) {
-    all.push_back("the length of a PHP-serialized string changes in " + describe(report.resized) +
-                  "; check the number in s:N:");
+    all.push_back({"serialized-length", "the length of a PHP-serialized string changes in " + describe(report.resized) +
+                                            "; check the number in s:N:"});
   }
-  if (report.blobs.count > 0) all.push_back("binary data is left alone in " + describe(report.blobs));
+  if (report.blobs.count > 0) all.push_back({"binary-parts", "binary data is left alone in " + describe(report.blobs)});
   return all;
 }
 

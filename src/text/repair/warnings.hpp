@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "charsift/repair.hpp"
@@ -11,7 +12,12 @@ namespace charsift::repair {
 /// Such as "2 places, the first at offset 8, line 2".
 [[nodiscard]] std::string describe(const Places& places);
 
+struct Warning {
+  std::string_view code;  ///< Stable; docs/fix.md lists them.
+  std::string sentence;
+};
+
 /// What the user must know beyond the repairs themselves.
-[[nodiscard]] std::vector<std::string> warnings(const RepairReport& report);
+[[nodiscard]] std::vector<Warning> warnings(const RepairReport& report);
 
 }  // namespace charsift::repair

@@ -12,14 +12,15 @@ namespace charsift::checking {
 inline bool may_be_included(const Page& page) {
   const SniffOptions& source = page.options.source;
   if (page.server_code != markup::ServerCode::none) return page.server_code != markup::ServerCode::percent;
-  if (source.file_name.empty() || source.file_name == "-" || sniffing::stated_type(source)) return true;
-  return sniffing::type_for_file_name(source.file_name) || lowercase(source.file_name).ends_with(".tpl");
+  if (source.file_name.empty() || source.file_name == "-" || loading::stated_type(source)) return true;
+  return loading::type_for_file_name(source.file_name) || lowercase(source.file_name).ends_with(".tpl");
 }
 
 inline void check_bom_in_include(const Page& page, Report& report) {
   if (!page.has_utf8_bom()) return;
   const bool is_php = page.server_code == markup::ServerCode::php || page.after(page.mark()).starts_with("<?php");
-  const bool is_fragment = page.is(DocumentType::html) && !page.is_whole && !page.root.empty() && may_be_included(page);
+  const bool is_fragment =
+      page.is(DocumentType::html) && !page.is_whole && !page.outline.root.empty() && may_be_included(page);
   if (!is_php && (!is_fragment || page.find(Source::meta) != nullptr)) return;
   Fault fault{page.mark(),
               is_php ? "PHP sends this byte order mark as output, before any header"

@@ -7,7 +7,7 @@ namespace charsift::checking {
 
 inline void check_ineffective_css_charset(const Page& page, Report& report) {
   const Declaration* effective = page.find(Source::css_charset);
-  for (const auto& [rule, label] : page.charset_rules) {
+  for (const auto& [rule, label] : page.outline.charset_rules) {
     if (effective != nullptr && rule.data() == effective->whole.data()) continue;
     const bool at_start = page.is(DocumentType::css) && rule.data() == page.start().data();
     if (at_start && page.has_computed_label) continue;

@@ -9,7 +9,7 @@ namespace charsift::checking {
 inline void check_late_meta_charset(const Page& page, Report& report) {
   const Declaration* meta = page.find(Source::meta);
   if (meta == nullptr || !page.is(DocumentType::html)) return;
-  const std::uint64_t end = ByteLocator(page).byte_offset(page.offset_of(page.after(meta->whole)));
+  const std::uint64_t end = Locator(page).range_of(meta->whole).end;
   if (end <= markup::prescan_limit || page.is_template(page.offset_of(meta->whole))) return;
   report.add({meta->whole,
               fmt::format("the declaration ends at byte {}, past the first {}", end, markup::prescan_limit),

@@ -10,16 +10,17 @@ inline void check_missing_declaration(const Page& page, Report& report) {
   if (!page.is(DocumentType::html) || !page.is_whole || !page.declarations.empty()) return;
   if (page.has_computed_label || page.is_template()) return;
   const bool is_ascii = page.decision.ascii, is_utf8 = page.encoding == Encoding::utf_8 && page.malformed.empty();
-  Fault fault{page.head_tag.empty() ? page.start() : page.head_tag, "nothing declares the page's encoding",
-              "put <meta charset=\"utf-8\"> first in <head>"};
+  Fault fault{page.outline.head_tag.empty() ? page.start() : page.outline.head_tag,
+              "nothing declares the page's encoding", "put <meta charset=\"utf-8\"> first in <head>"};
   if (!is_ascii && !is_utf8) {
     fault.message += fmt::format(", which looks like {}", name(page.encoding));
     fault.advice = convert_advice;
   }
   // An ASCII page may belong to a legacy site, whose scripts and style sheets would inherit the new encoding.
-  if (is_utf8 && !is_ascii && !page.head_tag.empty() && page.first_non_ascii().data() > page.head_tag.data() &&
-      page.offset_of(page.after(page.head_tag)) < markup::prescan_limit - 32) {
-    fault.safe_fix = std::string(page.head_tag) + "<meta charset=\"utf-8\" />";
+  if (is_utf8 && !is_ascii && !page.outline.head_tag.empty() &&
+      page.first_non_ascii().data() > page.outline.head_tag.data() &&
+      page.offset_of(page.after(page.outline.head_tag)) < markup::prescan_limit - 32) {
+    fault.safe_fix = std::string(page.outline.head_tag) + "<meta charset=\"utf-8\" />";
   }
   report.add(std::move(fault));
 }

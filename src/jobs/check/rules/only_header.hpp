@@ -7,7 +7,7 @@ namespace charsift::checking {
 inline void check_only_header(const Page& page, Report& report) {
   if (!page.is_whole || page.declarations.size() != 1 || page.find(Source::header) == nullptr) return;
   if (page.has_computed_label || page.is_template()) return;
-  report.add({page.head_tag.empty() ? page.start() : page.head_tag,
+  report.add({page.outline.head_tag.empty() ? page.start() : page.outline.head_tag,
               "only the Content-Type header declares the encoding",
               page.is(DocumentType::xml) ? "add an XML declaration" : "add a meta element with a charset"});
 }

@@ -1,11 +1,11 @@
-#include "jobs/migrate/php.hpp"
+#include "syntax/php_tokens.hpp"
 
 #include <algorithm>
 
 #include "base/ascii.hpp"
 #include "syntax/server_code.hpp"
 
-namespace charsift::migration::php {
+namespace charsift::php {
 namespace {
 
 constexpr bool is_word_byte(char c) { return is_alnum(c) || c == '_' || c == '$' || (c & 0x80) != 0; }
@@ -62,4 +62,4 @@ Tokens argument(Tokens tokens, std::size_t at, std::size_t index) {
   return {};
 }
 
-}  // namespace charsift::migration::php
+}  // namespace charsift::php

@@ -1,28 +1,21 @@
-#include "document/weigh.hpp"
-
-#include <fmt/format.h>
+#include "document/byte_check.hpp"
 
 #include <algorithm>
 
 #include "base/families.hpp"
 #include "charsift/decoder.hpp"
 #include "document/fallback.hpp"
+#include "document/warnings.hpp"
 #include "text/detect/contest.hpp"
 #include "text/detect/forms.hpp"
 #include "text/detect/hints.hpp"
 #include "text/detect/mixture.hpp"
 
-namespace charsift::sniffing {
+namespace charsift::loading {
 namespace {
 
-using detection::Claim;
 using detection::decoder_of;
 
-// How far a claim is believed, as the cost in nats that the bytes must make up for.
-constexpr double deliberate = 18;   // Nobody writes ISO-8859-2 by accident.
-constexpr double habitual = 7;      // Servers and templates say ISO-8859-1 of anything.
-constexpr double self_evident = 0;  // So they do UTF-8, but UTF-8 shows itself.
-constexpr double preferred = 4;     // The user's default.
 constexpr double doubtful_guess = 0.9;
 
 bool is_undeclared(const Decision& decision) {
@@ -40,28 +33,26 @@ DetectOptions detect_options(const Decision& decision, const SniffOptions& optio
 }
 
 /// The encoding in force comes first. Weaker declarations follow, and with `Trust::bytes` misspelt ones.
-std::vector<Claim> gather_claims(const Decision& decision, const SniffOptions& options) {
-  std::vector<Claim> claims;
-  const auto add = [&claims](Encoding encoding, double weight) {
-    if (std::ranges::count(claims, decoder_of(encoding), [](const Claim& claim) { return decoder_of(claim.encoding); }))
-      return;
-    if (encoding == Encoding::windows_1252) weight = std::min(weight, habitual);
-    claims.push_back({encoding, encoding == Encoding::utf_8 ? self_evident : weight});
-  };
+std::vector<detection::Claim> gather_claims(const Decision& decision, const SniffOptions& options,
+                                            std::span<const Claim> others) {
   // A page's frames and scripts are often in another encoding than itself.
-  if (!is_undeclared(decision)) add(decision.encoding, decision.source == Source::link ? habitual : deliberate);
+  const auto claimant = [](Source source) { return source == Source::link ? Claimant::hint : Claimant::declaration; };
+  std::vector<Claim> claims;
+  claims.reserve(decision.evidence.size() + others.size() + 1);
+  if (!is_undeclared(decision)) claims.push_back({decision.encoding, claimant(decision.source)});
   for (const Evidence& evidence : decision.evidence) {
     if (evidence.encoding) {
-      add(*evidence.encoding, habitual);
+      claims.push_back({*evidence.encoding, claimant(evidence.source)});
     } else if (options.trust == Trust::bytes) {
       const auto meant = encoding_for_name(evidence.label);
       const auto near = meant ? meant : suggest_encoding(evidence.label);
-      if (near && detection::allowed_name(*near, detect_options(decision, options))) add(read_as(*near), habitual);
+      if (near && detection::allowed_name(*near, detect_options(decision, options)))
+        claims.push_back({read_as(*near), Claimant::hint});
     }
   }
-  // Of two that disagree one is wrong, so the stronger keeps only a small lead.
-  if (claims.size() > 1) claims[0].weight = std::min(claims[0].weight, habitual + 1);
-  return claims;
+  claims.insert(claims.end(), others.begin(), others.end());
+  if (is_undeclared(decision) && options.fallback) claims.push_back({decision.encoding, Claimant::preference});
+  return weigh_claims(claims);
 }
 
 /// Takes the language and sample from the candidate that has the decision's encoding; the others are alternatives.
@@ -82,11 +73,6 @@ void adopt(Decision& decision, Detection detection) {
   describe(decision, std::move(detection.candidates));
 }
 
-void warn_of_utf32(Decision& decision, Encoding encoding) {
-  decision.warnings.push_back(
-      fmt::format("the bytes look like {0}, which HTML forbids; name it with --from {0}", name(encoding)));
-}
-
 /// Whoever decodes binary data anyway, as with names that end in NUL, must not get its UTF-8 garbled.
 bool holds_utf8(const Decision& decision, const Window& window, const SniffOptions& options) {
   if (!detection::allowed_name(Encoding::utf_8, detect_options(decision, options))) return false;
@@ -105,46 +91,29 @@ bool accept_as_text(Decision& decision, Detection& detection, const Window& wind
   }
   const Encoding best = detection.candidates.front().encoding;
   if (decision.type != DocumentType::html || !is_utf32(best)) return true;
-  warn_of_utf32(decision, best);
+  warn(decision, warning::utf32_in_html, {name(best)});
   return false;
 }
 
-std::optional<detection::Mixture> mixture_in(const Window& window, Encoding encoding) {
-  const bool is_legacy = is_detectable(encoding) && extends_ascii(encoding) && encoding != Encoding::utf_8 &&
-                         encoding != Encoding::iso_2022_jp;
-  return is_legacy ? detection::find_mixture(window.bytes, decoder_of(encoding)) : std::nullopt;
-}
-
-void warn_of_mixture(Decision& decision, const detection::Mixture& mixture) {
-  decision.warnings.push_back(fmt::format("some lines are UTF-8, as at \"{}\", and reading them as {} garbles them",
-                                          mixture.sample, name(decision.encoding)));
-}
-
-void guess_undeclared(Decision& decision, const Window& window, const SniffOptions& options) {
-  std::vector<Claim> claims = gather_claims(decision, options);
-  if (options.fallback) claims.push_back({decision.encoding, preferred});
-  // Valid UTF-8 needs no declaration, and is not given up for a mere hint.
+void guess_undeclared(Decision& decision, const Window& window, const SniffOptions& options, detection::Claims claims) {
   const DetectOptions detecting = detect_options(decision, options);
-  Detection detection = guess(window, detecting);
+  // Valid UTF-8 needs no declaration, and is not given up for a mere hint.
+  const bool may_be_utf8 = claims.empty() || detection::measure_fit(window.bytes, Encoding::utf_8).errors == 0;
+  Detection detection = guess(window, detecting, may_be_utf8 ? detection::Claims() : claims);
   const bool is_utf8 = !detection.binary && detection.candidates.front().encoding == Encoding::utf_8;
-  if (!claims.empty() && !is_utf8) detection = guess(window, detecting, claims);
+  if (may_be_utf8 && !claims.empty() && !is_utf8) detection = guess(window, detecting, claims);
   if (!accept_as_text(decision, detection, window, options)) return;
 
-  const auto mixture = mixture_in(window, detection.candidates.front().encoding);
+  const auto mixture = detection::find_mixture(window.bytes, detection.candidates.front().encoding);
   if (mixture) {
-    // The UTF-8 must have no say in which legacy encoding the rest has.
-    Detection rest = guess({mixture->other_lines, false, window.ends_document}, detecting, claims);
+    Detection rest = guess({detection::without_utf8(window.bytes), false, window.ends_document}, detecting, claims);
     if (!rest.binary && rest.candidates.front().encoding != Encoding::utf_8) detection = std::move(rest);
   }
   adopt(decision, std::move(detection));
-  if (mixture) warn_of_mixture(decision, *mixture);
+  if (mixture) warn(decision, warning::mixed_encodings, {name(decision.encoding), mixture->sample});
   if (decision.confidence >= doubtful_guess) return;
-  const std::string rival = decision.alternatives.empty()
-                                ? ""
-                                : fmt::format(", and {} would also fit", name(decision.alternatives.front().encoding));
-  decision.warnings.push_back(fmt::format(
-      "nothing declares the encoding: {} is a guess{}; if the text is garbled, name the right one with --from",
-      name(decision.encoding), rival));
+  warn(decision, warning::uncertain_guess,
+       {name(decision.encoding), decision.alternatives.empty() ? "" : name(decision.alternatives.front().encoding)});
 }
 
 /// Short East Asian text in UTF-16 can pass for anything, so only a good deal of other text contradicts it.
@@ -165,23 +134,10 @@ bool contradicts(const Detection& detection, const Decision& decision, const Win
          (best.encoding == Encoding::utf_8 && decision.encoding != Encoding::cesu_8);
 }
 
-std::string who_says(const Decision& decision) {
-  switch (decision.source) {
-    case Source::bom:
-      return "the byte order mark says";
-    case Source::user:
-      return "--from says";
-    case Source::fallback:
-      return fmt::format("undeclared {} is", name(decision.type));
-    default:
-      return fmt::format("the {} says", name(decision.source));
-  }
-}
-
-void check_declared(Decision& decision, Window window, const SniffOptions& options) {
+void check_declared(Decision& decision, Window window, const SniffOptions& options, detection::Claims claims) {
   if (decision.source == Source::bom && window.starts_document)
     window.bytes.remove_prefix(byte_order_mark(decision.encoding).size());
-  Detection detection = guess(window, detect_options(decision, options), gather_claims(decision, options));
+  Detection detection = guess(window, detect_options(decision, options), claims);
   if (is_wide(decision.encoding) && may_be_wide(decision, window, detection)) return;
   if (!accept_as_text(decision, detection, window, options)) return;
   const Candidate& best = detection.candidates.front();
@@ -191,19 +147,17 @@ void check_declared(Decision& decision, Window window, const SniffOptions& optio
     describe(decision, std::move(detection.candidates));
     decision.confidence = 1;
     decision.alternatives.clear();
-    if (decision.source != Source::user) return;
-    if (const auto mixture = mixture_in(window, decision.encoding)) warn_of_mixture(decision, *mixture);
+    if (const auto mixture = detection::find_mixture(window.bytes, decision.encoding))
+      warn(decision, warning::mixed_encodings, {name(decision.encoding), mixture->sample});
     return;
   }
 
   decision.contradicted = true;
-  const std::string finding = fmt::format("{} {}, but the bytes look like {}", who_says(decision),
-                                          name(decision.encoding), detection.ascii ? "ASCII" : name(best.encoding));
-  if (!can_be_overruled(decision) || options.trust == Trust::declared) {
-    decision.warnings.push_back(finding + (can_be_overruled(decision) ? "; --trust bytes would follow them" : ""));
-    return describe(decision, std::move(detection.candidates));
-  }
-  decision.warnings.push_back(finding + ", and are read so");
+  const bool overrules = can_be_overruled(decision) && options.trust == Trust::bytes;
+  warn(decision, overrules ? warning::overruled : warning::contradicted,
+       {name(decision.source), name(decision.type), name(decision.encoding),
+        detection.ascii ? "ASCII" : name(best.encoding)});
+  if (!overrules) return describe(decision, std::move(detection.candidates));
   decision.ascii = detection.ascii;
   adopt(decision, std::move(detection));
   // Served JSON has its UTF-16 mark ignored, until now.
@@ -215,21 +169,23 @@ void check_declared(Decision& decision, Window window, const SniffOptions& optio
 
 }  // namespace
 
-bool awaits_weighing(const Decision& decision, const SniffOptions& options) {
+bool depends_on_bytes(const Decision& decision, const SniffOptions& options) {
   return options.detect && (is_undeclared(decision) || (options.trust == Trust::bytes && can_be_overruled(decision)));
 }
 
-void weigh(Decision& decision, const Window& window, const SniffOptions& options) {
+void check_bytes(Decision& decision, const Window& window, const SniffOptions& options,
+                 std::span<const Claim> other_claims) {
+  const std::vector<detection::Claim> claims = gather_claims(decision, options, other_claims);
   if (is_undeclared(decision)) {
-    guess_undeclared(decision, window, options);
+    guess_undeclared(decision, window, options, claims);
   } else if (extends_ascii(decision.encoding) || (is_wide(decision.encoding) && decision.source != Source::bom)) {
-    check_declared(decision, window, options);
+    check_declared(decision, window, options, claims);
   } else if (decision.source == Source::bom && decision.encoding == Encoding::utf_16le &&
              decision.type == DocumentType::html && window.bytes.starts_with(byte_order_mark(Encoding::utf_32le))) {
-    warn_of_utf32(decision, Encoding::utf_32le);
-  } else if (is_wide(decision.encoding)) {
+    warn(decision, warning::utf32_in_html, {name(Encoding::utf_32le)});
+  } else if (is_wide(decision.encoding) && window.wants_language) {
     decision.language = detection::language_of(decode(window.bytes.substr(0, 512), decision.encoding).text, {});
   }
 }
 
-}  // namespace charsift::sniffing
+}  // namespace charsift::loading

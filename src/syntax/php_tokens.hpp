@@ -6,7 +6,7 @@
 #include <vector>
 
 // As much of PHP's syntax as it takes to find calls and their literal arguments.
-namespace charsift::migration::php {
+namespace charsift::php {
 
 struct Token {
   enum class Type : std::uint8_t { word, string, mark };
@@ -27,4 +27,4 @@ void tokenize(std::string_view block, std::vector<Token>& tokens);
 /// hundred tokens of a call are looked at.
 [[nodiscard]] Tokens argument(Tokens tokens, std::size_t at, std::size_t index);
 
-}  // namespace charsift::migration::php
+}  // namespace charsift::php

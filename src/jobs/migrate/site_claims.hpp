@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "charsift/sniff.hpp"
+#include "document/loader.hpp"
 #include "jobs/migrate/site.hpp"
-#include "text/detect/guess.hpp"
 
 namespace charsift::migration {
 
@@ -22,26 +22,25 @@ struct Verdict {
 /// How many files speak for each legacy encoding.
 using Tally = std::map<Encoding, unsigned>;
 
-/// What speaks for an encoding besides the bytes themselves.
-class Witnesses {
- public:
-  // How far each is believed, as the cost in nats that the bytes must make up for.
-  static constexpr double includer = 16, header = 13, declaration = 12, neighbour = 6, preference = 3;
+using loading::Claimant;
 
-  /// A text file from DOS has to be recognised, or it would pass for the nearest of the web's encodings.
-  explicit Witnesses(bool may_be_dos = false) : may_be_dos_(may_be_dos) {}
+/// Gathers what a site says of one file or name, in words too, and has the loader weigh that against the bytes.
+class SiteClaims {
+ public:
+  /// Only a text file that stands alone can be in an encoding that browsers do not read.
+  explicit SiteClaims(bool is_plain_text = false) : is_plain_text_(is_plain_text) {}
 
   /// `who` is a phrase such as "its meta says koi8-r".
-  void add(Encoding encoding, double weight, const std::string& who);
-  /// Each encoding gets its share of the weight. `who` lacks the encoding's name at its end.
-  void add(const Tally& tally, double weight, std::string_view who);
+  void add(Encoding encoding, Claimant claimant, const std::string& who, double share = 1);
+  /// Each encoding gets its share. `who` lacks the encoding's name at its end.
+  void add(const Tally& tally, Claimant claimant, std::string_view who);
 
   [[nodiscard]] Verdict weigh(std::string_view bytes, const SniffOptions& options) const;
 
  private:
-  std::vector<detection::Claim> claims_;
+  loading::LoadContext context_{.wants_language = false};
   std::string evidence_;
-  bool may_be_dos_;
+  bool is_plain_text_;
 };
 
 /// The legacy encodings in each folder.

@@ -1,0 +1,67 @@
+#include "document/loader.hpp"
+
+#include "base/drain.hpp"
+#include "base/families.hpp"
+#include "base/utf8.hpp"
+#include "charsift/document.hpp"
+
+namespace charsift {
+namespace loading {
+
+LoadedDocument::LoadedDocument(std::string_view bytes, const SniffOptions& options, const LoadContext& context)
+    : bytes_(bytes) {
+  Decider decider(options, context);
+  decider.advance(bytes, 0, true);
+  ascii_end_ = static_cast<std::size_t>(decider.ascii_end());
+  utf8_end_ = static_cast<std::size_t>(decider.utf8_end());
+  bom_size_ = decider.bom_size();
+  server_code_ = decider.server_code();
+  is_decided_in_full_ = decider.finished();
+  decision = decider.take_decision();
+}
+
+std::string_view LoadedDocument::text(std::string& storage, const FaultListener& on_fault) {
+  const std::size_t start = decoder_start();
+  // Where there are shift states, ASCII's controls are no text.
+  const bool is_own_text = decision.encoding == Encoding::utf_8
+                               ? utf8_end_ + valid_utf8_prefix(bytes_.substr(utf8_end_)).size() == bytes_.size()
+                               : decision.ascii && !is_beyond_web(decision.encoding) && !is_stateful(decision.encoding);
+  if (is_own_text) return bytes_.substr(start - ascii_end_);
+
+  storage.clear();
+  storage.reserve(bytes_.size() + bytes_.size() / 4);
+  storage.append(bytes_.substr(0, ascii_end_));
+  Decoder decoder(decision.encoding, {on_fault ? OnError::fail : OnError::replace, Bom::keep});
+  for (std::string_view rest = bytes_.substr(start);
+       run_appending(decoder, rest, storage, true) != Status::input_empty;) {
+    on_fault(shifted(decoder.faults(), start).last, storage.size());
+    append_utf8(storage, replacement_character);
+  }
+  faults_ = shifted(decoder.faults(), start);
+  if (has_decoded_signature(decision.encoding) && !keeps_mark_ && storage.starts_with("\uFEFF")) storage.erase(0, 3);
+  return storage;
+}
+
+SourceMap<Decoder> LoadedDocument::source_map() const {
+  const StageCursor<Decoder> from{
+      .stage = Decoder(decision.encoding, {OnError::fail, Bom::keep}), .start = ascii_end_, .written = ascii_end_};
+  return {from, bytes_.substr(ascii_end_), utf8_size(replacement_character)};
+}
+
+}  // namespace loading
+
+Decision sniff(std::string_view bytes, const SniffOptions& options) {
+  return std::move(loading::LoadedDocument(bytes, options).decision);
+}
+
+Document decode_document(std::string_view bytes, const SniffOptions& options) {
+  loading::LoadedDocument loaded(bytes, options);
+  Document document;
+  const std::string_view text = loaded.text(document.text);
+  if (text.data() != document.text.data()) document.text = text;
+  document.decision = std::move(loaded.decision);
+  document.faults = loaded.faults();
+  return document;
+}
+
+}  // namespace charsift

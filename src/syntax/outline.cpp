@@ -1,0 +1,317 @@
+#include "syntax/outline.hpp"
+
+#include <algorithm>
+
+#include "base/ascii.hpp"
+
+namespace charsift::markup {
+namespace {
+
+using Role = Link::Role;
+
+std::optional<std::string_view> first_quoted(std::string_view text) {
+  take_until(text, "\"'");
+  const std::size_t end = text.empty() ? std::string_view::npos : text.find(text[0], 1);
+  if (end == std::string_view::npos) return std::nullopt;
+  return text.substr(1, end - 1);
+}
+
+CssOutline add_css_links(std::string_view text, ByteRange range, Outline& outline) {
+  CssOutline css = scan_css(slice(text, range));
+  for (const auto& [address, is_import] : css.urls)
+    outline.links.push_back({range_in(text, address), Link::Syntax::css, is_import ? Role::resource : Role::other});
+  return css;
+}
+
+void add_style_sheet(std::string_view text, ByteRange range, Outline& outline) {
+  const CssOutline css = add_css_links(text, range, outline);
+  outline.charset_rules.insert(outline.charset_rules.end(), css.charset_rules.begin(), css.charset_rules.end());
+  outline.selectors.insert(outline.selectors.end(), css.selectors.begin(), css.selectors.end());
+}
+
+void add_range(std::vector<ByteRange>& ranges, ByteRange next, bool continues) {
+  if (continues && !ranges.empty()) {
+    ranges.back().end = next.end;
+  } else {
+    ranges.push_back(next);
+  }
+}
+
+bool opens_page(std::string_view name) {
+  return is_any_of(name, "html", "head", "body", "frameset", "title", "meta", "link", "base", "style", "script",
+                   "noscript", "iframe", "center", "div", "table", "font", "img", "a", "p", "br");
+}
+
+class MarkupReader {
+ public:
+  MarkupReader(std::string_view text, const MarkupOptions& options, Outline& outline)
+      : text_(text), options_(options), is_xml_(options.dialect == Dialect::xml), outline_(outline) {}
+
+  void read();
+
+ private:
+  void add_piece(const Piece& piece);
+  void add_xml_declaration(std::string_view from);
+  void add_tag(const Tag& tag);
+  void add_page_structure(const Tag& tag);
+  void add_attribute(const Tag& tag, const Attribute& attribute);
+  void add_meta(const Tag& meta);
+  void add_link(const Tag& tag, const Attribute& attribute);
+  void add_image_candidates(const Tag& tag, std::string_view list);
+
+  std::string_view text_;
+  const MarkupOptions& options_;
+  bool is_xml_;
+  Outline& outline_;
+  std::vector<ByteRange> styles_;
+  Part previous_ = Part::text;
+  bool has_body_ = false, in_xml_style_ = false;
+};
+
+void MarkupReader::read() {
+  std::string_view start = text_;
+  take_prefix(start, "\uFEFF");
+  add_xml_declaration(trim_start(start));
+
+  Scanner scanner(options_.dialect, options_.server_code);
+  TagReader tags = TagReader::for_text(text_);
+  MetaPlace meta_place;
+  std::string_view rest = text_;
+  while (const auto piece = scanner.next(rest, true)) {
+    const Tag* tag = tags.add(*piece);
+    if (piece->part <= Part::tag_open) add_piece(*piece);
+    meta_place.add(*piece, tag);
+    if (tag != nullptr) add_tag(*tag);
+    if (options_.observer) options_.observer(*piece, tags.latest(), outline_);
+  }
+  for (const ByteRange style : styles_) add_style_sheet(text_, style, outline_);
+
+  // Counters and banners were often pasted in above the page's own start. A script may also print a feed, which a
+  // meta element would make ill-formed.
+  const std::string_view doctype = outline_.doctype;
+  const bool has_other_doctype = !doctype.empty() && !starts_with_any_case(trim_start(doctype.substr(7)), "html");
+  const bool is_html = opens_page(outline_.root) ? meta_place.is_whole_page() || outline_.has_head || has_body_
+                                                 : meta_place.is_whole_page() && !has_other_doctype;
+  if (!is_xml_ && is_html) outline_.meta_place = meta_place.offset();
+}
+
+void MarkupReader::add_piece(const Piece& piece) {
+  const ByteRange range{piece.offset, piece.offset + piece.bytes.size()};
+  const Part part = piece.part;
+  if (part == Part::server_code) {
+    outline_.server_code.push_back(range);
+    if (options_.server_code == ServerCode::php) php::tokenize(slice(text_, range), outline_.php);
+  } else if (part == Part::style || (in_xml_style_ && (part == Part::text || part == Part::cdata))) {
+    add_range(styles_, range, previous_ == part);
+  } else if (part == Part::script) {
+    add_range(outline_.scripts, range, previous_ == part);
+  }
+  previous_ = part;
+  if (!outline_.root.empty()) return;
+
+  if (part == Part::declaration && starts_with_any_case(piece.bytes, "doctype")) outline_.doctype = slice(text_, range);
+  // Code and the marks of templates can stand before the declaration, since they print nothing.
+  const bool is_computed = options_.is_template || !outline_.server_code.empty();
+  if (is_computed && outline_.labels.empty() && !text_.substr(0, range.begin).ends_with("<!--"))
+    add_xml_declaration(text_.substr(range.begin));
+}
+
+void MarkupReader::add_xml_declaration(std::string_view from) {
+  const auto label = xml_declaration_label(from.substr(0, prescan_limit));
+  if (!label) return;
+  const ByteRange whole = range_in(text_, from.substr(0, from.find('>') + 1));
+  outline_.labels.push_back({Label::Kind::xml_declaration, range_in(text_, *label), whole, has_placeholder(*label)});
+}
+
+void MarkupReader::add_tag(const Tag& tag) {
+  in_xml_style_ = is_xml_ && !tag.closes && tag.name == "style" && !slice(text_, tag.range).ends_with("/>");
+  if (tag.closes) {
+    outline_.closes_body = outline_.closes_body || (has_body_ && is_any_of(tag.name, "body"));
+    return;
+  }
+  if (outline_.root.empty()) outline_.root = tag.name;
+  const auto names_encoding = [](const Attribute& one) {
+    return one.name.size() >= 8 && is_any_of(one.name.substr(one.name.size() - 8), "encoding");
+  };
+  if (is_xml_ && std::ranges::any_of(tag.attributes, names_encoding)) outline_.settings.push_back(tag.range);
+  // Of XML, only XHTML and SVG have HTML's links, and only XHTML its declarations.
+  if (is_xml_ && !is_any_of(outline_.root, "html", "svg")) return;
+  if (!is_xml_ || is_any_of(outline_.root, "html")) add_page_structure(tag);
+  for (const Attribute& attribute : tag.attributes) add_attribute(tag, attribute);
+}
+
+void MarkupReader::add_page_structure(const Tag& tag) {
+  if (is_any_of(tag.name, "meta")) {
+    add_meta(tag);
+  } else if (is_any_of(tag.name, "html", "head")) {
+    outline_.has_head = true;
+    if (outline_.head_tag.empty() && is_any_of(tag.name, "head")) outline_.head_tag = slice(text_, tag.range);
+  } else if (is_any_of(tag.name, "body", "frameset")) {
+    has_body_ = true;
+  } else if (is_any_of(tag.name, "form")) {
+    const auto range_of = [&](std::string_view name) {
+      const Attribute* attribute = tag.find(name);
+      return attribute != nullptr ? std::optional(attribute->value_range()) : std::nullopt;
+    };
+    outline_.forms.push_back({tag.range.begin, range_of("action"), range_of("accept-charset")});
+  }
+}
+
+void MarkupReader::add_attribute(const Tag& tag, const Attribute& attribute) {
+  const std::string_view name = attribute.name, value = attribute.value;
+  const bool is_url = holds_url(tag.name, name);
+  if (is_url) {
+    add_link(tag, attribute);
+  } else if (is_any_of(name, "srcset")) {
+    add_image_candidates(tag, value);
+  } else if (is_any_of(name, "style") && value.find('(') != std::string_view::npos) {
+    add_css_links(text_, attribute.value_range(), outline_);
+  }
+  if (is_any_of(name.substr(0, 2), "on") || (is_url && is_any_of(trim_start(value).substr(0, 11), "javascript:")) ||
+      (is_any_of(name, "value") && is_any_of(tag.name, "option", "param")))
+    outline_.inline_code.push_back(attribute.value_range());
+}
+
+void MarkupReader::add_meta(const Tag& meta) {
+  for (const Label& label : meta_labels(meta)) {
+    outline_.labels.push_back(label);
+    if (!outline_.first_meta && label.range.size() > 0) outline_.first_meta = meta.range;
+  }
+  const Attribute* equivalent = meta.find("http-equiv");
+  const Attribute* content = meta.find("content");
+  if (equivalent == nullptr || content == nullptr || !is_any_of(equivalent->value, "refresh")) return;
+  std::string_view url = trim_start(content->value, "0123456789.;, \t");
+  if (starts_with_any_case(url, "url")) url = trim_start(url.substr(3), "= \t");
+  outline_.links.push_back({range_in(text_, trim(url, "'\" "))});
+}
+
+void MarkupReader::add_link(const Tag& tag, const Attribute& attribute) {
+  Link link{.target = range_in(text_, trim(attribute.value)), .element = tag.name};
+  const bool is_script = is_any_of(tag.name, "script");
+  if ((is_script || is_any_of(tag.name, "link", "a")) && &attribute == tag.find(is_script ? "src" : "href")) {
+    const Attribute* relation = is_any_of(tag.name, "link") ? tag.find("rel") : nullptr;
+    if (is_script || (relation != nullptr && lowercase(relation->value).find("stylesheet") != std::string::npos))
+      link.role = Role::resource;
+    if (const Attribute* charset = tag.find("charset")) link.charset = charset->value_range();
+    link.has_integrity = tag.find("integrity") != nullptr;
+  }
+  outline_.links.push_back(link);
+}
+
+// https://html.spec.whatwg.org/#parse-a-srcset-attribute
+void MarkupReader::add_image_candidates(const Tag& tag, std::string_view list) {
+  // The parts of a computed list are no addresses as they stand.
+  const std::string_view element = has_placeholder(list) ? std::string_view() : tag.name;
+  while (!(list = trim_start(list, ", \t\r\n\f")).empty()) {
+    const std::string_view url = take_until(list, ascii_whitespace);
+    outline_.links.push_back({.target = range_in(text_, trim_end(url, ",")), .element = element});
+    if (!url.ends_with(',')) take_until(list, ",");
+  }
+}
+
+bool is_php_string(const php::Token& token) { return token.type == php::Token::Type::string; }
+
+// In `__DIR__ . '/head.php'` and the like, the last literal names the file.
+void add_php_include(std::string_view text, php::Tokens statement, Outline& outline) {
+  const php::Token* last = nullptr;
+  for (const php::Token& token : statement.first(std::min<std::size_t>(statement.size(), 40))) {
+    if (is_php_string(token)) last = &token;
+    if (!is_php_string(token) && token.text == ";") break;
+  }
+  if (last != nullptr) outline.links.push_back({range_in(text, last->text), Link::Syntax::file_path, Role::include});
+}
+
+void add_php_header(std::string_view text, std::size_t at, Outline& outline) {
+  const std::string_view function = outline.php[at].text;
+  const php::Tokens first = php::argument(outline.php, at, 0), second = php::argument(outline.php, at, 1);
+  if (first.empty() || !is_php_string(first[0])) return;
+  if (is_any_of(function, "header") && starts_with_any_case(trim_start(first[0].text), "content-type")) {
+    for (const php::Token& token : first) {
+      if (!is_php_string(token)) continue;
+      if (const auto label = charset_parameter(token.text))
+        outline.labels.push_back({Label::Kind::php_header, range_in(text, *label)});
+      if (trim_end(token.text, " \\\"'").ends_with('='))
+        outline.computed_headers.push_back(range_in(text, function).begin);
+    }
+  } else if (first[0].text == "default_charset" && !second.empty() && !second[0].text.empty()) {
+    if (second.size() == 1 && is_php_string(second[0])) {
+      outline.labels.push_back({Label::Kind::php_default_charset, range_in(text, second[0].text)});
+    } else {
+      outline.computed_headers.push_back(range_in(text, function).begin);
+    }
+  }
+}
+
+void add_printed_metas(std::string_view text, std::string_view string, Outline& outline) {
+  for (take_until(string, "<"); take_prefix(string, "<"); take_until(string, "<")) {
+    if (!starts_with_any_case(string, "meta")) continue;
+    if (const auto label = charset_parameter(trim_end(take_until(string, "<>"), "/")))
+      outline.printed_labels.push_back(range_in(text, *label));
+  }
+}
+
+// The labels and includes in `outline.php`.
+void add_php(std::string_view text, Outline& outline) {
+  const php::Tokens tokens = outline.php;
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    const std::string_view word = tokens[at].text;
+    if (is_php_string(tokens[at])) {
+      add_printed_metas(text, word, outline);
+    } else if (is_any_of(word, "include", "include_once", "require", "require_once", "readfile", "virtual")) {
+      add_php_include(text, tokens.subspan(at), outline);
+    } else if (is_any_of(word, "header", "ini_set") && php::is_call(tokens, at)) {
+      add_php_header(text, at, outline);
+    }
+  }
+}
+
+}  // namespace
+
+Outline outline_markup(std::string_view text, const MarkupOptions& options) {
+  Outline outline;
+  MarkupReader(text, options, outline).read();
+  add_php(text, outline);
+  return outline;
+}
+
+Outline outline_css(std::string_view text) {
+  Outline outline;
+  add_style_sheet(text, {text.starts_with("\uFEFF") ? 3U : 0U, text.size()}, outline);
+  // Browsers heed only one place and spelling, but tools heed the others.
+  for (const auto& [rule, label] : outline.charset_rules) {
+    outline.labels.push_back(
+        {Label::Kind::css_charset, range_in(text, label), range_in(text, rule), has_placeholder(label)});
+  }
+  return outline;
+}
+
+void add_includes(std::string_view text, std::string_view keyword, Outline& outline) {
+  constexpr std::size_t reach = 1024;
+  for (std::size_t at = text.find(keyword); at != std::string_view::npos; at = text.find(keyword, at + 1)) {
+    const std::string_view before = trim_end(text.substr(0, at));
+    if (!before.ends_with("<!--#") && !before.ends_with('{') && !before.ends_with('%') && !before.ends_with("%@"))
+      continue;
+    std::string_view rest = trim_start(text.substr(at + keyword.size(), reach));
+    const Link::Syntax syntax = rest.starts_with("virtual") ? Link::Syntax::markup : Link::Syntax::file_path;
+    if (const auto target = first_quoted(take_until(rest, ">}")))
+      outline.links.push_back({range_in(text, *target), syntax, Role::include});
+  }
+}
+
+bool holds_url(std::string_view element, std::string_view attribute) {
+  if (is_any_of(attribute, "href", "src", "xlink:href", "lowsrc", "longdesc")) return true;
+  return is_any_of(attribute, "action", "formaction", "poster", "background", "cite", "data", "manifest") &&
+         is_any_of(element, "form", "button", "input", "video", "body", "table", "thead", "tbody", "tfoot", "tr", "td",
+                   "th", "blockquote", "q", "del", "ins", "object", "html");
+}
+
+std::optional<std::string_view> charset_parameter(std::string_view value) {
+  auto label = content_label(value);
+  if (!label) return std::nullopt;
+  // In code, escaped quotes can surround it, and `\r\n` follow it.
+  std::string_view rest = trim_start(*label, "\\\"'");
+  label = take_until(rest, "\\\"'");
+  return label->empty() || equals_any_case(*label, "binary") ? std::nullopt : label;
+}
+
+}  // namespace charsift::markup
