@@ -234,7 +234,7 @@ std::optional<Encoding> encoding_for_xml_label(std::string_view label) {
   if (!named || is_wide(*named) || named == Encoding::bocu_1) return web;
   if (!is_single_byte(*named)) return read_as(*named);
   const auto characters = index::code_points(*named);
-  const auto reads_as_itself = [&](char c) { return characters[static_cast<std::uint8_t>(c)] == c; };
+  const auto reads_as_itself = [&](std::uint8_t byte) { return characters[byte] == byte; };
   const bool fits = std::ranges::all_of(std::string_view("<?xml version=\"1.0\" encoding?>"), reads_as_itself);
   return fits ? read_as(*named) : web;
 }

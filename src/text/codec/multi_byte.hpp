@@ -68,13 +68,13 @@ class MultiByte {
     if (match.prefix_size == bytes.size() && !at_end) return Step::need_more();
     if (match.size > 0) return emit_next(match, match.size, state.position);
     // An unassigned code is one error. As on the web, it ends before an ASCII byte, which is read again.
-    const std::size_t size = std::max<std::size_t>(match.prefix_size + 1U, code_size(byte_at(bytes, 0)));
-    std::uint8_t taken = 1;
+    const std::size_t size = std::max<std::size_t>(match.prefix_size + 1, code_size(byte_at(bytes, 0)));
+    std::size_t taken = 1;
     for (; taken < size; ++taken) {
       if (taken == bytes.size()) return Step::need_more();
       if (is_ascii(byte_at(bytes, taken))) break;
     }
-    return Step::error(taken);
+    return Step::error(static_cast<std::uint8_t>(taken));
   }
 
   Encoded encode(char32_t code_point) noexcept {
