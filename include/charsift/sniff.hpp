@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "charsift/decoder.hpp"
 #include "charsift/detect.hpp"
 #include "charsift/encoding.hpp"
 #include "charsift/stage.hpp"
@@ -54,6 +55,8 @@ struct SniffOptions {
   bool samples = false;
   /// Whether plain text may be found to be in an encoding that browsers do not read, such as a DOS code page.
   bool dos = true;
+  /// For a document in EBCDIC. A `Transcoder` also uses it for its target.
+  EbcdicNewline ebcdic_newline = EbcdicNewline::nel;
 };
 
 /// One place that names an encoding.

@@ -16,6 +16,8 @@ void add_source_options(const Parser& command, SniffOptions& options) {
   source.choice<DocumentType>("--type", "The kind of document; else from the header, the extension or the content",
                               options.type, options::types);
   source.choice<Trust>("--trust", "What wins when the bytes contradict a declaration", options.trust, options::trusts);
+  source.choice<EbcdicNewline>("--ebcdic-newline", "Whether EBCDIC's byte 15 is U+0085 (nel) or a line feed",
+                               options.ebcdic_newline, options::ebcdic_newlines);
   source.option("--link-charset", "LABEL", "The charset that the linking page gives or has", options.link_charset);
   source.option("--hint-language", "TAG", "The likely language, such as ru or zh-TW", options.language);
   source.option("--hint-url", "URL", "Where the document came from; its top-level domain steers detection",

@@ -80,7 +80,16 @@ void add_xml_declaration(std::string_view head, Decision& decision) {
   const std::string_view start = decision.type == DocumentType::xml ? trim_start(head) : head;
   const auto label = markup::xml_declaration_label(start);
   if (!label) return;
-  decision.evidence.push_back(from_label(Source::xml_declaration, *label, label->data() - head.data()));
+  Evidence evidence = from_label(Source::xml_declaration, *label, label->data() - head.data());
+  // XML parsers know more encodings than browsers do.
+  if (decision.type == DocumentType::xml &&
+      evidence.encoding.value_or(Encoding::replacement) == Encoding::replacement) {
+    if (const auto named = encoding_for_xml_label(*label)) {
+      evidence.encoding = named;
+      evidence.note.clear();
+    }
+  }
+  decision.evidence.push_back(std::move(evidence));
   if (Evidence& found = decision.evidence.back(); !found.encoding && decision.type == DocumentType::xml) {
     if (const auto other = encoding_for_xml_label(*label))
       found = {found.source, found.label, read_as(*other), found.offset};

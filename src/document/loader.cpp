@@ -9,7 +9,7 @@ namespace charsift {
 namespace loading {
 
 LoadedDocument::LoadedDocument(std::string_view bytes, const SniffOptions& options, const LoadContext& context)
-    : bytes_(bytes) {
+    : bytes_(bytes), ebcdic_newline_(options.ebcdic_newline) {
   Decider decider(options, context);
   decider.advance(bytes, 0, true);
   ascii_end_ = static_cast<std::size_t>(decider.ascii_end());
@@ -31,7 +31,7 @@ std::string_view LoadedDocument::text(std::string& storage, const FaultListener&
   storage.clear();
   storage.reserve(bytes_.size() + bytes_.size() / 4);
   storage.append(bytes_.substr(0, ascii_end_));
-  Decoder decoder(decision.encoding, {on_fault ? OnError::fail : OnError::replace, Bom::keep});
+  Decoder decoder = this->decoder(on_fault ? OnError::fail : OnError::replace);
   for (std::string_view rest = bytes_.substr(start);
        run_appending(decoder, rest, storage, true) != Status::input_empty;) {
     on_fault(shifted(decoder.faults(), start).last, storage.size());
@@ -43,8 +43,7 @@ std::string_view LoadedDocument::text(std::string& storage, const FaultListener&
 }
 
 SourceMap<Decoder> LoadedDocument::source_map() const {
-  const StageCursor<Decoder> from{
-      .stage = Decoder(decision.encoding, {OnError::fail, Bom::keep}), .start = ascii_end_, .written = ascii_end_};
+  const StageCursor<Decoder> from{.stage = decoder(OnError::fail), .start = ascii_end_, .written = ascii_end_};
   return {from, bytes_.substr(ascii_end_), utf8_size(replacement_character)};
 }
 

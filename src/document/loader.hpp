@@ -39,6 +39,11 @@ class LoadedDocument {
   /// From offsets in `text` to the bytes. Only for text that needed `storage`, and has kept its mark.
   [[nodiscard]] SourceMap<Decoder> source_map() const;
 
+  /// The decoder that `text` uses.
+  [[nodiscard]] Decoder decoder(OnError on_error) const {
+    return Decoder(decision.encoding, {on_error, Bom::keep, ebcdic_newline_});
+  }
+
   /// For decoding into memory of one's own: the bytes before `ascii_end` are ASCII that is its own text, and those from
   /// `decoder_start` on are the decoder's.
   [[nodiscard]] std::size_t ascii_end() const noexcept { return ascii_end_; }
@@ -48,6 +53,7 @@ class LoadedDocument {
   std::string_view bytes_;
   std::size_t ascii_end_, utf8_end_, bom_size_;
   markup::ServerCode server_code_;
+  EbcdicNewline ebcdic_newline_;
   bool is_decided_in_full_, keeps_mark_ = false;
   Faults faults_;
 };

@@ -68,7 +68,7 @@ std::string_view StreamLoader::ready() const noexcept {
 
 void StreamLoader::start_decoder() {
   if (std::exchange(has_decoder_, true)) return;
-  decoder_.replace(Decoder(decider_.decision().encoding, {on_error_, Bom::keep}), offset_);
+  decoder_.replace(Decoder(decider_.decision().encoding, {on_error_, Bom::keep, options_.ebcdic_newline}), offset_);
 }
 
 Progress StreamLoader::decode(std::string_view in, std::span<char> out, bool last) {

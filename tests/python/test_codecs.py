@@ -133,3 +133,12 @@ def test_pythons_own_codecs_read_what_we_write_and_we_what_they_do(codec):
     assert not text.isascii()
     assert text.encode(codec).decode(f"charsift-{codec}") == text
     assert charsift.encode(text, codec).decode(codec) == text
+
+
+def test_ebcdics_newline_can_be_a_line_feed():
+    data, options = b"\x81\x15\x82\x15", {"encoding": "ibm1047", "ebcdic_newline": "lf"}
+    assert charsift.decode(data, encoding="ibm1047").text == "a\x85b\x85"
+    assert charsift.decode(data, **options).text == data.decode(charsift.sniff(data, **options).codec) == "a\nb\n"
+    assert list(charsift.open(io.BytesIO(data), **options)) == ["a\n", "b\n"]
+    assert charsift.encode("a\nb\n", "ibm1047-lf") == data
+    assert charsift.sniff(data, encoding="cp850", ebcdic_newline="lf").codec == "charsift-ibm850"

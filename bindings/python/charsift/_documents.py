@@ -34,19 +34,22 @@ class SourceOptions(TypedDict, total=False):
     """The only encodings that detection may choose."""
     default: str | None
     """The encoding of HTML and text that give no sign."""
+    ebcdic_newline: Literal["nel", "lf"] | None
+    """Whether EBCDIC's byte 15 is U+0085 or a line feed."""
 
 
 class Decision:
     """A document's encoding, and how that was found."""
 
-    __slots__ = ("_found", "encoding", "source")
+    __slots__ = ("_found", "_newline", "encoding", "source")
 
     encoding: str
     """Its name on the web, such as "Shift_JIS"."""
     source: str
     """One of bom, user, header, meta, xml-declaration, css-charset, link, detected and default."""
 
-    def __init__(self, found: _native.Decision) -> None:
+    def __init__(self, found: _native.Decision, options: _native.Options | None = None) -> None:
+        self._newline = options.get("ebcdic_newline") if options else None
         self.encoding, self.source = found[:2]
         self._found: _native.Decision | Callable[[], _native.Decision] = found
 
@@ -59,6 +62,8 @@ class Decision:
     @property
     def codec(self) -> str:
         """A name for `bytes.decode` that gives the same text: Python's own for Unicode, else one of our codecs'."""
+        if self._newline == "lf" and (with_line_feeds := _native.encoding_name(f"{self.encoding}-lf")):
+            return codec_name(with_line_feeds)
         return python_name(None, self.encoding, self.source == "bom") or codec_name(self.encoding)
 
     @property
@@ -112,6 +117,7 @@ class Document(Decision):
 
     def __init__(self, data: Buffer, errors: str, options: _native.Options) -> None:
         self.text, self.replacements, self.encoding, self.source, found = _native.decode(data, errors, options)
+        self._newline = options.get("ebcdic_newline")
         self._found = found or (lambda: _native.sniff(data, options, True))
 
     def __str__(self) -> str:
@@ -131,7 +137,7 @@ class Response(Protocol):
 
 def sniff(data: Buffer, content_type: str | None = None, **options: Unpack[SourceOptions]) -> Decision:
     """Decides the encoding as `decode` does, without decoding."""
-    return Decision(_native.sniff(data, {"content_type": content_type, **options}, True))
+    return Decision(_native.sniff(data, {"content_type": content_type, **options}, True), options)
 
 
 def decode(

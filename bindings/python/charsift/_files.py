@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from typing import IO, TYPE_CHECKING, Literal, Unpack
 
 from charsift import _native
-from charsift._codecs import codec_name, reads_streams
+from charsift._codecs import reads_streams
 from charsift._documents import Decision, SourceOptions
 from charsift._python_names import WITH_BOM
 
@@ -51,7 +51,7 @@ def _sniff(stream: IO[bytes], options: Mapping[str, object], copy: IO[bytes] | N
         if copy is not None:
             copy.write(chunk)
         if found := sniffer.feed(chunk, not chunk):
-            return Decision(found)
+            return Decision(found, options)
 
 
 def _codec(decision: Decision) -> str:
@@ -60,7 +60,7 @@ def _codec(decision: Decision) -> str:
     if decision.encoding == "UTF-8":
         return "utf-8"
     if reads_streams(decision.encoding):
-        return codec_name(decision.encoding)
+        return decision.codec
     if decision.encoding == "replacement":
         raise LookupError("the file declares an encoding that browsers refuse to read; use decode() with encoding=")
     raise LookupError(f"{decision.encoding} cannot be read as a stream; use decode()")

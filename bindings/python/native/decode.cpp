@@ -10,6 +10,7 @@
 #include "base/families.hpp"
 #include "bindings.hpp"
 #include "charsift/decoder.hpp"
+#include "codec_name.hpp"
 #include "distinct.hpp"
 #include "document/stream_loader.hpp"
 #include "document/warnings.hpp"
@@ -22,11 +23,11 @@ namespace {
 /// Decodes one buffer to a str under one of Python's error handlers.
 class Reading {
  public:
-  Reading(py::handle data, std::string_view bytes, Encoding encoding, const std::string& errors)
+  Reading(py::handle data, std::string_view bytes, const Decoder& decoder, const std::string& errors)
       : bytes_(bytes),
-        encoding_(encoding),
+        decoder_(decoder),
         replaces_(errors == "replace"),
-        handler_(errors, PyExc_UnicodeDecodeError, encoding, data, bytes.size()),
+        handler_(errors, PyExc_UnicodeDecodeError, decoder.encoding(), data, bytes.size()),
         text_(bytes.size()) {}
 
   /// Takes the bytes before `ascii_end` as they are, and decodes those from `start`, as if `primer` came before them.
@@ -36,7 +37,7 @@ class Reading {
       const Unlocked unlocked(ascii_end);
       text_.append_ascii(bytes_.substr(0, ascii_end));
     }
-    return read_with(Decoder(encoding_, {OnError::fail, Bom::keep}), start, last, primer);
+    return read_with(decoder_, start, last, primer);
   }
 
   [[nodiscard]] py::str text() { return text_.finish(); }
@@ -77,7 +78,7 @@ class Reading {
   }
 
   std::string_view bytes_;
-  Encoding encoding_;
+  Decoder decoder_;  // In its first state. It stops at each fault.
   bool replaces_;
   ErrorHandler handler_;
   StrBuilder text_;
@@ -115,7 +116,7 @@ py::tuple decode_whole(py::handle data, const std::string& errors, const py::dic
   const Bytes bytes(data);
   const loading::LoadedDocument loaded = load(bytes.view(), keywords, {.wants_warnings = !PyBytes_Check(data.ptr())});
   const Decision& decision = loaded.decision;
-  Reading reading(data, bytes.view(), decision.encoding, errors);
+  Reading reading(data, bytes.view(), loaded.decoder(OnError::fail), errors);
   reading.read(loaded.ascii_end(), loaded.decoder_start(), true);
   py::object text = reading.text();
   if (has_decoded_signature(decision.encoding)) text = text.attr("removeprefix")("\uFEFF");
@@ -126,7 +127,9 @@ py::tuple decode_whole(py::handle data, const std::string& errors, const py::dic
 py::tuple decode_part(py::handle data, const std::string& encoding, const std::string& errors, bool last,
                       const std::string& primer) {
   const Bytes bytes(data);
-  Reading reading(data, bytes.view(), options::encoding(encoding), errors);
+  const CodecName codec(encoding);
+  const Decoder decoder(options::encoding(codec.encoding), {OnError::fail, Bom::keep, codec.newline});
+  Reading reading(data, bytes.view(), decoder, errors);
   const std::size_t read = reading.read(0, 0, last, primer);
   return py::make_tuple(reading.text(), read);
 }
@@ -165,8 +168,10 @@ class StreamSniffer {
 };
 
 py::object encoding_name(py::handle typed) {
-  const auto found = encoding_for_name(Utf8(typed).view());
-  return str_or_none(found ? name(*found) : "");
+  const Utf8 text(typed);
+  const CodecName codec(text.view());
+  const auto found = encoding_for_name(codec.encoding);
+  return str_or_none(found ? std::string(name(*found)) + (codec.newline == EbcdicNewline::lf ? "-lf" : "") : "");
 }
 
 }  // namespace

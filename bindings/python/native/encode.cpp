@@ -6,6 +6,7 @@
 #include "base/utf8.hpp"
 #include "bindings.hpp"
 #include "charsift/encoder.hpp"
+#include "codec_name.hpp"
 #include "error_handler.hpp"
 
 namespace charsift::python {
@@ -39,8 +40,7 @@ struct Cursor {
 /// Encodes a stream of str under one of Python's error handlers.
 class Writer {
  public:
-  Writer(py::handle typed, bool round_trip)
-      : encoding_(options::target(Utf8(typed).view())), encoder_(encoding_, {.round_trip = round_trip}) {}
+  Writer(py::handle typed, bool round_trip) : Writer(CodecName(Utf8(typed).view()), round_trip) {}
 
   /// Works on a copy, so that neither an exception nor another thread meets a half-changed state.
   py::bytes write(py::handle text, const std::string& errors, bool last) {
@@ -58,6 +58,10 @@ class Writer {
   }
 
  private:
+  Writer(CodecName codec, bool round_trip)
+      : encoding_(options::target(codec.encoding)),
+        encoder_(encoding_, {.round_trip = round_trip, .ebcdic_newline = codec.newline}) {}
+
   void append(py::handle text, const std::string& errors, bool last, std::string& bytes) {
     const Utf8 utf8(text);
     ErrorHandler handler(errors, PyExc_UnicodeEncodeError, encoding_, text, py::len(text));

@@ -54,7 +54,7 @@ TargetWriter::TargetWriter(const TranscodeOptions& options, DocumentType type, b
     : composes_(options.unmappable == Unmappable::translit),
       joins_substitutes_(!composes_ && !is_beyond_web(options.to)),
       shifts_(is_stateful(options.to)),
-      encoder_(options.to, {.round_trip = true}),
+      encoder_(options.to, {.round_trip = true, .ebcdic_newline = options.source.ebcdic_newline}),
       holds_([to = options.to](char32_t character) { return can_encode(to, character); }),
       substitutes_(options, type, type_is_guessed, holds_),
       sink_(std::move(sink)),

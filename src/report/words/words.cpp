@@ -60,6 +60,8 @@ bool set(SniffOptions& options, std::string_view name, std::string_view value) {
     options.file_name = value;
   } else if (name == "trust") {
     options.trust = choose(name, value, trusts);
+  } else if (name == "ebcdic_newline") {
+    options.ebcdic_newline = choose(name, value, ebcdic_newlines);
   } else if (name == "link_charset") {
     options.link_charset = value;
   } else if (name == "hint_url") {

@@ -24,6 +24,7 @@ inline constexpr Word<DocumentType> types[] = {{"html", DocumentType::html}, {"x
                                                {"css", DocumentType::css},   {"script", DocumentType::script},
                                                {"json", DocumentType::json}, {"text", DocumentType::text}};
 inline constexpr Word<Trust> trusts[] = {{"declared", Trust::declared}, {"bytes", Trust::bytes}};
+inline constexpr Word<EbcdicNewline> ebcdic_newlines[] = {{"nel", EbcdicNewline::nel}, {"lf", EbcdicNewline::lf}};
 inline constexpr Word<Malformed> errors[] = {{"fail", Malformed::fail}, {"replace", Malformed::replace}};
 inline constexpr Word<Unmappable> unmappables[] = {
     {"fail", Unmappable::fail},         {"html", Unmappable::html}, {"xml", Unmappable::xml},
@@ -70,9 +71,9 @@ struct UnknownEncoding : std::invalid_argument {
 /// Adds names that commas separate. For one that cannot be detected, the message advises `naming_option`.
 void add_candidates(std::string_view list, std::vector<Encoding>& candidates, std::string_view naming_option);
 
-inline constexpr std::string_view source_names[] = {"content_type", "encoding",     "type",     "file_name",
-                                                    "trust",        "link_charset", "hint_url", "hint_language",
-                                                    "candidates",   "default"};
+inline constexpr std::string_view source_names[] = {"content_type", "encoding",     "type",          "file_name",
+                                                    "trust",        "link_charset", "hint_url",      "hint_language",
+                                                    "candidates",   "default",      "ebcdic_newline"};
 
 /// Sets one of `source_names` and returns true, or returns false for any other name. `candidates` adds to those that
 /// there are.

@@ -18,10 +18,10 @@ class CodeReader {
   [[nodiscard]] static const CodeReader& of(index::PackedTable table);
 
   struct Match {
-    std::uint8_t size = 0;         ///< Of the longest code that the bytes start with; 0 if there is none.
-    std::uint8_t length = 0;       ///< Of its text, in characters.
-    char32_t character = 0;        ///< The one that was asked for.
-    std::size_t prefix_size = 0;   ///< How many of the bytes are the start of a longer code.
+    std::uint8_t size = 0;        ///< Of the longest code that the bytes start with; 0 if there is none.
+    std::uint8_t length = 0;      ///< Of its text, in characters.
+    char32_t character = 0;       ///< The one that was asked for.
+    std::size_t prefix_size = 0;  ///< How many of the bytes are the start of a longer code.
   };
   /// `position` chooses among the characters of the code's text.
   [[nodiscard]] Match match(std::string_view bytes, std::size_t position) const noexcept;
