@@ -19,7 +19,7 @@ endfunction()
 add_library(charsift_core STATIC)
 add_library(charsift::core ALIAS charsift_core)
 charsift_modules(charsift_core base base/tables base/simd syntax syntax/http syntax/sql text/codec text/escape text/detect
-                 text/repair text/repair/core_only document)
+                 text/repair text/repair/core_only document document/fix)
 set_target_properties(charsift_core PROPERTIES EXPORT_NAME core)
 target_link_libraries(charsift_core PRIVATE $<BUILD_INTERFACE:fmt::fmt-header-only>)
 target_include_directories(charsift_core SYSTEM PRIVATE "${HIGHWAY_INCLUDE_DIR}")

@@ -10,9 +10,9 @@
 #include <vector>
 
 #include "charsift/charsift.h"
+#include "charsift/document_repair.hpp"
 #include "charsift/escape.hpp"
 #include "charsift/percent.hpp"
-#include "charsift/repair.hpp"
 #include "charsift/transcode.hpp"
 
 // NOLINTBEGIN(readability-identifier-naming): the names are those of the C header.
@@ -39,6 +39,8 @@ struct charsift_options {
   std::optional<charsift::WriteBom> bom;
   bool target_implies_bom = false;
   charsift::RepairOptions repair;
+  std::optional<charsift::Syntax> syntax;
+  std::vector<std::string> fields;
   bool lists_changes = false;
   std::vector<std::string> select, ignore;
   charsift::EscapeOptions escape;

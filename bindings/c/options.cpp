@@ -11,6 +11,17 @@ namespace {
 
 constexpr options::Word<bool> truths[] = {{"true", true}, {"false", false}};
 
+/// Repair has two types of its own, and reads styles and scripts as text.
+void set_type(charsift_options& all, std::string_view value) {
+  all.syntax = Syntax::text;
+  for (const auto& [word, syntax] : options::syntaxes) {
+    if (options::is_word(value, word)) all.syntax = syntax;
+  }
+  SniffOptions& source = all.transcode.source;
+  if (all.syntax == Syntax::automatic) return source.type.reset();
+  source.type = all.syntax == Syntax::csv ? DocumentType::text : options::choose("type", value, options::types);
+}
+
 void set_option(charsift_options& all, std::string_view name, std::string_view value) {
   using options::choose;
   if (name == "to") {
@@ -32,6 +43,10 @@ void set_option(charsift_options& all, std::string_view name, std::string_view v
     all.repair.references = choose(name, value, truths);
   } else if (name == "typography") {
     all.repair.typography = choose(name, value, truths);
+  } else if (name == "type") {
+    set_type(all, value);
+  } else if (name == "field") {
+    all.fields.emplace_back(value);
   } else if (name == "changes") {
     all.lists_changes = choose(name, value, truths);
   } else if (name == "samples") {

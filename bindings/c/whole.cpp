@@ -6,7 +6,6 @@
 #include "charsift/check.hpp"
 #include "charsift/normalize.hpp"
 #include "handles.hpp"
-#include "text/repair/warnings.hpp"
 
 // The functions that take a whole input.
 namespace charsift::capi {
@@ -62,10 +61,14 @@ void do_fix(std::string_view in, const charsift_options& options, charsift_resul
     result.changes.push_back({change.range.begin, change.range.end, change.line, result.keep(change.after),
                               change.after.size(), result.keep(change.story)});
   };
-  Repairer repairer(options.repair, options.lists_changes ? Repairer::Listener(list) : nullptr);
+  const std::string& file_name = options.transcode.source.file_name;
+  const bool is_document = !file_name.empty() || !options.fields.empty();
+  const SyntaxOptions syntax{options.syntax.value_or(is_document ? Syntax::automatic : Syntax::text), file_name,
+                             options.fields};
+  DocumentRepairer repairer(options.repair, syntax, options.lists_changes ? Repairer::Listener(list) : nullptr);
   take_output(result, run_all(repairer, in));
   result.binary = repairer.report().binary;
-  for (const auto& [code, sentence] : repair::warnings(repairer.report())) {
+  for (const auto& [code, sentence] : repairer.warnings()) {
     result.warning_codes.push_back(result.keep(code));
     result.warnings.push_back(result.keep(sentence));
   }

@@ -5,9 +5,10 @@ Python_add_library(charsift_python MODULE WITH_SOABI ${bindings})
 set_target_properties(charsift_python PROPERTIES OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY "${package}")
 target_include_directories(charsift_python PRIVATE .)
 target_link_libraries(charsift_python PRIVATE charsift::charsift pybind11::headers)
-# pybind11 is slow to optimize, and only two files have loops over text.
+# pybind11 is slow to optimize, and only three files have loops over text.
 target_compile_options(charsift_python PRIVATE -O1)
 set_source_files_properties("${CMAKE_CURRENT_LIST_DIR}/native/str.cpp" "${CMAKE_CURRENT_LIST_DIR}/native/distinct.cpp"
+                            "${CMAKE_CURRENT_LIST_DIR}/native/column.cpp"
                             PROPERTIES COMPILE_OPTIONS -O3)
 
 if(SKBUILD)

@@ -6,6 +6,7 @@
 #include "charsift/content_type.hpp"
 #include "charsift/decoder.hpp"
 #include "charsift/document.hpp"
+#include "charsift/document_repair.hpp"
 #include "charsift/encoder.hpp"
 #include "charsift/encoding.hpp"
 #include "charsift/escape.hpp"

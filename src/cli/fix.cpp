@@ -5,11 +5,12 @@
 #include <stdexcept>
 
 #include "base/drain.hpp"
-#include "charsift/repair.hpp"
+#include "charsift/document_repair.hpp"
 #include "cli/commands.hpp"
 #include "cli/document_job.hpp"
 #include "cli/messages.hpp"
 #include "cli/output.hpp"
+#include "document/fix/problems.hpp"
 #include "report/json.hpp"
 #include "report/words/words.hpp"
 #include "text/repair/warnings.hpp"
@@ -20,6 +21,7 @@ namespace {
 struct FixArguments {
   Batch batch;
   RepairOptions options;
+  SyntaxOptions syntax;
   std::string log;
   bool explain = false, check = false;
 };
@@ -66,7 +68,9 @@ void tell_repairs(Job& job, const FixArguments& arguments, const RepairReport& r
 Exit fix_file(Job& job, const FixArguments& arguments, Log* log) {
   std::string entries, text;
   const auto note = [&](const Change& change) { entries += Log::entry(job.path(), change); };
-  Repairer repairer(arguments.options, log != nullptr ? Repairer::Listener(note) : nullptr);
+  SyntaxOptions syntax = arguments.syntax;
+  syntax.file_name = job.source({}).file_name;
+  DocumentRepairer repairer(arguments.options, syntax, log != nullptr ? Repairer::Listener(note) : nullptr);
   const RepairReport& report = repairer.report();
   for (bool last = false; !last; text.clear()) {
     std::string_view chunk = job.input().read();
@@ -77,7 +81,12 @@ Exit fix_file(Job& job, const FixArguments& arguments, Log* log) {
     if (!entries.empty()) log->write(std::exchange(entries, {}));
   }
   if (!report.binary) tell_repairs(job, arguments, report);
-  for (const auto& [code, warning] : repair::warnings(report)) job.say("warning: " + warning);
+  bool has_no_field = false;
+  for (const auto& [code, warning] : repairer.warnings()) {
+    has_no_field |= code == fixing::no_field_found;
+    job.say(code == fixing::no_field_found ? warning : "warning: " + warning);
+  }
+  if (has_no_field) return Exit::bad_data;
   return arguments.check && !report.stories.empty() ? Exit::bad_data : Exit::done;
 }
 
@@ -85,6 +94,10 @@ Exit run(const FixArguments& arguments) {
   const Batch& batch = arguments.batch;
   if (arguments.check && (batch.in_place || !batch.output.empty())) {
     throw UsageError("--check writes nothing; leave out -o and --in-place");
+  }
+  const Syntax type = arguments.syntax.type;
+  if (!arguments.syntax.fields.empty() && type != Syntax::automatic && type != Syntax::json && type != Syntax::csv) {
+    throw UsageError("--field needs --type json or csv");
   }
   try {
     const Repairer trial(arguments.options);
@@ -112,6 +125,7 @@ void add_fix(Parser& root) {
   Parser command = root.command("fix", "Repair garbled text: mojibake, double encoding and mixed encodings",
                                 "  charsift fix --explain dump.sql -o fixed.sql\n"
                                 "  charsift fix --check --log - *.csv\n"
+                                "  charsift fix --field title --field body posts.jsonl\n"
                                 "  charsift fix --in-place --log changes.jsonl posts/*.md");
   arguments->batch.add_inputs(command);
   arguments->batch.add_output(command);
@@ -122,6 +136,11 @@ void add_fix(Parser& root) {
   command.option(
       "-f,--from", "NAME", "The encoding of the bytes that are not UTF-8; else it is detected",
       [&options = arguments->options](const std::string& typed) { options.legacy = options::encoding(typed); });
+  Parser syntax = command.group("JSON, CSV, HTML and XML");
+  syntax.choice<Syntax>("--type", "The input's syntax; else from its extension or content", arguments->syntax.type,
+                        options::syntaxes);
+  syntax.option("--field", "NAME", "Repair only this key, or the column with this title or number; may be repeated",
+                [&fields = arguments->syntax.fields](const std::string& name) { fields.push_back(name); });
   Parser more = command.group("Further changes");
   more.flag("--unescape", arguments->options.references, "Expand HTML character references, even doubly escaped");
   more.flag("--fold-typography", arguments->options.typography, "Turn curly quotes, dashes and the like into ASCII");

@@ -4,9 +4,9 @@
 
 #include "base/utf8.hpp"
 #include "jobs/mapping/cells.hpp"
-#include "jobs/mapping/csv.hpp"
 #include "report/census.hpp"
 #include "report/visible.hpp"
+#include "syntax/csv.hpp"
 #include "text/unicode/properties.hpp"
 
 namespace charsift::report {
@@ -120,8 +120,8 @@ std::string census_as_text(const Census& census) {
 std::string census_as_csv(const Census& census) {
   using Cells = std::vector<std::string>;
   std::string text =
-      "\uFEFF" + mapping::csv_line(Cells{"code_point", "character", "name", "count", "raw", "numeric", "named", "files",
-                                         "first", "script", "in_target", "suspect", "passages"});
+      "\uFEFF" + csv::write_row(Cells{"code_point", "character", "name", "count", "raw", "numeric", "named", "files",
+                                      "first", "script", "in_target", "suspect", "passages"});
   for (const Character& character : census.characters) {
     constexpr std::size_t most_passages = 50;  // A cell holds 32,767 characters.
     std::string passages;
@@ -130,13 +130,13 @@ std::string census_as_csv(const Census& census) {
       passages.append(passages.empty() ? "" : " ") += census_words::passage_text(passage);
     }
     const census::Counts& counts = character.counts;
-    text += mapping::csv_line(Cells{
-        mapping::code_point_cell(character.code_point),
-        mapping::as_text_cell(mapping::character_cell(character.code_point)), character.name,
-        std::to_string(counts.total), std::to_string(counts.raw()), std::to_string(counts.numeric),
-        std::to_string(counts.named), std::to_string(counts.files),
-        mapping::as_text_cell(census_words::location(census, counts.first)), std::string(character.script),
-        character.in_target ? "yes" : "no", census_words::suspicions(character), mapping::as_text_cell(passages)});
+    text += csv::write_row(
+        Cells{mapping::code_point_cell(character.code_point),
+              csv::as_text_cell(mapping::character_cell(character.code_point)), character.name,
+              std::to_string(counts.total), std::to_string(counts.raw()), std::to_string(counts.numeric),
+              std::to_string(counts.named), std::to_string(counts.files),
+              csv::as_text_cell(census_words::location(census, counts.first)), std::string(character.script),
+              character.in_target ? "yes" : "no", census_words::suspicions(character), csv::as_text_cell(passages)});
   }
   return text;
 }

@@ -34,9 +34,10 @@ constexpr FileType rows[] = {
     {"jsonl ndjson", json},
     {"map", unknown, "application/json"},  // A source map; on old sites, an image map.
     {"txt", text, "text/plain"},
-    {"csv", text, "text/csv"},
+    {.extensions = "csv", .format = text, .media_type = "text/csv", .is_table = true},
+    {.extensions = "tsv", .format = text, .is_table = true},
     {"vtt", text, "text/vtt"},
-    {"text tsv md markdown mdx rst srt", text},
+    {"text md markdown mdx rst srt", text},
     {.extensions = "ini lng lang", .format = text, .is_approximate = true},
     {"sql", sql},
     {"log", log},

@@ -22,6 +22,7 @@ struct FileType {
   bool is_program = false;  ///< A server runs it, so its source can hold passwords.
   /// The format is only the usual or the nearest one, so the content decides which declarations count.
   bool is_approximate = false;
+  bool is_table = false;  ///< Text in rows and columns, as CSV has it.
 };
 
 /// By the last extension, in any case. If that is not known, every field has its default.

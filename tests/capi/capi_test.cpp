@@ -141,6 +141,15 @@ TEST(CApi, ListsTheChangesOfFixing) {
   EXPECT_EQ(charsift_result_change(call(charsift_fix, garbled).get(), 0), nullptr);
 }
 
+TEST(CApi, FixingTakesASyntaxAndFields) {
+  const std::string_view json = R"({"a":"caf\u00c3\u00a9","b":"cafÃ©"})", both = R"({"a":"caf\u00e9","b":"café"})";
+  EXPECT_EQ(output(charsift_fix, json), R"({"a":"caf\u00c3\u00a9","b":"café"})");
+  EXPECT_EQ(output(charsift_fix, json, {{"type", "auto"}}), both);
+  EXPECT_EQ(output(charsift_fix, json, {{"file_name", "a.json"}}), both);
+  EXPECT_EQ(output(charsift_fix, json, {{"field", "a"}, {"field", "b"}}), both);
+  EXPECT_EQ(output(charsift_fix, "cafÃ©,cafÃ©", {{"type", "csv"}, {"field", "2"}}), "cafÃ©,café");
+}
+
 TEST(CApi, DecodingNormalizesIfAsked) { EXPECT_EQ(output(charsift_decode, "e\u0301", {{"form", "nfc"}}), "é"); }
 
 TEST(CApi, FixingWarnsOfSerializedLengths) {

@@ -22,3 +22,9 @@ def test_select_and_ignore():
     assert [finding.rule for finding in charsift.check(PAGE, ignore=[first])] == rest
     with pytest.raises(ValueError, match="no-such-rule"):
         charsift.check(PAGE, select=["no-such-rule"])
+
+
+def test_a_replacement_removes_its_fault():
+    page = "<!DOCTYPE html><meta charset=utf-8><title>Ж</title>&#150;".encode()
+    [found] = charsift.check(page)
+    assert charsift.check(page[: found.offset] + found.replacement.encode() + page[found.offset + found.length :]) == []

@@ -1,10 +1,19 @@
+import bz2
 import csv
 import gzip
 import io
+import lzma
 import subprocess
+import zipfile
+from xml.etree import ElementTree
 
+import duckdb
+import lz4.frame
 import pandas
+import polars
+import pyarrow.csv
 import pytest
+import zstandard
 
 import charsift
 
@@ -73,3 +82,83 @@ def test_what_it_refuses(tmp_path):
         charsift.open(io.StringIO("a"))
     with pytest.raises(LookupError, match=r"use decode\(\)"):
         charsift.open(io.BytesIO(b"a"), encoding="scsu")
+
+
+TABLE = f"id,note\r\n1,{RUSSIAN.replace(',', '')}\r\n"
+
+
+@pytest.mark.parametrize("codec", ["cp1251", "utf-8-sig", "utf-16"])
+def test_the_mode_rb_gives_utf8_to_every_library(tmp_path, codec):
+    path, note = tmp_path / "a.csv", TABLE.split(",")[-1].rstrip()
+    path.write_bytes(TABLE.encode(codec))
+    readers = [
+        lambda file: pandas.read_csv(file)["note"][0],
+        lambda file: polars.read_csv(file)["note"][0],
+        lambda file: pyarrow.csv.read_csv(file)["note"][0].as_py(),
+        lambda file: duckdb.read_csv(file).fetchall()[0][1],
+    ]
+    for read in readers:
+        with charsift.open(path, "rb") as file:
+            assert read(file) == note
+    with charsift.open(path, "rb") as file:
+        assert file.seek(0, io.SEEK_END) == len(TABLE.encode())
+        assert (file.seek(3), file.read()) == (3, TABLE.encode()[3:])
+
+
+@pytest.mark.parametrize("codec", ["koi8-r", "utf-16"])
+def test_the_mode_rb_keeps_a_declaration_true(codec):
+    data = f'<?xml version="1.0" encoding="{codec}"?><a>Мир</a>'.encode(codec)
+    assert ElementTree.parse(charsift.open(io.BytesIO(data), "rb")).getroot().text == "Мир"
+
+
+def test_the_mode_rb_fails_at_every_read_behind_malformed_bytes():
+    data = (FRENCH * 20).encode() + b"\xff."
+    file = charsift.open(io.BytesIO(data), "rb")
+    for _ in range(2):
+        with pytest.raises(UnicodeDecodeError, match=f"offset {len(data) - 2}"):
+            file.read()
+    with pytest.warns(UnicodeWarning, match="replaced"):
+        assert charsift.open(io.BytesIO(data), "rb", errors="replace").read().endswith("\ufffd.".encode())
+
+
+def zipped(data):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("folder/a.csv", data)
+    return packed.getvalue()
+
+
+def in_two_frames(compress):
+    return lambda data: compress(data[:9]) + compress(data[9:])
+
+
+PACKERS = [gzip.compress, bz2.compress, lzma.compress, zstandard.compress, lz4.frame.compress]
+
+
+@pytest.mark.parametrize("pack", [*map(in_two_frames, PACKERS), zipped])
+def test_a_file_may_be_compressed(tmp_path, pack):
+    text, path = TABLE * 3000, tmp_path / "a"
+    path.write_bytes(pack(text.encode("cp1251")))
+    with charsift.open(path, newline="") as file:
+        assert file.read() == text
+    if pack is zipped:
+        return
+    with subprocess.Popen(["cat", path], stdout=subprocess.PIPE) as cat, charsift.open(cat.stdout, "rb") as file:
+        assert file.read() == text.encode()
+    with pytest.raises(EOFError):
+        charsift.open(io.BytesIO(path.read_bytes()[:-6])).read()
+
+
+@pytest.mark.parametrize(
+    ("data", "text"),
+    [
+        ("\ufeffa,cafÃ©\n".encode(), "a,café\n"),
+        ("a,cafÃ©\n".encode("utf-16"), "a,café\n"),
+        (b'{"a":"caf\\u00c3\\u00a9"}', '{"a":"caf\\u00e9"}'),
+        (f"{FRENCH}\n".encode("cp1252") * 3 + f"{FRENCH}\n".encode(), f"{FRENCH}\n" * 4),
+        (RUSSIAN.encode("koi8-r"), RUSSIAN),
+    ],
+)
+def test_fix_repairs_what_is_read(data, text):
+    assert charsift.open(io.BytesIO(data), fix=True).read() == text
+    assert charsift.open(io.BytesIO(gzip.compress(data)), "rb", fix=True).read() == text.encode()

@@ -71,13 +71,30 @@ def test_damage_is_a_warning_and_a_flood_is_only_counted():
     assert (len(reader.problems), reader.summary["problems"]) == (20, 50)
 
 
+def test_a_folder_or_a_list_is_read_as_one(run, tmp_path):
+    (tmp_path / "deep").mkdir()
+    paths = [tmp_path / "a.warc", tmp_path / "deep/b.warc.gz"]
+    paths[0].write_bytes(b"".join(pages(2)))
+    paths[1].write_bytes(b"".join(map(gz, ODD)))
+    (tmp_path / "warc.paths").write_text("a.warc\ndeep/b.warc.gz\n")
+    lines = run("warc", "--summary", "summary", *paths).stdout.splitlines()
+    for source in tmp_path, paths, [paths[0], tmp_path / "deep"], tmp_path / "warc.paths":
+        reader = charsift.read_warc(source)
+        assert rows_of(reader) == list(map(json.loads, lines))
+        assert reader.summary == json.loads((tmp_path / "summary").read_text())
+    with pytest.warns(UserWarning, match="not a WARC"):
+        assert len(rows_of(charsift.read_warc([__file__, paths[0]]))) == 2
+    with pytest.raises(FileNotFoundError):
+        charsift.read_warc([paths[0], tmp_path / "missing"])
+
+
 def test_errors(tmp_path):
     with pytest.raises(FileNotFoundError):
         charsift.read_warc(tmp_path / "missing")
     with pytest.raises(ValueError, match="offset 0: it is not a WARC or ARC file"):
         list(charsift.read_warc(__file__))
-    for wrong in (io.StringIO(), [__file__], b"WARC/1.0"):
-        with pytest.raises(TypeError, match="one path, or a file"):
+    for wrong in (io.StringIO(), [1], b"WARC/1.0"):
+        with pytest.raises(TypeError, match="expected a path, a file"):
             charsift.read_warc(wrong)
     for options in ({"max_size": 0}, {"max_size": 1 << 30}, {"threads": -1}, {"form": "x"}, {"trust": "me"}):
         with pytest.raises(ValueError):

@@ -8,6 +8,7 @@
 #include "charsift/charsift.hpp"
 #include "charsift/check.hpp"
 #include "charsift/detect.hpp"
+#include "charsift/document_repair.hpp"
 #include "charsift/normalize.hpp"
 #include "charsift/repair.hpp"
 #include "charsift/transcode.hpp"
@@ -148,6 +149,12 @@ GIVES(char32_t, a<const Escaper>().last_unmappable());
 GIVES(string, a<const Unescaper>().last_error());
 GIVES(optional<MimeType>, a<const DataUrlDecoder>().type());
 GIVES(RepairReport, a<const Repairer>().report());
+STAGE(DocumentRepairer, a<RepairOptions>(), a<SyntaxOptions>(), a<void (*)(const Change&)>());
+GIVES(SyntaxOptions, SyntaxOptions{.type = Syntax::csv, .file_name = "", .fields = a<vector<string>>()});
+GIVES(RepairWarning, RepairWarning{.code = TEXT, .sentence = ""});
+GIVES(RepairReport, a<const DocumentRepairer>().report());
+GIVES(vector<RepairWarning>, a<const DocumentRepairer>().warnings());
+GIVES(Syntax, a<const DocumentRepairer>().syntax());
 GIVES(void, Detector(a<DetectOptions>()).feed(TEXT));
 GIVES(bool, a<const Detector>().done());
 GIVES(Detection, a<const Detector>().result());
@@ -232,6 +239,7 @@ TEST(PublicSurface, KeepsEveryEnumeratorAndItsValue) {
   ENUMERATORS(WebStatus, standard, subset, replaced, forbidden, unsupported)
   ENUMERATORS(DocumentType, html, xml, css, script, json, text)
   ENUMERATORS(Source, bom, user, header, meta, xml_declaration, css_charset, link, detected, fallback)
+  ENUMERATORS(Syntax, automatic, text, json, csv, html, xml)
   ENUMERATORS(Trust, declared, bytes)
   ENUMERATORS(Context, text, attribute, unquoted, xml, xml_attribute, xhtml)
   ENUMERATORS(ReferenceStyle, decimal, hex, named)

@@ -11,6 +11,8 @@ from charsift import _codecs, _native
 from charsift._arrow import decode_arrow
 from charsift._chardet import Detection, UniversalDetector, detect, detect_all
 from charsift._check import Finding, check
+from charsift._columns import fix_column
+from charsift._convert import convert
 from charsift._documents import Decision, Document, SourceOptions, decode, decode_response, sniff
 from charsift._files import open as open  # Not in __all__, so that `import *` leaves the built-in one.
 from charsift._text import encode, escape, fix, normalize, percent_decode, percent_encode, unescape
@@ -25,6 +27,7 @@ __all__ = [
     "UniversalDetector",
     "WarcReader",
     "check",
+    "convert",
     "decode",
     "decode_arrow",
     "decode_response",
@@ -33,6 +36,7 @@ __all__ = [
     "encode",
     "escape",
     "fix",
+    "fix_column",
     "normalize",
     "percent_decode",
     "percent_encode",

@@ -62,6 +62,13 @@ def _buffers(array: pyarrow.Array) -> _native.Column:
     return (offsets.slice(8 * array.offset, 8 * len(array) + 8), data or b"") if len(array) else (b"", b"")
 
 
+def string_buffers(column: pyarrow.Array | pyarrow.ChunkedArray) -> _native.Column:
+    """A null is an empty string there."""
+    if not str(column.type).endswith(("string", "string_view")):
+        raise TypeError(f"expected a column of strings, not of {column.type}")
+    return _buffers(_binary_array("values", column, may_be_text=True))
+
+
 def _evidence(name: str, column: Any, size: int) -> _native.Column:
     if column is None or isinstance(column, str):
         column = arrow().repeat(column, size)

@@ -28,6 +28,10 @@ class Finding:
     message: str
     advice: str
     """What to do."""
+    length: int = 0
+    """Of the fault, in bytes."""
+    replacement: str | None = None
+    """Its `encode()` goes in place of those bytes, where a fix is certain to be right."""
 
 
 def check(

@@ -50,7 +50,7 @@ def find_archives(inputs: Iterable[Location], base: Location | None) -> list[Loc
     """Each input is an archive, a folder of them, or a list whose relative paths start from `base`."""
     archives: dict[str, Location] = {}
     for named in inputs:
-        if named.status().type == arrow("pyarrow.fs").FileType.Directory:
+        if named.is_folder():
             found = list(_below(named))
         elif _LIST_NAME.search(named.name):
             found = list(_listed(named, base))

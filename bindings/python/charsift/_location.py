@@ -77,6 +77,9 @@ class Location(NamedTuple):
     def exists(self) -> bool:
         return bool(self.status().type != arrow("pyarrow.fs").FileType.NotFound)
 
+    def is_folder(self) -> bool:
+        return bool(self.status().type == arrow("pyarrow.fs").FileType.Directory)
+
     def open(self) -> IO[bytes]:
         if not self.root:
             return open(self.path, "rb")

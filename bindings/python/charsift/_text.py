@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from charsift import _native
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 
 Context: TypeAlias = Literal["text", "attribute", "unquoted", "xml", "xml-attribute", "xhtml"]
 Form: TypeAlias = Literal["NFC", "NFD", "NFKC", "NFKD", "nfc", "nfd", "nfkc", "nfkd"]
+Syntax: TypeAlias = Literal["auto", "text", "json", "csv", "html", "xml"]
 PercentSet: TypeAlias = Literal[
     "component", "path", "query", "special-query", "fragment", "userinfo", "form", "mailto", "strict"
 ]
@@ -35,6 +37,34 @@ def encode(text: str, encoding: str = "utf-8", errors: str = "strict") -> bytes:
     return _native.encode(text, encoding, errors)
 
 
+def _require_bytes(data: Any) -> None:
+    """An array of objects or numbers is a buffer too."""
+    try:
+        with memoryview(data) as view:
+            if view.format.lstrip("@=<>!") in ("B", "b", "c"):
+                return
+    except (TypeError, ValueError):
+        pass
+    advice = "; for a column of texts, use charsift.fix_column" if isinstance(data, Iterable) else ""
+    raise TypeError(f"expected str or bytes, not {type(data).__name__}{advice}")
+
+
+def repair_warnings(fixer: _native.DocumentFixer, is_text: bool) -> list[str]:
+    """The text itself shows a lost character, and nobody reads the declaration in a str."""
+    hidden = ("lost-characters", "false-declaration") if is_text else ("lost-characters",)
+    return [sentence for code, sentence in fixer.warnings() if code not in hidden]
+
+
+def _fix_document(text: str | Buffer, options: _native.Options, type: str, fields: Iterable[str]) -> str:
+    fixer = _native.DocumentFixer(options, type, "", [fields] if isinstance(fields, str) else fields)
+    fixed = fixer.feed(text.encode() if isinstance(text, str) else text, True)
+    if missing := dict(fixer.warnings()).get("no-field-found"):
+        raise KeyError(missing)
+    for warning in repair_warnings(fixer, is_text=True):
+        warnings.warn(warning, UnicodeWarning, stacklevel=3)
+    return fixed.decode(errors="surrogateescape")
+
+
 def fix(
     text: str | Buffer,
     *,
@@ -42,6 +72,8 @@ def fix(
     typography: bool = False,
     form: Form | None = None,
     legacy: str | None = None,
+    type: Syntax = "text",
+    fields: Iterable[str] = (),
 ) -> str:
     """Undoes encoding damage, such as "cafÃ©", and leaves correct text as it is.
 
@@ -49,7 +81,15 @@ def fix(
     `form` normalizes. Bytes may mix UTF-8 with the encoding `legacy`, which is detected if it is not given; binary
     data among them is kept as "surrogateescape" keeps it. That gives a UnicodeWarning, and so does a change to the
     length of a string that PHP serialized.
+
+    With a `type`, or "auto" to tell it from the content, it repairs a whole document through its escapes and
+    references. `fields` limits that to some keys of JSON or columns of CSV, and raises KeyError if none is there.
     """
+    if not isinstance(text, str | bytes):
+        _require_bytes(text)
+    if type != "text" or fields:
+        options = {"references": references, "typography": typography, "form": form, "legacy": legacy}
+        return _fix_document(text, options, "auto" if type == "text" else type, fields)
     return _around_surrogates(text, lambda part: _native.fix(part, references, typography, form, legacy))
 
 

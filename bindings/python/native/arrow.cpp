@@ -1,38 +1,8 @@
-#include <cstring>
-#include <stdexcept>
-
 #include "bindings.hpp"
 #include "text_column.hpp"
 
 namespace charsift::python {
 namespace {
-
-/// An Arrow `large_binary` array without nulls, from the offsets of its rows and its data.
-class BinaryColumn {
- public:
-  explicit BinaryColumn(const py::tuple& buffers) : offsets_(buffers[0]), data_(buffers[1]) {}
-
-  [[nodiscard]] std::size_t rows() const noexcept { return std::max<std::size_t>(offsets_.view().size() / 8, 1) - 1; }
-  [[nodiscard]] std::size_t size() const { return between(0, rows()).size(); }
-  [[nodiscard]] std::string_view operator[](std::size_t row) const { return between(row, row + 1); }
-
- private:
-  [[nodiscard]] std::string_view between(std::size_t first, std::size_t end) const {
-    if (first == end) return {};
-    if (end > rows() || offset(first) > offset(end) || offset(end) > data_.view().size()) {
-      throw std::invalid_argument("a column is not a valid Arrow array");
-    }
-    return data_.view().substr(offset(first), offset(end) - offset(first));
-  }
-
-  [[nodiscard]] std::uint64_t offset(std::size_t row) const noexcept {
-    std::uint64_t value = 0;
-    std::memcpy(&value, offsets_.view().data() + 8 * row, 8);
-    return value;
-  }
-
-  Bytes offsets_, data_;
-};
 
 /// Returns a tuple for each page, of `None`s if it is not text, and the texts.
 py::tuple decode_columns(const py::tuple& page_buffers, const py::tuple& type_buffers, const py::tuple& url_buffers,

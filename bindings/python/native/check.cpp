@@ -18,8 +18,10 @@ py::list check_document(py::handle data, const py::iterable& select, const py::i
   }();
   py::list findings;
   for (const Finding& found : checked.findings) {
-    findings.append(py::make_tuple(found.rule, name(found.severity), found.line, found.column, found.range.begin,
-                                   found.message, found.advice));
+    findings.append(py::make_tuple(
+        found.rule, name(found.severity), found.line, found.column, found.range.begin, found.message, found.advice,
+        found.range.size(),
+        found.replacement ? py::bytes(*found.replacement).attr("decode")("utf-8", "surrogateescape") : py::none()));
   }
   return findings;
 }

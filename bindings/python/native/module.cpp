@@ -14,8 +14,10 @@ PYBIND11_MODULE(_native, module) {
   });
   add_arrow(module);
   add_checking(module);
+  add_column(module);
   add_decoding(module);
   add_encoding(module);
+  add_streams(module);
   add_text(module);
   add_warc(module);
 }

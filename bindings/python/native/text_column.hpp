@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <cstring>
+#include <stdexcept>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -9,8 +12,35 @@
 #include "jobs/warc/text.hpp"
 #include "os/buffer.hpp"
 
-// What warc.cpp and arrow.cpp share. Neither links to Arrow: they fill buffers in its layout, which pyarrow adopts.
+// Nothing here links to Arrow: it reads and fills buffers in Arrow's layout, which pyarrow gives and adopts.
 namespace charsift::python {
+
+/// An Arrow `large_binary` array without nulls, from the offsets of its rows and its data.
+class BinaryColumn {
+ public:
+  explicit BinaryColumn(const py::tuple& buffers) : offsets_(buffers[0]), data_(buffers[1]) {}
+
+  [[nodiscard]] std::size_t rows() const noexcept { return std::max<std::size_t>(offsets_.view().size() / 8, 1) - 1; }
+  [[nodiscard]] std::size_t size() const { return between(0, rows()).size(); }
+  [[nodiscard]] std::string_view operator[](std::size_t row) const { return between(row, row + 1); }
+
+ private:
+  [[nodiscard]] std::string_view between(std::size_t first, std::size_t end) const {
+    if (first == end) return {};
+    if (end > rows() || offset(first) > offset(end) || offset(end) > data_.view().size()) {
+      throw std::invalid_argument("a column is not a valid Arrow array");
+    }
+    return data_.view().substr(offset(first), offset(end) - offset(first));
+  }
+
+  [[nodiscard]] std::uint64_t offset(std::size_t row) const noexcept {
+    std::uint64_t value = 0;
+    std::memcpy(&value, offsets_.view().data() + 8 * row, 8);
+    return value;
+  }
+
+  Bytes offsets_, data_;
+};
 
 /// The buffers of an Arrow `large_string` array. Only `finish` needs the GIL.
 class TextColumn {

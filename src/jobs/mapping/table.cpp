@@ -84,15 +84,10 @@ Table::Table(Encoding repertoire, std::string_view bytes) : repertoire_(repertoi
 }
 
 bool Table::find_header(std::string_view text) {
-  // Excel hides this line, so it is no row.
-  if (starts_with_any_case(text, "sep=")) {
-    take_until(text, "\r\n");
-    take_prefix(text, "\r");
-    take_prefix(text, "\n");
-  }
+  csv::take_separator_line(text);
   for (const char separator : {',', ';', '\t', '|'}) {
     separator_ = separator;
-    rows_ = read_csv(text, separator);
+    rows_ = csv::read_rows(text, {separator});
     for (header_ = 0; header_ < rows_.size(); ++header_) {
       if (take_as_header(rows_[header_].cells)) return true;
     }
@@ -155,7 +150,8 @@ void Table::read_row(std::size_t index, Reading& reading) {
   const Cells& cells = rows_[index].cells;
   const bool comment = trim_cell(cells[0]).starts_with('#') && !starts_with_any_case(cell(cells, code_point), "U+");
   if (comment || is_blank(cells)) return;
-  if (rows_[index].bad_quotes) throw RowError("its quotes do not pair up; a cell that holds \" is written \"{\"\"}\"");
+  if (rows_[index].has_bad_quotes)
+    throw RowError("its quotes do not pair up; a cell that holds \" is written \"{\"\"}\"");
   const auto key = read_key(cells, reading);
   if (!key) return;
   if (cells.size() > rows_[header_].cells.size() && !is_blank(std::span(cells).subspan(*columns_[replacement] + 1))) {
@@ -194,7 +190,7 @@ bool Table::needs_replacement(char32_t key) const {
 
 Table::Summary Table::update(const std::map<char32_t, std::uint64_t>& counts) {
   if (!columns_[note]) {
-    for (const CsvRow& row : rows_) columns_[note] = std::max(columns_[note].value_or(0), row.cells.size());
+    for (const csv::Row& row : rows_) columns_[note] = std::max(columns_[note].value_or(0), row.cells.size());
     rows_[header_].cells.resize(*columns_[note] + 1);
   }
   set(rows_[header_].cells, note, note_title());
@@ -221,7 +217,7 @@ Table::Summary Table::update(const std::map<char32_t, std::uint64_t>& counts) {
     const bool suggested = chosen != replacements_.end() && chosen->second == repertoire_.suggest(key);
     const auto counted = counts.find(key);
     set(cells, code_point, code_point_cell(key));
-    set(cells, character, as_text_cell(character_cell(key)));
+    set(cells, character, csv::as_text_cell(character_cell(key)));
     set(cells, name, unicode::character_name(key));
     set(cells, count, std::to_string(counted == counts.end() ? 0 : counted->second));
     set(cells, status, open ? "UNMAPPED" : suggested ? "suggested" : "edited");
@@ -238,7 +234,7 @@ Table::Summary Table::update(const std::map<char32_t, std::uint64_t>& counts) {
 
 std::string Table::bytes() const {
   std::string text = "\uFEFF";  // Without it, Excel takes UTF-8 for the system's code page.
-  for (const CsvRow& row : rows_) text += csv_line(row.cells, separator_);
+  for (const csv::Row& row : rows_) text += csv::write_row(row.cells, separator_);
   return text;
 }
 

@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "jobs/mapping/csv.hpp"
 #include "jobs/mapping/mapper.hpp"
+#include "syntax/csv.hpp"
 
 namespace charsift::mapping {
 
@@ -54,7 +54,7 @@ class Table {
 
   Repertoire repertoire_;
   char separator_ = ',';
-  std::vector<CsvRow> rows_;
+  std::vector<csv::Row> rows_;
   std::size_t header_ = 0;
   std::optional<std::size_t> columns_[column_count];
   std::multimap<char32_t, std::size_t> rows_of_;

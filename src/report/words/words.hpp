@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "charsift/document_repair.hpp"
 #include "charsift/encoding.hpp"
 #include "charsift/escape.hpp"
 #include "charsift/normalize.hpp"
@@ -23,6 +24,8 @@ using Word = std::pair<std::string_view, Value>;
 inline constexpr Word<DocumentType> types[] = {{"html", DocumentType::html}, {"xml", DocumentType::xml},
                                                {"css", DocumentType::css},   {"script", DocumentType::script},
                                                {"json", DocumentType::json}, {"text", DocumentType::text}};
+inline constexpr Word<Syntax> syntaxes[] = {{"auto", Syntax::automatic}, {"text", Syntax::text}, {"json", Syntax::json},
+                                            {"csv", Syntax::csv},        {"html", Syntax::html}, {"xml", Syntax::xml}};
 inline constexpr Word<Trust> trusts[] = {{"declared", Trust::declared}, {"bytes", Trust::bytes}};
 inline constexpr Word<EbcdicNewline> ebcdic_newlines[] = {{"nel", EbcdicNewline::nel}, {"lf", EbcdicNewline::lf}};
 inline constexpr Word<Malformed> errors[] = {{"fail", Malformed::fail}, {"replace", Malformed::replace}};

@@ -5,7 +5,9 @@
 namespace charsift {
 
 Repairer::Repairer(RepairOptions options, Listener on_change)
-    : Repairer({options}, std::move(on_change), repair::Access{}) {}
+    : Repairer(repair::settings_for(options), std::move(on_change), repair::Access{}) {}
+
+repair::Settings repair::settings_for(const RepairOptions& options) { return {options}; }
 
 Result fix(std::string_view bytes, const RepairOptions& options) { return run_all(Repairer(options), bytes); }
 

@@ -1,0 +1,191 @@
+#include <algorithm>
+#include <optional>
+#include <stdexcept>
+
+#include "base/drain.hpp"
+#include "base/simd/validate.hpp"
+#include "base/utf8.hpp"
+#include "charsift/backlog.hpp"
+#include "charsift/decoder.hpp"
+#include "charsift/document_repair.hpp"
+#include "document/fix/structured_repair.hpp"
+#include "text/repair/entry_points.hpp"
+#include "text/repair/warnings.hpp"
+
+namespace charsift {
+namespace {
+
+constexpr std::size_t window_size = fixing::StructuredRepair::window_size;
+
+std::optional<Encoding> wide_form_by_mark(std::string_view bytes) noexcept {
+  for (const Encoding encoding : {Encoding::utf_32le, Encoding::utf_32be, Encoding::utf_16le, Encoding::utf_16be}) {
+    if (bytes.starts_with(byte_order_mark(encoding))) return encoding;
+  }
+  return std::nullopt;
+}
+
+/// It ends between two characters.
+std::string_view first_window(std::string_view bytes) noexcept {
+  std::size_t size = std::min(bytes.size(), window_size);
+  while (size < bytes.size() && size + 3 > window_size && is_utf8_trail(bytes[size])) --size;
+  return bytes.substr(0, size);
+}
+
+constexpr bool has_fields(Syntax syntax) noexcept { return syntax == Syntax::json || syntax == Syntax::csv; }
+
+}  // namespace
+
+/// Holds back the start of the input to choose its syntax, and then runs one of three ways: a `StructuredRepair`, a
+/// `Repairer` for plain text, or a copy if there are fields and the input can have none.
+class DocumentRepairer::State {
+ public:
+  State(const repair::Settings& settings, SyntaxOptions options, Repairer::Listener on_change)
+      : settings_(repair::checked(settings)), options_(std::move(options)), on_change_(std::move(on_change)) {
+    if (!options_.fields.empty() && options_.type != Syntax::automatic && !has_fields(options_.type)) {
+      throw std::invalid_argument("only JSON and CSV have fields");
+    }
+  }
+
+  Progress run(std::string_view in, std::span<char> out, bool last) {
+    std::size_t read = 0, written = 0;
+    while (backlog_.drain(out, written)) {
+      if (is_finished_) return {Status::input_empty, in.size(), written};
+      if (text_) {
+        if (written > 0) break;
+        const Progress progress = text_->run(in.substr(read), out, last);
+        report.binary = text_->report().binary;
+        if (last && progress.status == Status::input_empty) finish();
+        return {progress.status, read + progress.read, progress.written};
+      }
+      // One byte more than a window shows that the window is not the last.
+      std::string_view taken = in.substr(read, window_size + 1 - std::min(held_.size(), window_size + 1));
+      read += taken.size();
+      const bool ends = last && read == in.size();
+      if (decoder_) {
+        run_appending(*decoder_, taken, held_, ends);
+      } else {
+        held_ += taken;
+      }
+      if (held_.size() <= window_size && !ends) {
+        if (read == in.size()) return {Status::input_empty, read, written};
+      } else if (syntax == Syntax::automatic) {
+        start(ends);
+      } else {
+        take_window();
+      }
+    }
+    return {Status::output_full, read, written};
+  }
+
+  [[nodiscard]] Faults faults() const noexcept {
+    return text_ ? text_->faults() : structured_ ? structured_->faults() : Faults{};
+  }
+
+  Syntax syntax = Syntax::automatic;
+  RepairReport report;
+  fixing::Problems problems;
+
+ private:
+  void start(bool ends) {
+    wide_form_ = wide_form_by_mark(held_);
+    std::string decoded;
+    if (std::string_view bytes = held_; wide_form_) {
+      run_appending(decoder_.emplace(*wide_form_), bytes, decoded, ends && held_.size() <= window_size);
+    }
+    const std::string_view head = first_window(wide_form_ ? decoded : held_);
+    const auto choice =
+        fixing::choose_syntax(head.substr(fixing::mark_size(head)), held_.size() <= window_size, options_);
+    syntax = choice.syntax;
+    if (!has_fields(syntax)) head_ = head;
+
+    if (!options_.fields.empty() && !has_fields(syntax)) {
+      problems.missing_fields = options_.fields;
+    } else if (syntax == Syntax::text) {
+      text_ = repair::Access::make(settings_, on_change_);
+      std::string_view bytes = held_;
+      run_appending(*text_, bytes, backlog_.bytes, false);
+      report.binary = text_->report().binary;
+    } else {
+      start_structured(choice, head);
+      if (wide_form_) held_ = std::move(decoded);
+      return;
+    }
+    decoder_.reset();
+  }
+
+  void start_structured(const fixing::SyntaxChoice& choice, std::string_view head) {
+    std::optional<Encoding>& legacy = settings_.options.legacy;
+    const bool is_legacy_markup = !has_fields(syntax) && simd::valid_utf8_size(head) < head.size();
+    if (is_legacy_markup && !legacy) legacy = fixing::confirmed_legacy(head, syntax, options_.file_name);
+    structured_.emplace(fixing::FinderOptions{settings_, options_.fields}, choice, options_, head, on_change_,
+                        problems);
+    // Where the encoding is only detected, the label is the last record of what it may have been.
+    rewrites_labels_ = !has_fields(syntax) && (wide_form_ || (is_legacy_markup && legacy));
+    if (!rewrites_labels_) return;
+    for (const fixing::OwnLabel& label : fixing::find_other_labels(head, syntax, options_.file_name)) {
+      if (label.can_be_rewritten)
+        structured_->add({label.range, "UTF-8", "a declaration of the old encoding", label.line});
+    }
+  }
+
+  void take_window() {
+    const bool last = held_.size() <= window_size;
+    if (structured_) {
+      held_.erase(0, structured_->take(first_window(held_), last, backlog_.bytes));
+    } else {
+      backlog_.bytes.swap(held_);
+    }
+    if (last) finish();
+  }
+
+  void finish() {
+    is_finished_ = true;
+    if (text_) report = text_->report();
+    if (structured_) report = structured_->report();
+    if (structured_ && wide_form_) {
+      report.stories.insert(report.stories.begin(), {std::string(name(*wide_form_)) + " in place of UTF-8", {1, 0, 1}});
+    }
+    problems.has_no_field = !options_.fields.empty() && problems.missing_fields.size() == options_.fields.size();
+    const bool has_written_utf8 = structured_ ? wide_form_ || structured_->has_written_utf8() : !report.stories.empty();
+    if (!has_written_utf8) return;
+    problems.is_changed_dump = text_ && fixing::is_dump(head_);
+    for (const fixing::OwnLabel& label : fixing::find_other_labels(head_, syntax, options_.file_name)) {
+      if (!problems.false_label && !(rewrites_labels_ && label.can_be_rewritten)) problems.false_label = label;
+    }
+  }
+
+  repair::Settings settings_;
+  SyntaxOptions options_;
+  Repairer::Listener on_change_;
+  std::optional<Encoding> wide_form_;
+  std::optional<Decoder> decoder_;
+  std::optional<Repairer> text_;
+  std::optional<fixing::StructuredRepair> structured_;
+  std::string held_, head_;
+  detail::Backlog backlog_;
+  bool rewrites_labels_ = false, is_finished_ = false;
+};
+
+DocumentRepairer::DocumentRepairer(repair::Settings (*settings_for)(const RepairOptions&), const RepairOptions& options,
+                                   SyntaxOptions syntax, Repairer::Listener on_change)
+    : state_(std::make_unique<State>(settings_for(options), std::move(syntax), std::move(on_change))) {}
+DocumentRepairer::DocumentRepairer(DocumentRepairer&&) noexcept = default;
+DocumentRepairer& DocumentRepairer::operator=(DocumentRepairer&&) noexcept = default;
+DocumentRepairer::~DocumentRepairer() = default;
+
+Progress DocumentRepairer::run(std::string_view in, std::span<char> out, bool last) {
+  return state_->run(in, out, last);
+}
+Faults DocumentRepairer::faults() const noexcept { return state_->faults(); }
+const RepairReport& DocumentRepairer::report() const noexcept { return state_->report; }
+Syntax DocumentRepairer::syntax() const noexcept { return state_->syntax; }
+
+std::vector<RepairWarning> DocumentRepairer::warnings() const {
+  std::vector<RepairWarning> all;
+  for (auto& [code, sentence] : repair::warnings(state_->report)) all.push_back({code, std::move(sentence)});
+  for (RepairWarning& warning : fixing::word_problems(state_->problems, state_->syntax))
+    all.push_back(std::move(warning));
+  return all;
+}
+
+}  // namespace charsift
