@@ -4,6 +4,9 @@ project(charsift VERSION 0.1.0 DESCRIPTION "Any web bytes to the right Unicode" 
 option(CHARSIFT_TESTS "Build the tests" OFF)
 option(CHARSIFT_PYTHON "Build the Python extension" ${CHARSIFT_TESTS})
 option(CHARSIFT_CORE_ONLY "Build only charsift::core" OFF)
+option(CHARSIFT_SHARED_DATA "Keep the model and the lexicon in one shared library, which all binaries use" ${SKBUILD})
+option(CHARSIFT_HEADER_ONLY_FMT "Link no library of fmt" OFF)
+set(CHARSIFT_PYTHON_KITS "" CACHE STRING "Folders with a Python's include/ and python.lib, each for one more extension")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
@@ -16,12 +19,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0) # The presets compile files together, which spares reading the same headers again.
-# Options are aggregates whose members all have defaults, so naming only some of them is the normal use.
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers)
-# A unit that includes source files makes g++ take them for headers.
-add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
-# libstdc++ 12's stable_sort calls a function that it deprecates itself, and clang 19 blames the caller.
-add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
+include(cmake/compiler.cmake)
 
 if(SKBUILD) # A wheel keeps the command inside the package.
   set(CMAKE_INSTALL_BINDIR charsift/_bin)
@@ -29,6 +27,11 @@ if(SKBUILD) # A wheel keeps the command inside the package.
   set(CMAKE_INSTALL_DATAROOTDIR "${SKBUILD_DATA_DIR}/share")
 endif()
 include(GNUInstallDirs)
+# For the libraries that only charsift's own binaries load.
+set(private_folder "${CMAKE_INSTALL_LIBDIR}/charsift")
+if(WIN32)
+  set(private_folder "${CMAKE_INSTALL_BINDIR}")
+endif()
 include(cmake/dependencies.cmake)
 # The installed archive links only with the versions that it was compiled for, so its packages name these very files.
 set(linked_files ${ICU_I18N_LIBRARY} ${ICU_UC_LIBRARY} ${fmt_LIBRARY} -pthread)
@@ -47,7 +50,7 @@ if(CHARSIFT_TESTS)
   add_subdirectory(tests)
 endif()
 
-if(NOT CHARSIFT_CORE_ONLY AND EXISTS "${PROJECT_SOURCE_DIR}/bench")
+if(TARGET charsift AND NOT CMAKE_CROSSCOMPILING AND EXISTS "${PROJECT_SOURCE_DIR}/bench")
   add_subdirectory(bench/detect)
   add_subdirectory(bench/codec)
   add_subdirectory(bench/agreement)

@@ -7,11 +7,12 @@ macro(charsift_need found debian_package)
   endif()
 endmacro()
 
-# Sets `advice` to the line that installs what is missing.
+# Sets `advice` to the lines that install what is missing.
 macro(charsift_advise)
   list(REMOVE_DUPLICATES missing)
   list(JOIN missing " " packages)
-  set(advice "On Debian or Ubuntu, run:\n  sudo apt-get install ${packages}\n")
+  string(CONCAT advice "On Debian or Ubuntu, run:\n  sudo apt-get install ${packages}\n"
+                       "Elsewhere, environment.yml lists conda-forge's packages.\n")
 endmacro()
 
 # charsift::core uses only the headers of these two; src/base/simd/dispatch.cpp says why for Highway.
@@ -25,8 +26,13 @@ if(NOT CHARSIFT_CORE_ONLY)
   find_package(Threads REQUIRED)
   find_package(ICU 71 QUIET COMPONENTS uc i18n)
   charsift_need(ICU_FOUND libicu-dev)
-  find_library(fmt_LIBRARY fmt)
-  charsift_need(fmt_LIBRARY libfmt-dev)
+  if(CHARSIFT_HEADER_ONLY_FMT)
+    set(fmt_target fmt::fmt-header-only)
+  else()
+    set(fmt_target fmt::fmt)
+    find_library(fmt_LIBRARY fmt)
+    charsift_need(fmt_LIBRARY libfmt-dev)
+  endif()
 
   # Debian 12 has CMake packages for few of the decompressors.
   foreach(entry IN ITEMS z:zlib.h:zlib1g-dev deflate:libdeflate.h:libdeflate-dev zstd:zstd.h:libzstd-dev
@@ -51,6 +57,9 @@ if(NOT CHARSIFT_CORE_ONLY)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CHARSIFT_CORE_ONLY)
+  set(has_command ON)
+  set(missing_for_library "${missing}")
+  set(missing "")
   find_package(CLI11 QUIET)
   charsift_need(CLI11_FOUND libcli11-dev)
   find_package(nlohmann_json QUIET)
@@ -63,10 +72,25 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CHARSIFT_CORE_ONLY)
     pkg_check_modules(HTTPLIB QUIET IMPORTED_TARGET cpp-httplib)
   endif()
   charsift_need(HTTPLIB_FOUND libcpp-httplib-dev)
+
+  # The Python package does not use the command, so pip goes on without it.
+  if(missing AND SKBUILD)
+    charsift_advise()
+    set(absent_command "The command was not built with this Python package, for it needs more libraries. ${advice}")
+    message(WARNING "${absent_command}")
+    set(has_command OFF)
+    set(missing "")
+  endif()
+  list(PREPEND missing ${missing_for_library})
+endif()
+
+if(CHARSIFT_PYTHON_KITS)
+  find_path(PYBIND11_INCLUDE_DIR pybind11/pybind11.h)
+  charsift_need(PYBIND11_INCLUDE_DIR pybind11-dev)
 endif()
 
 if(CHARSIFT_PYTHON)
-  if(NOT DEFINED Python_EXECUTABLE AND EXISTS /usr/bin/python3)
+  if(NOT DEFINED Python_EXECUTABLE AND NOT DEFINED ENV{CONDA_PREFIX} AND EXISTS /usr/bin/python3)
     set(Python_EXECUTABLE /usr/bin/python3) # The one that the scripts use.
   endif()
   find_package(Python 3.11 QUIET COMPONENTS Interpreter Development.Module)

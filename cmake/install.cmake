@@ -7,6 +7,14 @@ if(NOT CHARSIFT_CORE_ONLY)
 endif()
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/charsift")
 install(TARGETS ${libraries} EXPORT charsift COMPONENT libraries INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+get_property(embedded GLOBAL PROPERTY charsift_embedded) # See embed.cmake.
+foreach(entry IN LISTS embedded)
+  string(REPLACE ":" ";" parts "${entry}")
+  list(POP_FRONT parts library object)
+  set(archive "\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${CMAKE_INSTALL_LIBDIR}/$<TARGET_FILE_NAME:${library}>")
+  install(CODE "execute_process(COMMAND \"${CMAKE_AR}\" rs \"${archive}\" \"$<TARGET_OBJECTS:${object}>\"
+                                COMMAND_ERROR_IS_FATAL ANY)" COMPONENT libraries)
+endforeach()
 install(DIRECTORY include/charsift TYPE INCLUDE COMPONENT libraries)
 install(EXPORT charsift NAMESPACE charsift:: FILE charsiftConfig.cmake DESTINATION "${package_folder}"
         COMPONENT libraries)

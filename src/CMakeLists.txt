@@ -34,32 +34,37 @@ endif()
 add_library(charsift_full STATIC)
 add_library(charsift::charsift ALIAS charsift_full)
 set_target_properties(charsift_full PROPERTIES EXPORT_NAME charsift)
-charsift_modules(charsift_full text/unicode text/unicode/repair document/transcode document/blocks os os/posix
+charsift_modules(charsift_full text/unicode text/unicode/repair document/transcode document/blocks os os/${system_folder}
                  jobs/bom jobs/convert jobs/mapping jobs/census jobs/feed jobs/check jobs/warc jobs/migrate
                  report/words)
 target_link_libraries(charsift_full PUBLIC charsift::core INTERFACE "$<INSTALL_INTERFACE:${linked_files}>"
-                      PRIVATE "$<BUILD_INTERFACE:ICU::uc;ICU::i18n;fmt::fmt;Threads::Threads;${decompressors}>")
+                      PRIVATE "$<BUILD_INTERFACE:ICU::uc;ICU::i18n;${fmt_target};Threads::Threads;${decompressors}>")
+target_compile_definitions(charsift_full PRIVATE U_SHOW_CPLUSPLUS_API=0 U_SHOW_CPLUSPLUS_HEADER_API=0)
 target_include_directories(charsift_full SYSTEM PRIVATE ${decompressor_headers})
 # No public function decompresses. With this in an object of its own, only the command and Python load the libraries.
 set_source_files_properties(os/decompress.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 include(jobs/check/rules.cmake)
 include(../bindings/c/c.cmake)
 
-if(NOT PROJECT_IS_TOP_LEVEL)
+if(CHARSIFT_PYTHON OR CHARSIFT_PYTHON_KITS)
+  include(../bindings/python/python.cmake)
+endif()
+
+if(NOT has_command)
   return()
 endif()
 
 add_executable(charsift)
 set_target_properties(charsift PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 charsift_modules(charsift report cli)
-target_link_libraries(charsift PRIVATE charsift::charsift CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
+target_link_libraries(charsift PRIVATE charsift::charsift CLI11::CLI11 ${fmt_target} nlohmann_json::nlohmann_json
                                        Threads::Threads)
 # The command only passes buffers on, and its libraries are slow to optimize.
 target_compile_options(charsift PRIVATE -O1)
+if(MINGW)
+  target_link_options(charsift PRIVATE -municode LINKER:--stack,8388608) # `wmain`, and as much stack as elsewhere.
+endif()
 install(TARGETS charsift COMPONENT command)
+charsift_find_private_libraries(charsift "${CMAKE_INSTALL_BINDIR}")
 include(os/http/http.cmake)
 include(cli/manual.cmake)
-
-if(CHARSIFT_PYTHON)
-  include(../bindings/python/python.cmake)
-endif()

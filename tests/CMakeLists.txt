@@ -1,6 +1,10 @@
-find_package(GTest REQUIRED)
+if(CMAKE_CROSSCOMPILING)
+  include(cross/libraries.cmake)
+else()
+  find_package(GTest REQUIRED)
+  find_package(rapidcheck REQUIRED)
+endif()
 find_package(nlohmann_json REQUIRED)
-find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 # Tests spend their time in the library; optimizing them as well only slows the build.
@@ -15,6 +19,11 @@ set_source_files_properties(support/shared.cpp PROPERTIES COMPILE_DEFINITIONS
 
 # One program for each folder that holds *_test.cpp files.
 file(GLOB all_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*_test.cpp)
+if(WIN32) # These need POSIX, or headers that are not packaged for Windows.
+  list(FILTER all_tests EXCLUDE REGEX "^(fuzz|avx512)/")
+else()
+  list(FILTER all_tests EXCLUDE REGEX "^windows/")
+endif()
 foreach(source IN LISTS all_tests)
   get_filename_component(module "${source}" DIRECTORY)
   if(NOT TARGET ${module}_test)
@@ -26,10 +35,13 @@ foreach(source IN LISTS all_tests)
 endforeach()
 
 target_link_libraries(capi_test PRIVATE charsift::c)
+if(WIN32)
+  return()
+endif()
 
 file(GLOB fuzz_targets CONFIGURE_DEPENDS fuzz/target.cpp fuzz/*_targets.cpp)
 add_library(fuzz_targets STATIC ${fuzz_targets})
-target_link_libraries(fuzz_targets PUBLIC test_support fmt::fmt)
+target_link_libraries(fuzz_targets PUBLIC test_support ${fmt_target})
 target_link_libraries(fuzz_test PRIVATE fuzz_targets)
 # Only the preset `fuzz` can link this.
 add_executable(fuzzer EXCLUDE_FROM_ALL fuzz/libfuzzer.cpp)

@@ -15,7 +15,9 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+#ifdef __GNUC__
 #pragma GCC visibility push(default)
+#endif
 
 typedef enum charsift_status {
   CHARSIFT_OK = 0,
@@ -155,7 +157,9 @@ charsift_status charsift_converter_write(charsift_converter* converter, const vo
 const charsift_result* charsift_converter_result(const charsift_converter* converter);
 void charsift_converter_free(charsift_converter* converter);
 
+#ifdef __GNUC__
 #pragma GCC visibility pop
+#endif
 #ifdef __cplusplus
 }
 #endif

@@ -116,6 +116,7 @@ Exit Job::run(const std::function<Exit(Job&)>& work, const Output& output) {
     const Exit outcome = work(*this);
     if (batch_.in_place && outcome == Exit::done && !skipped_) {
       write({});
+      input_->close();
       replacement_->commit_if_changed();
     }
     exit = outcome;

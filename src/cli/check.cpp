@@ -41,6 +41,7 @@ void fix_file(Job& job, const CheckOptions& options, std::string& bytes) {
   if (corrected.count == 0) return;
   os::AtomicFile file(job.path(), job.batch().force ? os::HardLinks::split : os::HardLinks::refuse);
   file.write(corrected.bytes);
+  job.input().close();
   file.commit();
   bytes = std::move(corrected.bytes);
   job.say("fixed " + counted(corrected.count, "fault"));

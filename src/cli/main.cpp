@@ -47,12 +47,12 @@ std::string vector_target() {
 }  // namespace
 }  // namespace charsift::cli
 
-int main(int argc, char** argv) {
+int CHARSIFT_MAIN(int count, charsift::os::ArgumentCharacter** values) {
   using namespace charsift::cli;
   charsift::os::prepare_process();
   try {
     const std::string version = "charsift " CHARSIFT_VERSION " (" + vector_target() + ")";
-    return static_cast<int>(Parser::run(argc, argv, version, define_commands));
+    return static_cast<int>(Parser::run(charsift::os::arguments(count, values), version, define_commands));
   } catch (const std::exception& error) {
     say(error.what());
     return static_cast<int>(Exit::trouble);

@@ -2,11 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <cstdio>
-
 #include "base/quote.hpp"
 #include "base/utf8.hpp"
 #include "charsift/decoder.hpp"
+#include "os/process.hpp"
 
 namespace charsift::cli {
 namespace {
@@ -29,7 +28,7 @@ std::string printable(std::string_view text) {
 
 std::string message_line(std::string_view message) { return "charsift: " + printable(message) + '\n'; }
 
-void say(std::string_view message) { std::fputs(message_line(message).c_str(), stderr); }
+void say(std::string_view message) { os::write_standard_error(message_line(message)); }
 
 std::string counted(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");

@@ -1,7 +1,8 @@
 #include "cli/ordered_output.hpp"
 
-#include <cstdio>
 #include <utility>
+
+#include "os/process.hpp"
 
 namespace charsift::cli {
 namespace {
@@ -40,7 +41,7 @@ void OrderedOutput::finish(std::size_t index, Pending pending) {
   while (auto next = finished_early_.extract(turn_)) {
     lock.unlock();
     send(next.mapped().bytes);
-    std::fputs(next.mapped().messages.c_str(), stderr);
+    os::write_standard_error(next.mapped().messages);
     lock.lock();
     parked_size_ -= size_of(next.mapped());
     ++turn_;

@@ -2,6 +2,7 @@
 
 #include "cli/exit.hpp"
 #include "os/file_system.hpp"
+#include "os/process.hpp"
 
 namespace charsift::cli {
 namespace {
@@ -24,7 +25,8 @@ void drop_own_output(std::vector<std::string>& found, const std::string& output)
   const auto own = output_status(output);
   if (!own || own->type != os::NodeType::file) return;
   // A walk follows no links, so the output's name, where it is known, spares most files a look at the disk.
-  const std::string real = os::real_path(output.empty() || output == "-" ? "/dev/stdout" : output).value_or("");
+  const std::string real =
+      (output.empty() || output == "-" ? os::standard_output_path() : os::real_path(output)).value_or("");
   const std::string name = real.substr(real.rfind('/') + 1);
   std::erase_if(found, [&](const std::string& path) {
     return path.ends_with(name) && os::is_same_file(own, os::target_status(path));

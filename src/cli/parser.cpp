@@ -5,11 +5,13 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <iterator>
 #include <sstream>
 
 #include "base/ascii.hpp"
 #include "cli/manual.hpp"
 #include "os/file.hpp"
+#include "os/name_pattern.hpp"
 
 namespace charsift::cli {
 namespace {
@@ -44,7 +46,7 @@ CommandHelp help_of(const CLI::App& app, const std::string& path) {
 
 }  // namespace
 
-Exit Parser::run(int argc, char** argv, const std::string& version, void (*define)(Parser&)) {
+Exit Parser::run(const std::vector<std::string>& arguments, const std::string& version, void (*define)(Parser&)) {
   CLI::App app("", "charsift");
   app.set_version_flag("-V,--version", version);
   app.require_subcommand(0, 1);
@@ -60,7 +62,7 @@ Exit Parser::run(int argc, char** argv, const std::string& version, void (*defin
   std::ostringstream help;
   try {
     std::vector<std::string> last_first;
-    for (int i = argc - 1; i > 0; --i) last_first.push_back(shield(argv[i]));
+    std::transform(arguments.rbegin(), arguments.rend(), std::back_inserter(last_first), shield);
     app.parse(last_first);
     if (generate != nullptr) {
       if (chosen) throw CLI::ValidationError("--generate takes no command");
@@ -124,7 +126,11 @@ void Parser::option(const std::string& names, const std::string& placeholder, co
 }
 
 void Parser::positionals(const std::string& name, const std::string& help, std::vector<std::string>& values) {
-  app_->add_option(name, values, help)->transform(unshield)->type_name("");
+  const auto take = [&values](const std::vector<std::string>& given) {
+    for (const std::string& one : given)
+      std::ranges::move(os::expand_argument(unshield(one)), std::back_inserter(values));
+  };
+  app_->add_option_function<std::vector<std::string>>(name, take, help)->type_name("");
 }
 
 void Parser::choose(const std::string& names, const std::string& help, const std::vector<std::string>& words,

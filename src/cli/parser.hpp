@@ -23,7 +23,7 @@ class Parser {
   using Action = std::function<Exit()>;
 
   /// Builds the commands with `define`, parses the arguments, and runs the command that they name.
-  static Exit run(int argc, char** argv, const std::string& version, void (*define)(Parser&));
+  static Exit run(const std::vector<std::string>& arguments, const std::string& version, void (*define)(Parser&));
 
   /// Adds a subcommand. `examples` is lines for the end of its help.
   Parser command(const std::string& name, const std::string& summary, const std::string& examples);

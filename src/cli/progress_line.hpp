@@ -1,7 +1,6 @@
 #pragma once
 
 #include <chrono>
-#include <cstdio>
 #include <string>
 #include <utility>
 
@@ -23,13 +22,13 @@ class ProgressLine {
   }
 
   void show(const std::string& line) {
-    std::fputs(("\r" + line + "\x1B[K").c_str(), stderr);
+    os::write_standard_error("\r" + line + "\x1B[K");
     shown_ = true;
     shown_at_ = Clock::now();
   }
 
   void clear() {
-    if (std::exchange(shown_, false)) std::fputs("\r\x1B[K", stderr);
+    if (std::exchange(shown_, false)) os::write_standard_error("\r\x1B[K");
   }
 
  private:

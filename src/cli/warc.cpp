@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <memory>
 
 #include "cli/commands.hpp"
@@ -14,6 +13,7 @@
 #include "cli/whole_number.hpp"
 #include "jobs/warc/reader.hpp"
 #include "os/file_system.hpp"
+#include "os/process.hpp"
 #include "os/walk.hpp"
 
 namespace charsift::cli {
@@ -102,7 +102,7 @@ Exit run(const WarcArguments& arguments) {
   } else {
     say(arguments.output + ": not written");
   }
-  std::fputs(describe(summary).c_str(), stderr);
+  os::write_standard_error(describe(summary));
   if (summary_output) {
     summary_output->write(summary_json(summary));
     summary_output->commit();

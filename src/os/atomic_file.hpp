@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -26,6 +25,7 @@ inline constexpr std::string_view temporary_prefix = ".charsift-";
 
 /// New contents for a path, which is wholly old or wholly new after any kill, crash or write failure. The mode, owner
 /// and extended attributes survive, and a symbolic link is written through. Every failure throws `Error`.
+/// Close the old file before `commit`: Windows often cannot replace one that is open.
 class AtomicFile {
  public:
   AtomicFile(const std::string& path, HardLinks hard_links, ReadOnly read_only = ReadOnly::refuse);
@@ -53,6 +53,12 @@ class AtomicFile {
  private:
   friend class AtomicBatch;
 
+  static constexpr int most_links = 40;
+
+  /// One by one, so that a link whose target does not exist yet is also written through. The result has a slash.
+  static std::string follow_links(const std::string& name);
+  static std::string unused_name_in(const std::string& folder);
+  [[nodiscard]] std::string folder() const;
   File create();
   void check_unchanged() const;
   void put_in_place(const std::string& staging_folder);
@@ -60,10 +66,10 @@ class AtomicFile {
 
   std::string name_;
   HardLinks hard_links_;
-  std::filesystem::path target_;
+  std::string target_;
   std::optional<FileStatus> old_;
   std::optional<std::uint32_t> mode_;
-  std::filesystem::path temporary_;  // Empty while the new file has no name.
+  std::string temporary_;  // Empty while the new file has no name.
   File file_;
 };
 
@@ -81,6 +87,7 @@ class AtomicBatch {
   void commit();
 
  private:
+  static std::size_t most_waiting();
   void flush(std::unique_lock<std::mutex> adding);
   void sync_file_systems();
 

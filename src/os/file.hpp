@@ -9,8 +9,11 @@
 #include <string_view>
 #include <utility>
 
-// The headers of `os` name no system type. `posix/` implements them, and another system gets a folder beside it.
+// The headers of `os` name no system type. `posix/` and `windows/` implement them.
 namespace charsift::os {
+
+/// Why the last system call of this thread failed.
+[[nodiscard]] std::string last_error_message();
 
 /// Its message names the file, what could not be done, and why.
 class Error : public std::runtime_error {
@@ -45,9 +48,21 @@ struct FileStatus {
          left->file_number == right->file_number;
 }
 
+#ifdef __linux__
+inline constexpr bool syncs_whole_file_systems = true;
+#else
+inline constexpr bool syncs_whole_file_systems = false;
+#endif
+
 /// An open file, pipe or device. Every failure throws `Error`.
 class File {
  public:
+#ifdef _WIN32
+  using Descriptor = std::intptr_t;  ///< A handle.
+#else
+  using Descriptor = int;
+#endif
+
   /// "-" is standard input.
   static File open(const std::string& path);
   static File standard_output();
@@ -60,8 +75,8 @@ class File {
   static File create_private(const std::string& path);
   /// An empty file to write and read, which is gone once it is closed.
   static File create_scratch(const std::string& name);
-  /// Takes over a descriptor of the C library. Here and above, `name` is for messages.
-  File(int descriptor, std::string name) noexcept : descriptor_(descriptor), name_(std::move(name)) {}
+  /// Takes over a descriptor of the system. Here and above, `name` is for messages.
+  File(Descriptor descriptor, std::string name) noexcept : descriptor_(descriptor), name_(std::move(name)) {}
   File(File&& other) noexcept;
   File& operator=(File&&) = delete;
   ~File();
@@ -79,16 +94,18 @@ class File {
   void write(std::string_view bytes);
   /// Returns once what was written would survive a crash.
   void sync();
+  /// The same for the names on its file system, and if `syncs_whole_file_systems` for all contents too.
+  void sync_file_system() const;
   /// Reports the write errors that some file systems keep until then.
   void close();
 
   [[nodiscard]] FileStatus status() const;
   [[nodiscard]] bool is_terminal() const noexcept;
-  [[nodiscard]] int descriptor() const noexcept { return descriptor_; }
+  [[nodiscard]] Descriptor descriptor() const noexcept { return descriptor_; }
   [[nodiscard]] const std::string& name() const noexcept { return name_; }
 
  private:
-  int descriptor_;
+  Descriptor descriptor_;
   std::string name_;
   std::unique_ptr<char[]> buffer_;
 };

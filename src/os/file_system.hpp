@@ -22,6 +22,21 @@ namespace charsift::os {
 /// Whether this process could give a new file that owner and group.
 [[nodiscard]] bool can_keep_owner(const FileStatus& status) noexcept;
 
+/// How Windows and macOS set their file systems up by default.
+#if defined(_WIN32) || defined(__APPLE__)
+inline constexpr bool names_ignore_case = true;
+#else
+inline constexpr bool names_ignore_case = false;
+#endif
+/// Equal for two names or paths that the file system takes for one.
+[[nodiscard]] std::string comparable_name(std::string_view name);
+/// For a name that nobody else will choose.
+[[nodiscard]] std::string random_digits();
+
+/// The paths that these functions give have forward slashes. On Windows they start as `C:/` or `//server/share/`.
+[[nodiscard]] bool is_absolute(std::string_view path);
+/// It follows no link, and need not exist.
+[[nodiscard]] std::string absolute_path(const std::string& path);
 /// Absolute, with every link followed. Nothing if it does not exist.
 [[nodiscard]] std::optional<std::string> real_path(const std::string& path);
 /// The same for a path whose last parts need not exist yet.
@@ -32,6 +47,8 @@ inline constexpr std::size_t longest_name = 255;
 /// Each name, with what it is. Links are not followed.
 [[nodiscard]] std::vector<std::pair<std::string, NodeType>> list_folder(const std::string& folder);
 
+/// With its parents, unless it exists.
+void make_folder(const std::string& path);
 /// With its parents, for the owner alone, and durably. `action` is for the message of a failure.
 void make_private_folder(const std::string& path, std::string_view action);
 void remove_file(const std::string& path);
@@ -43,7 +60,7 @@ void sync_folder(const std::string& path);
 void sync_file_system(const std::string& path);
 
 /// Keeps other runs out of a tree, and out of any tree that holds it or lies in it, until the files are closed.
-/// The folders themselves are locked, so nothing is written, and a kill leaves no stale lock.
+/// Nothing is written, and a kill leaves no stale lock.
 [[nodiscard]] std::vector<File> lock_tree(const std::string& real_root, bool exclusive);
 /// Creates it if need be.
 [[nodiscard]] File lock_file(const std::string& path);

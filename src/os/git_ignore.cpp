@@ -43,7 +43,7 @@ bool matches(std::span<const std::string> pattern, std::span<const std::string> 
 GitIgnore::GitIgnore(const std::string& folder) {
   std::string top = folder;
   while (!target_status(top + "/.git")) {
-    if (top.empty()) return;
+    if (top.find('/') == std::string::npos) return;
     top.resize(top.rfind('/'));
   }
   read(top + "/.git/info/exclude", top.size());

@@ -35,6 +35,7 @@ ThreadPool::~ThreadPool() {
     closing_ = true;
   }
   submitted_.notify_all();
+  for (std::thread& thread : threads_) thread.join();
 }
 
 ThreadPool::Ticket ThreadPool::submit(Work work) {

@@ -47,7 +47,7 @@ class ThreadPool {
   std::condition_variable submitted_, finished_;
   std::deque<Queued> queue_;
   bool closing_ = false;
-  std::vector<std::jthread> threads_;
+  std::vector<std::thread> threads_;
 };
 
 /// Calls `work` for each index below `count`, starting them in order, on at most `threads` threads. `worker`, below

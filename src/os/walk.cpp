@@ -42,7 +42,7 @@ void walk_folder(const std::string& root, const std::string& folder, const std::
 
 void walk(const std::string& root, const WalkVisitor& visitor, GitIgnored git_ignored) {
   std::string absolute = real_path(root).value_or("");
-  if (absolute == "/") absolute.clear();
+  if (absolute.ends_with('/')) absolute.pop_back();
   std::optional<GitIgnore> ignore;
   if (git_ignored == GitIgnored::skip) ignore.emplace(absolute);
   walk_folder(root, "", absolute, ignore, visitor);

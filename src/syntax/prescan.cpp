@@ -1,12 +1,13 @@
 #include "syntax/prescan.hpp"
 
 #include "base/ascii.hpp"
+#include "base/compiler.hpp"
 #include "syntax/declarations.hpp"
 
 namespace charsift::markup {
 namespace {
 
-[[gnu::always_inline]] inline void skip_past(std::string_view& rest, std::string_view end) {
+CHARSIFT_ALWAYS_INLINE inline void skip_past(std::string_view& rest, std::string_view end) {
   const std::size_t found = end.size() == 1 ? rest.find(end[0]) : rest.find(end);
   rest.remove_prefix(found == std::string_view::npos ? rest.size() : found + end.size());
 }

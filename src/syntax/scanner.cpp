@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/ascii.hpp"
+#include "base/compiler.hpp"
 #include "base/utf8.hpp"
 
 namespace charsift::markup {
@@ -110,7 +111,7 @@ class Scanner::Ahead {
 };
 
 // Takes the steps that most pieces need, with no look ahead and no call.
-[[gnu::flatten]] std::optional<Piece> Scanner::next(std::string_view& in, bool last) {
+CHARSIFT_FLATTEN std::optional<Piece> Scanner::next(std::string_view& in, bool last) {
   if (in.size() < 3 || !carry_.empty() || server_code_ != ServerCode::none) return next_with_care(in, last);
   const State before = state_;
   Cut found;
@@ -131,7 +132,7 @@ class Scanner::Ahead {
   return Piece{found.part, bytes, std::exchange(offset_, offset_ + found.size), begins};
 }
 
-[[gnu::noinline]] std::optional<Piece> Scanner::next_with_care(std::string_view& in, bool last) {
+CHARSIFT_NOINLINE std::optional<Piece> Scanner::next_with_care(std::string_view& in, bool last) {
   std::string_view bytes = in;
   if (!carry_.empty()) {
     std::size_t borrowed = std::min(in.size(), lookahead);
@@ -351,7 +352,7 @@ void Scanner::add_to_tag_name(std::string_view bytes, std::size_t size) {
 }
 
 // The little of tree construction that steers the tokenizer.
-[[gnu::noinline]] void Scanner::finish_html_tag() {
+CHARSIFT_NOINLINE void Scanner::finish_html_tag() {
   const std::string_view name = tag_name();
   const bool foreign_root = name == "svg" || name == "math";
   const bool holds_html = foreign_depth_ > 0 && is_one_of(name, {"foreignobject", "desc", "title", "mtext"});

@@ -10,6 +10,7 @@ FOLDERS = [folder for folder, _ in TABLE]
 OWNERS = {header: folder for folder, headers in TABLE for header in re.findall(r"`([\w.]+)`", headers)}
 ONLY_USERS = {
     r"hwy/|immintrin|arm_neon": "src/base/simd",
+    r"intrin\.h": "src/base",
     r"unicode/": "src/text/unicode",
     r"CLI/": "src/cli",
     r"curl/|httplib": "src/os/http/transport",
@@ -65,12 +66,12 @@ def test_only_os_includes_system_headers():
     libraries = "|".join([*ONLY_USERS, "fmt/", "nlohmann/"])
     for path in sources("src", "bindings"):
         is_in_os = path.is_relative_to(ROOT / "src/os")
-        if is_in_os and (path.suffix == ".cpp" or path.parent.name == "posix"):
+        if is_in_os and (path.suffix == ".cpp" or path.parent.name in ("posix", "windows")):
             continue
         for header in includes(path, "<"):
             is_standard = re.fullmatch(r"\w+", header) and (is_in_os or header not in SYSTEM_FACILITIES)
             assert is_standard or re.match(libraries, header), f"{path} includes {header}"
-        assert not any(header.startswith("os/posix/") for header in includes(path, '"')), path
+        assert not any(header.startswith(("os/posix/", "os/windows/")) for header in includes(path, '"')), path
 
 
 def test_the_core_includes_nothing_from_outside_it():
@@ -79,7 +80,7 @@ def test_the_core_includes_nothing_from_outside_it():
     assert ROOT / "src/text/codec/decoder.cpp" in seen
     for path in pending:
         for header in includes(path, "<"):
-            assert re.fullmatch(r"\w+|(fmt|hwy)/.*|(immintrin|arm_neon)\.h", header), f"{path} includes {header}"
+            assert re.fullmatch(r"\w+|(fmt|hwy)/.*|(immintrin|intrin|arm_neon)\.h", header), f"{path} includes {header}"
             assert header not in SYSTEM_FACILITIES | {"filesystem", "fstream"}, f"{path} includes {header}"
         for header in includes(path, '"'):
             if header.startswith("charsift/"):

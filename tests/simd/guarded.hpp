@@ -1,7 +1,10 @@
 #pragma once
 
+#ifdef _WIN32
+#include "os/windows/system.hpp"
+#else
 #include <sys/mman.h>
-#include <unistd.h>
+#endif
 
 #include <algorithm>
 #include <span>
@@ -15,15 +18,23 @@ class Guarded {
  public:
   enum Side { front, back };
 
+#ifdef _WIN32
+  Guarded()
+      : start_(static_cast<char*>(VirtualAlloc(nullptr, capacity + 2 * page, MEM_RESERVE, PAGE_NOACCESS)) + page) {
+    if (VirtualAlloc(start_, capacity, MEM_COMMIT, PAGE_READWRITE) == nullptr) throw std::runtime_error("no memory");
+  }
+  ~Guarded() { VirtualFree(start_ - page, 0, MEM_RELEASE); }
+#else
   Guarded() {
-    void* mapped = mmap(nullptr, capacity + 2 * page_, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void* mapped = mmap(nullptr, capacity + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (mapped == MAP_FAILED) throw std::runtime_error("mmap failed");
-    start_ = static_cast<char*>(mapped) + page_;
+    start_ = static_cast<char*>(mapped) + page;
     if (mprotect(start_, capacity, PROT_READ | PROT_WRITE) != 0) throw std::runtime_error("mprotect failed");
   }
+  ~Guarded() { munmap(start_ - page, capacity + 2 * page); }
+#endif
   Guarded(const Guarded&) = delete;
   Guarded& operator=(const Guarded&) = delete;
-  ~Guarded() { munmap(start_ - page_, capacity + 2 * page_); }
 
   /// Room that touches the guard on one side.
   template <typename Unit = char>
@@ -40,7 +51,7 @@ class Guarded {
 
  private:
   static constexpr std::size_t capacity = std::size_t{1} << 21;
-  std::size_t page_ = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  static constexpr std::size_t page = 65536;  // A multiple of every system's.
   char* start_ = nullptr;
 };
 

@@ -23,7 +23,7 @@ std::string read_shared(std::string_view relative) {
 std::vector<std::string> list_shared(std::string_view relative) {
   std::vector<std::string> names;
   for (const auto& entry : std::filesystem::directory_iterator(shared_path(relative))) {
-    names.push_back(entry.path().filename());
+    names.push_back(entry.path().filename().string());
   }
   std::ranges::sort(names);
   return names;

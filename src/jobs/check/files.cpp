@@ -1,7 +1,5 @@
 #include "jobs/check/files.hpp"
 
-#include <filesystem>
-
 #include "base/ascii.hpp"
 #include "charsift/check.hpp"
 #include "charsift/percent.hpp"
@@ -31,15 +29,13 @@ std::optional<std::string> read_unless_binary(os::File& file, const SniffOptions
 }
 
 std::optional<std::string> read_linked_file(const std::string& page_path, std::string_view href) {
-  namespace fs = std::filesystem;
   href = trim(href);
   const std::string_view address = take_until(href, "?#");
   if (address.starts_with("//") || address.find(':') != std::string_view::npos) return std::nullopt;
   const std::string relative = percent_decode(trim_start(address, "/"));
-  std::error_code unknown;
-  for (fs::path folder = fs::absolute(page_path, unknown); folder.has_relative_path();) {
-    folder = folder.parent_path();
-    const fs::path path = folder / relative;
+  for (std::string folder = os::absolute_path(page_path); folder.find('/') != std::string::npos;) {
+    folder.resize(folder.rfind('/'));
+    const std::string path = (folder + '/').append(relative);
     if (os::is_readable_file(path)) {
       os::File file = os::File::open(path);
       return read_unless_binary(file, {.type = DocumentType::css});

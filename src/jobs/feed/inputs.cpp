@@ -1,21 +1,20 @@
 #include "jobs/feed/inputs.hpp"
 
-#include <filesystem>
 #include <unordered_map>
 
+#include "os/file_system.hpp"
 #include "os/walk.hpp"
 
 namespace charsift::feed {
 namespace {
 
-namespace fs = std::filesystem;
-
 // The path from `folder` down to `inner`, with a final slash; empty unless it lies strictly inside.
 std::string way_down(const std::string& folder, const std::string& inner) {
-  std::error_code unknown;
-  const fs::path way = inner.empty() ? fs::path() : fs::relative(inner, folder, unknown);
-  if (way.empty() || *way.begin() == "." || *way.begin() == "..") return {};
-  return way / "";
+  if (inner.empty() || !os::is_folder(folder)) return {};
+  std::string top = os::future_real_path(folder);
+  if (!top.ends_with('/')) top += '/';
+  const std::string bottom = os::future_real_path(inner) + '/';
+  return bottom.starts_with(top) ? bottom.substr(top.size()) : "";
 }
 
 }  // namespace
@@ -39,9 +38,9 @@ std::string_view Inputs::output_name(std::size_t index) const {
 }
 
 std::optional<std::pair<std::size_t, std::size_t>> Inputs::find_clash() const {
-  std::unordered_map<std::string_view, std::size_t> owners;
+  std::unordered_map<std::string, std::size_t> owners;
   for (std::size_t index = 0; index < paths_.size(); ++index) {
-    const auto [owner, is_new] = owners.try_emplace(output_name(index), index);
+    const auto [owner, is_new] = owners.try_emplace(os::comparable_name(output_name(index)), index);
     if (!is_new) return std::pair(owner->second, index);
   }
   return std::nullopt;

@@ -1,7 +1,8 @@
 #include "jobs/feed/output_folder.hpp"
 
-#include <filesystem>
 #include <utility>
+
+#include "os/file_system.hpp"
 
 namespace charsift::feed {
 
@@ -14,9 +15,7 @@ std::unique_ptr<os::AtomicFile> OutputFolder::create(std::string_view name) {
   const std::string path = path_ + std::string(name);
   std::string folder = path.substr(0, path.rfind('/') + 1);
   if (const std::lock_guard lock(mutex_); !folders_.contains(folder)) {
-    std::error_code error;
-    std::filesystem::create_directories(folder, error);
-    if (error) throw os::Error(folder + ": cannot make the folder: " + error.message());
+    os::make_folder(folder);
     folders_.insert(std::move(folder));
   }
   return std::make_unique<os::AtomicFile>(path, hard_links_);

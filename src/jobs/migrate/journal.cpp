@@ -41,7 +41,7 @@ bool is_sound(const Record& record) {
   std::uint64_t sum = 0;
   switch (record.type) {
     case Record::Type::root:
-      return record.path.starts_with('/');
+      return os::is_absolute(record.path);
     case Record::Type::rename:
     case Record::Type::name:
       return is_plain(record.path) && record.before == name_of(record.path) && is_plain(record.after) &&

@@ -15,8 +15,5 @@ target_link_libraries(charsift_net PUBLIC charsift::charsift PRIVATE ${CMAKE_DL_
 
 target_link_libraries(charsift PRIVATE charsift_net)
 add_dependencies(charsift charsift_transport)
-# The run path is relative, so that an installation can be moved.
-file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}/charsift")
-set_property(TARGET charsift APPEND PROPERTY BUILD_RPATH "$ORIGIN")
-set_property(TARGET charsift APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
-install(TARGETS charsift_transport LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}/charsift" COMPONENT command)
+set_property(TARGET charsift APPEND PROPERTY BUILD_RPATH "${own_folder}")
+install(TARGETS charsift_transport LIBRARY DESTINATION "${private_folder}" COMPONENT command)

@@ -10,17 +10,11 @@
 
 #include "base/ascii.hpp"
 #include "os/file_system.hpp"
+#include "os/posix/dialect.hpp"
 #include "os/posix/status.hpp"
 
 namespace charsift::os {
 namespace {
-
-// Small enough to stay in the second-level cache together with its output.
-constexpr std::size_t read_size = 65536;
-
-std::string describe(std::string_view path, std::string_view action, int error) {
-  return std::string(path) + ": cannot " + std::string(action) + ": " + std::generic_category().message(error);
-}
 
 File checked(int descriptor, const std::string& name, std::string_view action) {
   if (descriptor < 0) throw Error(name, action);
@@ -33,7 +27,7 @@ File duplicate(int descriptor, const std::string& name) {
 
 }  // namespace
 
-Error::Error(std::string_view path, std::string_view action) : runtime_error(describe(path, action, errno)) {}
+std::string last_error_message() { return std::generic_category().message(errno); }
 
 File File::open(const std::string& path) {
   if (path == "-") return duplicate(STDIN_FILENO, "standard input");
@@ -74,18 +68,8 @@ File File::create_scratch(const std::string& name) {
   return {descriptor, name};
 }
 
-File::File(File&& other) noexcept
-    : descriptor_(std::exchange(other.descriptor_, -1)),
-      name_(std::move(other.name_)),
-      buffer_(std::move(other.buffer_)) {}
-
 File::~File() {
   if (descriptor_ >= 0) ::close(descriptor_);
-}
-
-std::string_view File::read() {
-  if (!buffer_) buffer_ = std::make_unique_for_overwrite<char[]>(read_size);
-  return {buffer_.get(), read_into({buffer_.get(), read_size})};
 }
 
 std::size_t File::read_into(std::span<char> room) {
@@ -102,12 +86,6 @@ std::size_t File::read_at(std::uint64_t offset, std::span<char> room) const {
   return static_cast<std::size_t>(size);
 }
 
-std::string File::read_all() {
-  std::string bytes;
-  for (std::string_view chunk = read(); !chunk.empty(); chunk = read()) bytes += chunk;
-  return bytes;
-}
-
 void File::rewind() {
   if (lseek(descriptor_, 0, SEEK_SET) < 0) throw Error(name_, "read again");
 }
@@ -121,11 +99,15 @@ void File::write(std::string_view bytes) {
 }
 
 void File::sync() {
-  if (fsync(descriptor_) != 0) throw Error(name_, "write");
+  if (!flush_file(descriptor_)) throw Error(name_, "write");
+}
+
+void File::sync_file_system() const {
+  if (!flush_file_system(descriptor_)) throw Error(name_, "write");
 }
 
 void File::close() {
-  if (::close(std::exchange(descriptor_, -1)) != 0) throw Error(name_, "write");
+  if (descriptor_ >= 0 && ::close(std::exchange(descriptor_, -1)) != 0) throw Error(name_, "write");
 }
 
 FileStatus File::status() const {

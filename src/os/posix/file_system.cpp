@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <climits>
 #include <cstdio>
@@ -13,6 +14,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "os/posix/dialect.hpp"
 #include "os/posix/status.hpp"
 
 namespace charsift::os {
@@ -23,6 +25,12 @@ namespace fs = std::filesystem;
 fs::path resolve_existing_part(const std::string& path, std::error_code& error) {
   const fs::path real = fs::weakly_canonical(fs::absolute(path, error), error);
   return real.has_filename() ? real : real.parent_path();
+}
+
+bool is_in_group(gid_t group) {
+  std::vector<gid_t> groups(static_cast<std::size_t>(std::max(getgroups(0, nullptr), 0)));
+  groups.resize(static_cast<std::size_t>(std::max(getgroups(static_cast<int>(groups.size()), groups.data()), 0)));
+  return group == getegid() || std::ranges::count(groups, group) > 0;
 }
 
 // False where the file system has no locks.
@@ -46,11 +54,6 @@ std::optional<FileStatus> target_status(const std::string& path) noexcept {
   return stat(path.c_str(), &status) == 0 ? std::optional(to_file_status(status)) : std::nullopt;
 }
 
-bool is_folder(const std::string& path) noexcept {
-  const auto status = target_status(path);
-  return path != "-" && status && status->type == NodeType::folder;
-}
-
 bool is_readable_file(const std::string& path) noexcept {
   const auto status = target_status(path);
   return status && status->type == NodeType::file && access(path.c_str(), R_OK) == 0;
@@ -58,16 +61,17 @@ bool is_readable_file(const std::string& path) noexcept {
 
 bool can_write(const std::string& path) noexcept { return faccessat(AT_FDCWD, path.c_str(), W_OK, AT_EACCESS) == 0; }
 
-bool is_same_path(const std::string& left, const std::string& right) {
-  if (left.empty() || right.empty()) return false;
-  std::error_code ignored;
-  return fs::equivalent(left, right, ignored) ||
-         (resolve_existing_part(left, ignored) == resolve_existing_part(right, ignored) && !ignored);
+bool can_keep_owner(const FileStatus& status) noexcept {
+  return geteuid() == 0 || (status.owner == geteuid() && is_in_group(status.group));
 }
 
-bool can_keep_owner(const FileStatus& status) noexcept {
-  return geteuid() == 0 ||
-         (status.owner == geteuid() && (status.group == getegid() || group_member(status.group) != 0));
+bool is_absolute(std::string_view path) { return path.starts_with('/'); }
+
+std::string absolute_path(const std::string& path) {
+  std::error_code error;
+  std::string absolute = fs::absolute(path, error);
+  if (error) throw Error(path + ": cannot examine: " + error.message());
+  return absolute;
 }
 
 std::optional<std::string> real_path(const std::string& path) {
@@ -112,6 +116,12 @@ std::vector<std::pair<std::string, NodeType>> list_folder(const std::string& fol
   }
 }
 
+void make_folder(const std::string& path) {
+  std::error_code error;
+  fs::create_directories(path, error);
+  if (error) throw Error(path + ": cannot make the folder: " + error.message());
+}
+
 void make_private_folder(const std::string& path, std::string_view action) {
   if (status_of(path)) return;
   const std::string parent = fs::absolute(path).parent_path();
@@ -125,10 +135,9 @@ void remove_file(const std::string& path) {
 }
 
 bool rename_to_free_name(const std::string& from, const std::string& to) {
-  if (renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE) == 0) return true;
+  if (rename_without_replacing(from, to)) return true;
   if (errno == EEXIST) return false;
-  if (errno != EINVAL) throw Error(from, "rename");
-  // NFS does not know the flag.
+  if (errno != ENOTSUP) throw Error(from, "rename");
   if (status_of(to)) return false;
   if (rename(from.c_str(), to.c_str()) != 0) throw Error(from, "rename");
   return true;
@@ -145,12 +154,10 @@ void replace_link(const std::string& path, const std::string& target, const std:
   }
 }
 
+// Where a folder cannot be opened or synced, a crash still leaves each file whole.
 void sync_folder(const std::string& path) {
-  if (fsync(File::open(path).descriptor()) != 0 && errno != EINVAL) throw Error(path, "write");
-}
-
-void sync_file_system(const std::string& path) {
-  if (syncfs(File::open(path).descriptor()) != 0) throw Error(path, "write");
+  const File folder(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC), path);
+  if (folder.descriptor() >= 0 && !flush_file(folder.descriptor()) && errno != EINVAL) throw Error(path, "write");
 }
 
 std::vector<File> lock_tree(const std::string& real_root, bool exclusive) {

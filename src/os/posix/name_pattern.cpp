@@ -5,10 +5,12 @@
 
 #include <memory>
 
+#include "os/file_system.hpp"
+
 namespace charsift::os {
 
 bool matches_glob(const std::string& glob, const std::string& name) noexcept {
-  return fnmatch(glob.c_str(), name.c_str(), 0) == 0;
+  return fnmatch(glob.c_str(), name.c_str(), names_ignore_case ? FNM_CASEFOLD : 0) == 0;
 }
 
 std::function<bool(const std::string&)> compile_regex(const std::string& expression, bool any_case) {
@@ -21,5 +23,7 @@ std::function<bool(const std::string&)> compile_regex(const std::string& express
   });
   return [regex](const std::string& name) { return regexec(regex.get(), name.c_str(), 0, nullptr, 0) == 0; };
 }
+
+std::vector<std::string> expand_argument(const std::string& argument) { return {argument}; }
 
 }  // namespace charsift::os

@@ -6,10 +6,17 @@
 
 #include <algorithm>
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
 #include <thread>
 
+#include "os/file_system.hpp"
+
 namespace charsift::os {
+
+std::vector<std::string> arguments(int count, ArgumentCharacter** values) {
+  return {values + std::min(count, 1), values + count};
+}
 
 void prepare_process() noexcept {
   std::signal(SIGPIPE, SIG_DFL);
@@ -18,7 +25,15 @@ void prepare_process() noexcept {
 
 void report_closed_pipes() noexcept { std::signal(SIGPIPE, SIG_IGN); }
 
+void write_standard_error(std::string_view text) noexcept { std::fwrite(text.data(), 1, text.size(), stderr); }
+
 bool standard_error_is_terminal() noexcept { return isatty(STDERR_FILENO) == 1; }
+
+std::optional<std::string> standard_output_path() {
+  // macOS leads only as far as /dev/fd/1.
+  const auto path = real_path("/dev/stdout");
+  return path && path->starts_with("/dev/fd/") ? std::nullopt : path;
+}
 
 std::size_t cores() noexcept {
 #ifdef __linux__
@@ -30,11 +45,11 @@ std::size_t cores() noexcept {
 
 // https://specifications.freedesktop.org/basedir-spec/latest/
 std::optional<std::string> state_folder() {
-  const auto is_absolute = [](const char* path) { return path != nullptr && *path == '/'; };
-  if (const char* state = std::getenv("XDG_STATE_HOME"); is_absolute(state)) return state;
+  const auto is_usable = [](const char* path) { return path != nullptr && *path == '/'; };
+  if (const char* state = std::getenv("XDG_STATE_HOME"); is_usable(state)) return state;
   const char* home = std::getenv("HOME");
-  if (const passwd* user = is_absolute(home) ? nullptr : getpwuid(geteuid())) home = user->pw_dir;
-  return is_absolute(home) ? std::optional(std::string(home) + "/.local/state") : std::nullopt;
+  if (const passwd* user = is_usable(home) ? nullptr : getpwuid(geteuid())) home = user->pw_dir;
+  return is_usable(home) ? std::optional(std::string(home) + "/.local/state") : std::nullopt;
 }
 
 }  // namespace charsift::os

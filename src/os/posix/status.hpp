@@ -14,14 +14,19 @@ inline NodeType node_type(mode_t mode) noexcept {
 }
 
 inline FileStatus to_file_status(const struct stat& status) noexcept {
+#ifdef __APPLE__
+  const timespec& modified = status.st_mtimespec;
+#else
+  const timespec& modified = status.st_mtim;
+#endif
   return {.type = node_type(status.st_mode),
           .size = static_cast<std::uint64_t>(status.st_size),
-          .modified = {status.st_mtim.tv_sec, status.st_mtim.tv_nsec},
-          .mode = status.st_mode & 07777,
+          .modified = {modified.tv_sec, modified.tv_nsec},
+          .mode = status.st_mode & 07777U,
           .owner = status.st_uid,
           .group = status.st_gid,
           .hard_links = status.st_nlink,
-          .volume = status.st_dev,
+          .volume = static_cast<std::uint64_t>(status.st_dev),
           .file_number = status.st_ino};
 }
 

@@ -4,6 +4,7 @@
 #include <span>
 #include <string_view>
 
+#include "base/compiler.hpp"
 #include "base/utf8.hpp"
 #include "text/codec/handlers.hpp"
 #include "text/codec/valid_runs.hpp"
@@ -16,13 +17,13 @@ constexpr simd::Form form_of =
     sizeof(Unit) == 1 ? simd::Form::utf8 : utf16_form(std::endian::native == std::endian::big);
 
 // Each returns the number of units written, or 0 if they do not fit.
-[[gnu::always_inline]] inline std::size_t put(const Step& step, std::span<char> out) noexcept {
+CHARSIFT_ALWAYS_INLINE inline std::size_t put(const Step& step, std::span<char> out) noexcept {
   if (out.size() < 4 && out.size() < utf8_size(step.code_point) + (step.mark != 0 ? utf8_size(step.mark) : 0)) return 0;
   const std::size_t size = write_utf8(step.code_point, out.data());
   return step.mark != 0 ? size + write_utf8(step.mark, out.data() + size) : size;
 }
 
-[[gnu::always_inline]] inline std::size_t put(const Step& step, std::span<char16_t> out) noexcept {
+CHARSIFT_ALWAYS_INLINE inline std::size_t put(const Step& step, std::span<char16_t> out) noexcept {
   const bool astral = step.code_point > 0xFFFF;
   const std::size_t size = astral || step.mark != 0 ? 2 : 1;
   if (size > out.size()) return 0;
@@ -32,7 +33,7 @@ constexpr simd::Form form_of =
 }
 
 template <typename Handler, typename Unit>
-[[gnu::always_inline]] inline simd::Cursor run_kernel(Handler& handler, Encoding encoding, std::string_view in,
+CHARSIFT_ALWAYS_INLINE inline simd::Cursor run_kernel(Handler& handler, Encoding encoding, std::string_view in,
                                                       std::span<Unit> out, bool wary) noexcept {
   char* const start = reinterpret_cast<char*>(out.data());
   simd::Cursor cursor{in.data(), in.data() + in.size(), start, start + out.size_bytes(), wary};
@@ -42,7 +43,7 @@ template <typename Handler, typename Unit>
 
 // Goes on from `so_far`: the handler takes each sequence that the kernel has left, and then gives way to it again.
 template <typename Handler, typename Unit>
-[[gnu::noinline]] Progress decode_rest(Handler handler, detail::DecoderState& state, std::string_view in,
+CHARSIFT_NOINLINE Progress decode_rest(Handler handler, detail::DecoderState& state, std::string_view in,
                                        std::span<Unit> out, bool last, Progress so_far) noexcept {
   Input input(state.carry, in.substr(so_far.read), state.offset);
   std::size_t written = so_far.written;

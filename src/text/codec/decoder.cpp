@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/compiler.hpp"
 #include "base/drain.hpp"
 #include "base/families.hpp"
 #include "base/simd/validate.hpp"
@@ -16,7 +17,7 @@ namespace {
 using codec::Input;
 
 // Returns how much of `in` it took: a mark, or all of it while that could still become one.
-[[gnu::noinline]] std::size_t settle_bom(detail::DecoderState& state, std::string_view in, bool last) noexcept {
+CHARSIFT_NOINLINE std::size_t settle_bom(detail::DecoderState& state, std::string_view in, bool last) noexcept {
   Input input(state.carry, in, state.offset);
   const std::string_view start = input.peek();
   const bool allow_utf32 = is_utf32(state.encoding);
@@ -34,7 +35,7 @@ using codec::Input;
 }
 
 template <typename Unit>
-[[gnu::always_inline]] inline Progress run_decoder(detail::DecoderState& state, std::string_view in,
+CHARSIFT_ALWAYS_INLINE inline Progress run_decoder(detail::DecoderState& state, std::string_view in,
                                                    std::span<Unit> out, bool last) noexcept {
   Progress progress{Status::input_empty, 0, 0};
   if (state.options.bom != Bom::keep) {

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <mutex>
 
+#include "base/compiler.hpp"
 #include "charsift/encoding.hpp"
 
 namespace charsift::codec {
@@ -18,7 +19,7 @@ class LazyTables {
   }
 
  private:
-  [[gnu::noinline]] const Table& build(std::size_t slot, Encoding encoding) noexcept {
+  CHARSIFT_NOINLINE const Table& build(std::size_t slot, Encoding encoding) noexcept {
     const std::lock_guard lock(mutex_);
     if (!ready_[slot].load(std::memory_order_relaxed)) fill(tables_[slot], encoding);
     ready_[slot].store(true, std::memory_order_release);

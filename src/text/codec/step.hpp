@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "base/ascii.hpp"
+#include "base/compiler.hpp"
 #include "charsift/decoder.hpp"
 
 // What the shared loops ask of an encoding's handler:
@@ -99,13 +100,13 @@ class Input {
   [[nodiscard]] ByteRange range(std::size_t size) const noexcept { return {position(), position() + size}; }
 
   /// The next bytes: enough for any sequence, or else all that there are.
-  [[gnu::always_inline]] std::string_view peek() noexcept {
+  CHARSIFT_ALWAYS_INLINE std::string_view peek() noexcept {
     const std::string_view rest(chunk_.data() + read_, chunk_.size() - read_);
     if (!carrying()) return rest;
     return {carry_.bytes.data(), carried_ + rest.copy(carry_.bytes.data() + carried_, longest)};
   }
 
-  [[gnu::always_inline]] void advance(std::size_t size) noexcept {
+  CHARSIFT_ALWAYS_INLINE void advance(std::size_t size) noexcept {
     if (size >= carried_) {
       read_ += size - carried_;
       carried_ = 0;
@@ -116,7 +117,7 @@ class Input {
   }
 
   /// Keeps what is left, the start of one sequence, for the next call.
-  [[gnu::always_inline]] void carry_rest() noexcept {
+  CHARSIFT_ALWAYS_INLINE void carry_rest() noexcept {
     while (read_ < chunk_.size() && carried_ < longest) carry_.bytes[carried_++] = chunk_[read_++];
   }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/compiler.hpp"
 #include "base/simd/convert.hpp"
 #include "base/simd/iso_2022_jp.hpp"
 #include "text/codec/flat_tables.hpp"
@@ -20,7 +21,7 @@ constexpr simd::Form utf16_form(bool big_endian) noexcept {
 }
 
 template <typename Handler>
-[[gnu::always_inline]] inline void decode_valid_run(Handler& handler, Encoding encoding, simd::Form to,
+CHARSIFT_ALWAYS_INLINE inline void decode_valid_run(Handler& handler, Encoding encoding, simd::Form to,
                                                     simd::Cursor& cursor) noexcept {
   if constexpr (is_one_of<Handler, SingleByte>) {
     simd::decode_single_byte(single_byte_table(encoding), to, cursor);
@@ -48,7 +49,7 @@ template <typename Handler>
 }
 
 template <typename Handler>
-[[gnu::always_inline]] inline void encode_valid_run(Handler& handler, Encoding encoding,
+CHARSIFT_ALWAYS_INLINE inline void encode_valid_run(Handler& handler, Encoding encoding,
                                                     simd::Cursor& cursor) noexcept {
   if constexpr (is_one_of<Handler, SingleByte>) {
     simd::encode_single_byte(encoding_table(encoding), single_byte_table(encoding).extends_latin1, cursor);

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 
+#include "base/compiler.hpp"
 #include "text/detect/language_model.hpp"
 
 // Looks up n-grams in one of the model's two sets of `Weights`. An n-gram has 16 bits for each character, and so has a
@@ -25,9 +26,9 @@ constexpr std::size_t first_slot(std::uint64_t gram) noexcept {
 /// Asks for the bigram and the trigram that end `history`.
 template <typename Table>
 void prefetch_grams(const Table& table, std::uint64_t history) noexcept {
-  __builtin_prefetch(&table.slots[first_slot<Table>(history & bigram_mask)]);
-  __builtin_prefetch(&table.slots[first_slot<Table>(history & trigram_mask)]);
-  asm volatile("");  // g++ takes a function that only prefetches for one without effect, and drops the calls.
+  CHARSIFT_PREFETCH(&table.slots[first_slot<Table>(history & bigram_mask)]);
+  CHARSIFT_PREFETCH(&table.slots[first_slot<Table>(history & trigram_mask)]);
+  CHARSIFT_KEEP_CALLS();
 }
 
 /// N-grams are looked up first and added later, so that the waits for their weights overlap.
@@ -47,9 +48,9 @@ class FoundGrams {
     }
     const std::uint32_t payload = payloads_[size_++] = slot & ((1U << payload_bits) - 1);
     if (payload >= first_list) {
-      __builtin_prefetch(&table_.lists[payload - first_list]);
+      CHARSIFT_PREFETCH(&table_.lists[payload - first_list]);
     } else if (payload >= first_row) {
-      __builtin_prefetch(&table_.rows[payload - first_row]);
+      CHARSIFT_PREFETCH(&table_.rows[payload - first_row]);
     }
     return true;
   }

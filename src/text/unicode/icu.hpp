@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unicode/unorm2.h>
+#include <unicode/utf16.h>
 #include <unicode/utf8.h>
 #include <unicode/utypes.h>
 
@@ -9,7 +11,10 @@
 #include <string>
 #include <string_view>
 
+#include "charsift/normalize.hpp"
+
 // What this module's files share. Never include it from another module.
+// They use only ICU's C interface, which links with a build of ICU from any compiler.
 namespace charsift::unicode {
 
 /// For calls that fail only when memory or ICU's data is missing.
@@ -18,15 +23,38 @@ inline void require(UErrorCode error, std::string_view what) {
 }
 
 /// One of ICU's shared normalizers. ICU's own locking is invisible to ThreadSanitizer, which does see that of a static.
-template <auto get_instance>
-const auto& normalizer() {
+template <Form form>
+const UNormalizer2* normalizer() {
   static const auto* const instance = [] {
     UErrorCode error = U_ZERO_ERROR;
-    const auto* made = get_instance(error);
+    const auto* made = form == Form::nfc    ? unorm2_getNFCInstance(&error)
+                       : form == Form::nfd  ? unorm2_getNFDInstance(&error)
+                       : form == Form::nfkc ? unorm2_getNFKCInstance(&error)
+                                            : unorm2_getNFKDInstance(&error);
     require(error, "normalization data");
     return made;
   }();
-  return *instance;
+  return instance;
+}
+
+inline std::u32string to_code_points(std::u16string_view text) {
+  std::u32string characters;
+  for (std::size_t at = 0; at < text.size();) {
+    UChar32 character = 0;
+    U16_NEXT(text, at, text.size(), character);  // NOLINT(bugprone-inc-dec-in-conditions): inside ICU's macro.
+    characters += static_cast<char32_t>(character);
+  }
+  return characters;
+}
+
+/// `look_up` is `unorm2_getDecomposition` or `unorm2_getRawDecomposition`. Empty if the character has none.
+inline std::u32string decomposition(decltype(&unorm2_getDecomposition) look_up, const UNormalizer2* normalizer,
+                                    char32_t character) {
+  char16_t parts[32];  // ICU's data holds at most 31 units for one character.
+  UErrorCode error = U_ZERO_ERROR;
+  const std::int32_t size = look_up(normalizer, static_cast<UChar32>(character), parts, 32, &error);
+  require(error, "a decomposition");
+  return to_code_points({parts, static_cast<std::size_t>(std::max(size, 0))});
 }
 
 struct Character {

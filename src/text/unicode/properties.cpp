@@ -3,6 +3,7 @@
 #include <unicode/uchar.h>
 #include <unicode/uscript.h>
 
+#include "base/utf8.hpp"
 #include "text/unicode/icu.hpp"
 
 namespace charsift::unicode {
@@ -32,6 +33,17 @@ std::string character_name(char32_t character) {
   const auto size = u_charName(static_cast<UChar32>(character), U_EXTENDED_CHAR_NAME, name, sizeof name, &error);
   require(error, "character names");
   return {name, static_cast<std::size_t>(size)};
+}
+
+std::string simple_uppercase(std::string_view text) {
+  std::string upper;
+  while (!text.empty()) {
+    const auto [character, size] = first_character(text);
+    if (character < 0) upper += text.substr(0, size);
+    if (character >= 0) append_utf8(upper, static_cast<char32_t>(u_toupper(character)));
+    text.remove_prefix(size);
+  }
+  return upper;
 }
 
 }  // namespace charsift::unicode

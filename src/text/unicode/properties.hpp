@@ -19,4 +19,7 @@ struct Properties {
 /// The standard's name, or a label such as `<control-0092>` for a character that has none.
 [[nodiscard]] std::string character_name(char32_t character);
 
+/// Each character's own capital, as file systems compare names. Bytes that are not UTF-8 stay.
+[[nodiscard]] std::string simple_uppercase(std::string_view text);
+
 }  // namespace charsift::unicode

@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <system_error>
 
+#include "base/compiler.hpp"
 #include "os/http/transport/client.hpp"
 
 namespace charsift::net {
@@ -68,5 +69,5 @@ std::string listen_with_httplib(const Listener& listener) {
 }  // namespace
 }  // namespace charsift::net
 
-extern "C" [[gnu::visibility("default")]] const charsift::net::Transport charsift_transport{
-    charsift::net::fetch_with_curl, charsift::net::listen_with_httplib};
+extern "C" CHARSIFT_EXPORTED const charsift::net::Transport charsift_transport{charsift::net::fetch_with_curl,
+                                                                               charsift::net::listen_with_httplib};

@@ -1,0 +1,1 @@
+"""Builds the packages that need nothing installed: an archive and wheels for Linux and for Windows."""
