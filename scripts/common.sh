@@ -14,11 +14,11 @@ test_packages=(
   chromium chromium-driver python3-selenium
   git openssl python3-jsonschema python3-rfc3987 python3-yaml
   python3-brotli python3-lz4 python3-zstandard python3-psutil
-  libxml2-utils ccache zsh fish mandoc
+  libxml2-utils sqlite3 ccache zsh fish mandoc
   apache2-bin apache2-doc libapache2-mod-php8.2 strace
 )
 # What only tests/release needs.
-release_packages=()
+release_packages=(mariadb-server-core mariadb-client postgresql php-cli php-mysql)
 
 # Debian's Python is the one that sees the packages which apt installs.
 if command -v apt-get >/dev/null; then python=/usr/bin/python3; else python=python3; fi

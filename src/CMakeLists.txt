@@ -35,7 +35,7 @@ add_library(charsift_full STATIC)
 add_library(charsift::charsift ALIAS charsift_full)
 set_target_properties(charsift_full PROPERTIES EXPORT_NAME charsift)
 charsift_modules(charsift_full text/unicode text/unicode/repair document/transcode document/blocks os os/${system_folder}
-                 jobs/bom jobs/convert jobs/mapping jobs/census jobs/feed jobs/check jobs/warc jobs/migrate
+                 jobs/bom jobs/convert jobs/mapping jobs/census jobs/feed jobs/check jobs/warc jobs/migrate jobs/sql
                  report/words)
 target_link_libraries(charsift_full PUBLIC charsift::core INTERFACE "$<INSTALL_INTERFACE:${linked_files}>"
                       PRIVATE "$<BUILD_INTERFACE:ICU::uc;ICU::i18n;${fmt_target};Threads::Threads;${decompressors}>")

@@ -15,6 +15,7 @@ void add_url(Parser& root);
 void add_bom(Parser& root);
 void add_normalize(Parser& root);
 void add_fix(Parser& root);
+void add_sql(Parser& root);
 void add_check(Parser& root);
 void add_serve(Parser& root);
 void add_warc(Parser& root);

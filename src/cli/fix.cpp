@@ -1,15 +1,14 @@
 #include <fmt/format.h>
 
 #include <memory>
-#include <mutex>
 #include <stdexcept>
 
 #include "base/drain.hpp"
 #include "charsift/document_repair.hpp"
+#include "cli/change_log.hpp"
 #include "cli/commands.hpp"
 #include "cli/document_job.hpp"
 #include "cli/messages.hpp"
-#include "cli/output.hpp"
 #include "document/fix/problems.hpp"
 #include "report/json.hpp"
 #include "report/words/words.hpp"
@@ -26,35 +25,6 @@ struct FixArguments {
   bool explain = false, check = false;
 };
 
-/// One JSON object for each change. Jobs share it.
-class Log {
- public:
-  explicit Log(const std::string& path) : output_(path) {}
-
-  static std::string entry(const std::string& path, const Change& change) {
-    report::Json object = report::object_with_path(path);
-    object["line"] = change.line;
-    object["offset"] = change.range.begin;
-    object["size"] = change.range.size();
-    object["before"] = change.before;
-    if (valid_utf8_prefix(change.before) != change.before)
-      object["before_hex"] = lowercase(hex_bytes(change.before, ""));
-    object["after"] = change.after;
-    object["story"] = change.story;
-    return report::json_line(object);
-  }
-
-  void write(std::string_view entries) {
-    const std::lock_guard lock(mutex_);
-    output_.write(entries);
-  }
-  void commit() { output_.commit(); }
-
- private:
-  std::mutex mutex_;
-  Output output_;
-};
-
 void tell_repairs(Job& job, const FixArguments& arguments, const RepairReport& report) {
   Places all;
   for (const auto& [story, places] : report.stories) {
@@ -65,9 +35,11 @@ void tell_repairs(Job& job, const FixArguments& arguments, const RepairReport& r
   if (all.count > 0 && !arguments.explain && !arguments.check) job.say("repaired " + repair::describe(all));
 }
 
-Exit fix_file(Job& job, const FixArguments& arguments, Log* log) {
+Exit fix_file(Job& job, const FixArguments& arguments, ChangeLog* log) {
   std::string entries, text;
-  const auto note = [&](const Change& change) { entries += Log::entry(job.path(), change); };
+  const auto note = [&](const Change& change) {
+    entries += ChangeLog::entry(report::object_with_path(job.path()), change);
+  };
   SyntaxOptions syntax = arguments.syntax;
   syntax.file_name = job.source({}).file_name;
   DocumentRepairer repairer(arguments.options, syntax, log != nullptr ? Repairer::Listener(note) : nullptr);
@@ -104,15 +76,8 @@ Exit run(const FixArguments& arguments) {
   } catch (const std::invalid_argument& error) {
     throw UsageError(fmt::format("--from: {}; leave it out, or decode the file first", error.what()));
   }
-  std::optional<Log> log;
-  if (!arguments.log.empty()) {
-    const auto is_log = [&](const std::string& path) { return path != "-" && os::is_same_path(path, arguments.log); };
-    const bool prints_text = !arguments.check && !batch.in_place && (batch.output.empty() || batch.output == "-");
-    if (std::ranges::any_of(batch.paths, is_log) || is_log(batch.output) || (arguments.log == "-" && prints_text)) {
-      throw UsageError("--log " + arguments.log + " is also an input or the output; give the log a file of its own");
-    }
-    log.emplace(arguments.log);
-  }
+  std::optional<ChangeLog> log;
+  if (!arguments.log.empty()) log.emplace(arguments.log, batch, !arguments.check);
   const Exit exit = run_batch(batch, [&](Job& job) { return fix_file(job, arguments, log ? &*log : nullptr); });
   if (log) log->commit();
   return exit;

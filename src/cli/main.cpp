@@ -26,6 +26,7 @@ void define_commands(Parser& root) {
   add_bom(root);
   add_normalize(root);
   add_fix(root);
+  add_sql(root);
   add_check(root);
   add_serve(root);
   add_warc(root);

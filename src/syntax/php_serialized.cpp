@@ -230,8 +230,10 @@ bool starts_as_serialized(std::string_view text) noexcept {
          (text[0] == 'a' || text[0] == 's' || text[0] == 'O' || text[0] == 'C' || text[0] == 'E');
 }
 
+bool starts_as_session(std::string_view text) noexcept { return session_name_size(text) > 0; }
+
 std::optional<Lengths> find_lengths(std::string_view value, Layout layout) {
-  if (layout == Layout::value && !starts_as_serialized(value) && session_name_size(value) == 0) return std::nullopt;
+  if (layout == Layout::value && !starts_as_serialized(value) && !starts_as_session(value)) return std::nullopt;
   for (const Lengths lengths : {Lengths::bytes, Lengths::characters, Lengths::double_bytes, Lengths::unreliable}) {
     if (SerializedReader(value, lengths, layout).is_well_formed()) return lengths;
   }

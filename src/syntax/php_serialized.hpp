@@ -71,6 +71,8 @@ class SerializedReader {
 
 /// Whether `text` starts like a serialized string, array or object. Three bytes decide.
 [[nodiscard]] bool starts_as_serialized(std::string_view text) noexcept;
+/// Whether it starts like a session, with `name|` and a value.
+[[nodiscard]] bool starts_as_session(std::string_view text) noexcept;
 
 /// The first way of counting under which `value` is well-formed. Nothing if it is no serialized value with strings.
 [[nodiscard]] std::optional<Lengths> find_lengths(std::string_view value, Layout layout);

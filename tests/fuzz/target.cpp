@@ -26,8 +26,8 @@ Schedule FuzzInput::schedule() {
 
 std::vector<FuzzTarget> fuzz_targets() {
   std::vector<FuzzTarget> all;
-  for (const auto& group : {codec_targets(), document_targets(), feed_targets(), migrate_targets(), structure_targets(),
-                            text_targets(), warc_targets()}) {
+  for (const auto& group : {codec_targets(), document_targets(), feed_targets(), migrate_targets(), sql_targets(),
+                            structure_targets(), text_targets(), warc_targets()}) {
     all.insert(all.end(), group.begin(), group.end());
   }
   return all;

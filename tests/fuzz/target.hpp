@@ -55,6 +55,7 @@ struct FuzzTarget {
 [[nodiscard]] std::vector<FuzzTarget> document_targets();
 [[nodiscard]] std::vector<FuzzTarget> feed_targets();
 [[nodiscard]] std::vector<FuzzTarget> migrate_targets();
+[[nodiscard]] std::vector<FuzzTarget> sql_targets();
 [[nodiscard]] std::vector<FuzzTarget> structure_targets();
 [[nodiscard]] std::vector<FuzzTarget> text_targets();
 [[nodiscard]] std::vector<FuzzTarget> warc_targets();

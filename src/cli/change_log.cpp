@@ -1,0 +1,35 @@
+#include "cli/change_log.hpp"
+
+#include <algorithm>
+
+#include "os/file_system.hpp"
+
+namespace charsift::cli {
+namespace {
+
+const std::string& checked_log_path(const std::string& log, const Batch& batch, bool writes_text) {
+  const auto is_log = [&](const std::string& path) { return path != "-" && os::is_same_path(path, log); };
+  const bool prints_text = writes_text && !batch.in_place && (batch.output.empty() || batch.output == "-");
+  if (std::ranges::any_of(batch.paths, is_log) || is_log(batch.output) || (log == "-" && prints_text)) {
+    throw UsageError("--log " + log + " is also an input or the output; give the log a file of its own");
+  }
+  return log;
+}
+
+}  // namespace
+
+ChangeLog::ChangeLog(const std::string& path, const Batch& batch, bool writes_text)
+    : output_(checked_log_path(path, batch, writes_text)) {}
+
+std::string ChangeLog::entry(report::Json object, const Change& change) {
+  object["line"] = change.line;
+  object["offset"] = change.range.begin;
+  object["size"] = change.range.size();
+  object["before"] = change.before;
+  if (valid_utf8_prefix(change.before) != change.before) object["before_hex"] = lowercase(hex_bytes(change.before, ""));
+  object["after"] = change.after;
+  object["story"] = change.story;
+  return report::json_line(object);
+}
+
+}  // namespace charsift::cli
