@@ -34,6 +34,14 @@ std::size_t find_string_stop(std::string_view bytes, std::size_t at, std::uint64
   return at;
 }
 
+/// Whether four bytes are ASCII from `0` on, and no backslash, as hexadecimal digits are.
+bool are_digits(const char* bytes) noexcept {
+  constexpr std::uint32_t ones = 0x01010101;
+  std::uint32_t word = 0;
+  std::memcpy(&word, bytes, sizeof word);
+  return ((word | (word - ones * '0') | ((word ^ ones * '\\') - ones)) & ones << 7) == 0;
+}
+
 constexpr bool is_line_end(char c) noexcept { return c == '\n' || c == '\r'; }
 constexpr bool is_in_word(char c) noexcept { return is_alnum(c) || c == '-' || c == '+' || c == '.'; }
 
@@ -98,6 +106,11 @@ std::optional<Token> Scanner::read_string(std::string_view window, std::size_t& 
     if (window[end++] != '\\' || end == window.size() || is_line_end(window[end])) continue;
     token.has_escapes = true;
     token.has_unicode |= window[end++] == 'u';
+    // Escapes often come in a row.
+    while (end + 6 <= window.size() && window[end + 4] == '\\' && window[end + 5] == 'u' && are_digits(&window[end])) {
+      token.has_unicode = true;
+      end += 6;
+    }
   }
   token.end = end;
   token.has_unicode |= (seen & 0x8080808080808080) != 0;

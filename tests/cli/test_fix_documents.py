@@ -173,6 +173,7 @@ def test_a_field_that_is_not_there_is_a_failure(run, tmp_path):
         (tmp_path / name).write_text(given)
         assert '"z", so nothing is repaired' in run("fix", "--field", "z", "--in-place", name, exit=1).messages
         assert (tmp_path / name).read_text() == given
+    assert run("fix", "--field", "z", stdin=b"").messages == ""
     assert 'warning: no key is named "z"' in run("fix", "--field", "z", "--field", "b", "a.json").messages
     assert "needs --type json or csv" in run("fix", "--field", "b", "--type", "xml", "a.json", exit=2).messages
 
@@ -226,3 +227,11 @@ def test_a_label_that_stays_true_is_left_in_silence(run):
 
 def test_a_dump_points_to_sql(run):
     assert "charsift sql" in run("fix", stdin="INSERT INTO t VALUES ('cafÃ©');\n".encode()).messages
+
+
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
+def test_a_late_legacy_byte_has_its_true_place(run, line_end):
+    start = ('{"a":"Zoë"}'.encode() + line_end) * 50_000 + b'{"a":"K'
+    result = run("fix", stdin=start + b'\xf6ln"}')
+    assert result.stdout == start + 'öln"}'.encode()
+    assert f"at offset {len(start)}, line 50001" in result.messages

@@ -96,6 +96,7 @@ class DocumentRepairer::State {
     const auto choice =
         fixing::choose_syntax(head.substr(fixing::mark_size(head)), held_.size() <= window_size, options_);
     syntax = choice.syntax;
+    is_empty_ = held_.empty();
     if (!has_fields(syntax)) head_ = head;
 
     if (!options_.fields.empty() && !has_fields(syntax)) {
@@ -145,6 +146,7 @@ class DocumentRepairer::State {
     if (structured_ && wide_form_) {
       report.stories.insert(report.stories.begin(), {std::string(name(*wide_form_)) + " in place of UTF-8", {1, 0, 1}});
     }
+    if (is_empty_) problems.missing_fields.clear();
     problems.has_no_field = !options_.fields.empty() && problems.missing_fields.size() == options_.fields.size();
     const bool has_written_utf8 = structured_ ? wide_form_ || structured_->has_written_utf8() : !report.stories.empty();
     if (!has_written_utf8) return;
@@ -163,7 +165,7 @@ class DocumentRepairer::State {
   std::optional<fixing::StructuredRepair> structured_;
   std::string held_, head_;
   detail::Backlog backlog_;
-  bool rewrites_labels_ = false, is_finished_ = false;
+  bool is_empty_ = false, rewrites_labels_ = false, is_finished_ = false;
 };
 
 DocumentRepairer::DocumentRepairer(repair::Settings (*settings_for)(const RepairOptions&), const RepairOptions& options,

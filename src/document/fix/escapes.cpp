@@ -23,9 +23,17 @@ struct Escaped {
   char32_t character = no_character;
 };
 
-char32_t json_code_unit(std::string_view raw) noexcept {
+inline char32_t json_code_unit(std::string_view raw) noexcept {
+  static constexpr auto digits = [] {
+    std::array<std::uint8_t, 256> values{};
+    for (std::size_t byte = 0; byte < values.size(); ++byte) {
+      values[byte] = static_cast<std::uint8_t>(hex_value(static_cast<char>(byte)));
+    }
+    return values;
+  }();
   if (raw.size() < 6 || raw[0] != '\\' || raw[1] != 'u') return no_character;
-  const unsigned a = hex_value(raw[2]), b = hex_value(raw[3]), c = hex_value(raw[4]), d = hex_value(raw[5]);
+  const auto digit = [raw](std::size_t at) -> unsigned { return digits[byte_at(raw, at)]; };
+  const unsigned a = digit(2), b = digit(3), c = digit(4), d = digit(5);
   return (a | b | c | d) < 16 ? a << 12 | b << 8 | c << 4 | d : no_character;
 }
 
@@ -78,10 +86,8 @@ struct TextWriter {
   void add_escaped(std::size_t at, Escaped escaped) {
     const std::size_t begin = text.size() - start;
     const bool is_opaque = escaped.character == no_character;
-    char bytes[4];
-    const std::size_t size = write_utf8(is_opaque ? U'\t' : escaped.character, bytes);
-    for (std::size_t i = 0; i < size; ++i) text.push_back(bytes[i]);
-    if (escapes != nullptr) escapes->push_back({at, at + escaped.size, begin, begin + size, is_opaque});
+    append_utf8(text, is_opaque ? U'\t' : escaped.character);
+    if (escapes != nullptr) escapes->push_back({at, at + escaped.size, begin, text.size() - start, is_opaque});
   }
 
   /// For the bytes from `at` to the end of `raw`, which hold no escape.
@@ -98,6 +104,31 @@ struct TextWriter {
     }
   }
 };
+
+/// `unescape` for the commonest case. In most scripts but Latin, JSON's writers escape every letter.
+void unescape_json(std::string_view raw, std::string& text) {
+  const std::size_t start = text.size();
+  text.resize(start + raw.size());  // No escape is shorter than its character.
+  char* out = text.data() + start;
+  while (!raw.empty()) {
+    if (const char32_t unit = json_code_unit(raw); unit < 0xD800) {
+      out += write_utf8(unit, out);
+      raw.remove_prefix(6);
+    } else if (raw[0] == '\\') {
+      const Escaped escaped = read_json_escape(raw);
+      out += write_utf8(escaped.character == no_character ? U'\t' : escaped.character, out);
+      raw.remove_prefix(escaped.size);
+    } else if (raw.size() == 1 || raw[1] == '\\') {
+      *out++ = raw[0];
+      raw.remove_prefix(1);
+    } else {
+      const std::size_t size = raw.copy(out, raw.find('\\'));
+      out += size;
+      raw.remove_prefix(size);
+    }
+  }
+  text.resize(static_cast<std::size_t>(out - text.data()));
+}
 
 /// How the escapes of a damaged run were written.
 struct Style {
@@ -176,6 +207,7 @@ bool write_escape(char32_t c, const Style& style, const Escaping& escaping, std:
 
 void unescape(std::string_view raw, const Escaping& escaping, bool hides_legacy, std::string& text,
               std::vector<Escape>* escapes) {
+  if (escaping.kind == Kind::json && !hides_legacy && escapes == nullptr) return unescape_json(raw, text);
   TextWriter writer{text, escapes};
   bool follows_unicode = false;
   for (std::size_t copied = 0, at = 0; copied < raw.size();) {

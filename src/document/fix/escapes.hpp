@@ -30,8 +30,7 @@ struct Escape {
   bool is_opaque = false;
 };
 
-/// Appends the text of `raw`, which is well-formed UTF-8. Bytes that are not UTF-8 are opaque if `hides_legacy`, and
-/// else are copied.
+/// Appends the text of `raw`. Bytes that are not UTF-8 are opaque if `hides_legacy`, and else are copied.
 void unescape(std::string_view raw, const Escaping& escaping, bool hides_legacy, std::string& text,
               std::vector<Escape>* escapes = nullptr);
 

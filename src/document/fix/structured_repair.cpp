@@ -72,6 +72,7 @@ std::size_t StructuredRepair::take(std::string_view window, bool last, std::stri
   window = window.substr(0, finder_->find(scanned, offset_ == 0 ? mark_size(window) : 0, last, found_));
   held_ += window;
   rest_ = window;
+  if (offset_ == 0 && rest_.starts_with("\uFEFF")) rest_.replace(0, 3, 3, '\t');
   if (choice_.syntax == Syntax::csv && choice_.dialect.has_control_separator()) {
     std::ranges::replace_if(rest_, [](char c) { return in_range(c, 1, 8) || c == '\x1E' || c == '\x1F'; }, '\t');
   }
@@ -81,11 +82,16 @@ std::size_t StructuredRepair::take(std::string_view window, bool last, std::stri
       if (value.is_selected) open_values_.push_back({{offset_ + value.begin, offset_ + value.end}, value.escaping});
     }
   }
+  // Most documents leave nothing to the repairer of plain text, which then never needs to run.
+  if (!is_text_started_ && (options_.settings.options.references || simd::plain_ascii_prefix(rest_) < rest_.size())) {
+    start_text();
+  }
+  if (is_text_started_) repair_text(rest_, last);
   offset_ += window.size();
   lines_.advance(window);
+  ends_in_cr_ = window.ends_with('\r');
 
-  repair_rest(last);
-  write_until(last ? offset_ : text_final_until_, out);
+  write_until(last || !is_text_started_ ? offset_ : std::max(text_final_until_, held_offset_), out);
   if (last) problems_.missing_fields = finder_->missing_fields();
   return window.size();
 }
@@ -127,10 +133,25 @@ void StructuredRepair::note(Places& places, std::vector<ByteRange>& ranges, std:
   places.count += ranges.size();
 }
 
+/// Gives it as many bytes and lines as have passed, so that it counts positions in the document.
+void StructuredRepair::start_text() {
+  is_text_started_ = true;
+  const auto feed = [this](std::uint64_t count, char c) {
+    const std::string filler(static_cast<std::size_t>(std::min<std::uint64_t>(count, window_size)), c);
+    for (std::size_t size = 0; count > 0; count -= size) {
+      size = static_cast<std::size_t>(std::min<std::uint64_t>(count, filler.size()));
+      repair_text(std::string_view(filler).substr(0, size), false);
+    }
+  };
+  const std::uint64_t line_ends = lines_.line() - 1, final_cr = ends_in_cr_ ? 1 : 0;
+  feed(offset_ - line_ends, '\t');
+  feed(line_ends - final_cr, '\n');
+  feed(final_cr, '\r');
+}
+
 /// Only the changes are of use. The size of the output tells how far they are complete.
-void StructuredRepair::repair_rest(bool last) {
+void StructuredRepair::repair_text(std::string_view rest, bool last) {
   scratch_.resize(16 << 10);
-  std::string_view rest = rest_;
   for (Status status = Status::output_full; status != Status::input_empty;) {
     const Progress progress = text_.run(rest, scratch_, last);
     rest.remove_prefix(progress.read);
@@ -143,7 +164,8 @@ void StructuredRepair::take_change(const Change& change) {
   text_final_until_ = text_final_until_ + change.before.size() - change.after.size();
   const std::string_view story = kept_story(change.story);
   std::string_view before = change.before, after = change.after;
-  if (before == held(change.range)) return add_text_change({change.range, std::string(after), story, change.line});
+  if (change.range.begin >= held_offset_ && before == held(change.range))
+    return add_text_change({change.range, std::string(after), story, change.line});
 
   // It reaches across tabs that stand for other bytes, so only what lies between them is changed.
   if (std::ranges::count(before, '\t') != std::ranges::count(after, '\t')) {

@@ -53,7 +53,8 @@ class StructuredRepair {
 
   void note_repairs(std::string_view window, WindowRepairs repairs);
   void note(Places& places, std::vector<ByteRange>& ranges, std::string_view window) const;
-  void repair_rest(bool last);
+  void start_text();
+  void repair_text(std::string_view rest, bool last);
   void take_change(const Change& change);
   void add_text_change(Replacement replacement);
   void write_until(std::uint64_t end, std::string& out);
@@ -73,6 +74,7 @@ class StructuredRepair {
   std::string syntax_bytes_, rest_, scratch_;
   std::uint64_t offset_ = 0;  // Of the next window.
   PositionCounter lines_;     // The same.
+  bool ends_in_cr_ = false, is_text_started_ = false;
   std::deque<OpenValue> open_values_;
 
   // The input that waits for the repairer of plain text, and the changes to it.
