@@ -1,5 +1,6 @@
 import contextlib
 import doctest
+import enum
 import inspect
 import re
 
@@ -13,7 +14,7 @@ def test_has_the_version_of_the_command(run):
 
 def test_the_examples_of_the_manual_and_the_docstring_hold():
     for page in ("python.md", "crawls.md"):
-        source = "\n".join(re.findall(r"^```pycon\n(.*?)^```", (ROOT / "docs" / page).read_text(), re.M | re.S))
+        source = "\n".join(re.findall(r"^```pycon\n(.*?)^```", (ROOT / "docs" / page).read_text("utf-8"), re.M | re.S))
         with contextlib.chdir(ROOT):
             result = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(source, {}, page, page, 0))
         assert result.attempted and not result.failed
@@ -24,10 +25,12 @@ def test_the_public_surface_is_pinned():
     """Programs rely on each line of the list. Add to it, and never change or remove one."""
     members = {name: getattr(charsift, name) for name in [*charsift.__all__, "open"]}
     for name, owner in list(members.items()):
-        if inspect.isclass(owner) and not issubclass(owner, dict):
+        if inspect.isclass(owner) and not issubclass(owner, dict | enum.Flag):
             members |= {f"{name}.{one}": getattr(owner, one) for one in dir(owner) if not one.startswith("_")}
 
     def shape(member):
+        if isinstance(member, enum.EnumType):
+            return "".join(f" {name}={int(value)}" for name, value in member.__members__.items())
         if inspect.isclass(member):
             return " " + " ".join(one for one in member.__annotations__ if not one.startswith("_"))
         if not inspect.isfunction(member):

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 
 from charsift._arrow import arrow
 from charsift._documents import decode
-from charsift._location import Location
+from charsift._location import Location, with_slashes
 
 _LIST_NAME = re.compile(r"(^|\.)(paths|txt)(\.gz)?$", re.IGNORECASE)
 _ARCHIVE_NAME = re.compile(r"\.(warc|wet|arc)(\.(gz|zst|lz4))?$", re.IGNORECASE)
@@ -25,7 +25,9 @@ def _listed(paths: Location, base: Location | None) -> Iterator[Location]:
         raise ValueError(f"{paths}: the list is damaged: {error}") from None
     if text.binary:
         raise ValueError(f"{paths}: it is named like a list of paths, but is not text")
-    folder = paths._replace(path=os.path.dirname(paths.path if paths.root else os.path.abspath(paths.path)))
+    folder = paths._replace(
+        path=os.path.dirname(paths.path if paths.root else with_slashes(os.path.abspath(paths.path)))
+    )
     for line in map(str.strip, text.text.splitlines()):
         if not line or line.startswith("#"):
             continue

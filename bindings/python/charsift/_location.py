@@ -23,6 +23,11 @@ def _connect(uri: str) -> tuple[Any, str]:
     return system, top.rstrip("/")
 
 
+def with_slashes(path: str) -> str:
+    """As pyarrow spells a local path, also on Windows."""
+    return path.replace(os.sep, "/")
+
+
 class Location(NamedTuple):
     path: str
     """A local path, or the part of a URI behind its host or bucket, with no escapes undone."""
@@ -40,7 +45,8 @@ class Location(NamedTuple):
         scheme, user, host, path, query = uri.groups("")
         scheme = re.sub("^s3[an]$", "s3", scheme.lower())  # Hadoop's names for it.
         if scheme == "file" and host in ("", "localhost"):
-            return cls(os.fsdecode(urllib.parse.unquote_to_bytes(os.fsencode(path))))
+            local = os.fsdecode(urllib.parse.unquote_to_bytes(os.fsencode(path)))
+            return cls(local[1:] if os.path.splitdrive(local[1:])[0].endswith(":") else local)  # file:///C:/…
         return cls(re.sub("//+", "/", path).rstrip("/"), f"{scheme}://{host}", f"{scheme}://{user}{host}/{query}")
 
     def __str__(self) -> str:
@@ -65,7 +71,7 @@ class Location(NamedTuple):
     def resolve(self) -> tuple[Any, str | bytes]:
         """Its pyarrow file system, and its path there."""
         if not self.root:
-            return arrow("pyarrow.fs").LocalFileSystem(), os.fsencode(os.path.abspath(self.path))
+            return arrow("pyarrow.fs").LocalFileSystem(), os.fsencode(with_slashes(os.path.abspath(self.path)))
         system, top = _connect(self.connection)
         return system, top + self.path
 

@@ -96,7 +96,7 @@ def _convert_once(archive: Location, folder: Location, options: dict[str, Any]) 
         with system.open_output_stream(path, compression=None) as file:
             _write(archive, file, footer)
         if not draft.root:
-            with open(path, "rb") as written:
+            with open(path, "r+b") as written:  # Windows syncs only what is open for writing.
                 os.fsync(written)
         system.move(path, target.resolve()[1])
     except BaseException:

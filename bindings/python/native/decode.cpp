@@ -10,6 +10,7 @@
 #include "base/families.hpp"
 #include "bindings.hpp"
 #include "charsift/decoder.hpp"
+#include "charsift/detect.hpp"
 #include "codec_name.hpp"
 #include "distinct.hpp"
 #include "document/stream_loader.hpp"
@@ -174,6 +175,14 @@ py::object encoding_name(py::handle typed) {
   return str_or_none(found ? std::string(name(*found)) + (codec.newline == EbcdicNewline::lf ? "-lf" : "") : "");
 }
 
+py::list detectable_encodings() {
+  py::list names;
+  for (const Encoding encoding : all_encodings()) {
+    if (is_detectable(encoding)) names.append(name(encoding));
+  }
+  return names;
+}
+
 }  // namespace
 
 void add_decoding(py::module_& module) {
@@ -181,6 +190,7 @@ void add_decoding(py::module_& module) {
   module.def("decode", decode_whole);
   module.def("decode_part", decode_part);
   module.def("distinct_characters", distinct_in);
+  module.def("detectable_encodings", detectable_encodings);
   module.def("encoding_name", encoding_name);
   py::class_<StreamSniffer>(module, "Sniffer").def(py::init<const py::dict&, bool>()).def("feed", &StreamSniffer::feed);
 }
