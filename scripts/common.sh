@@ -17,6 +17,9 @@ test_packages=(
   libxml2-utils sqlite3 ccache zsh fish mandoc
   apache2-bin apache2-doc libapache2-mod-php8.2 strace
 )
+# What builds for Windows, and runs the result.
+windows_packages=(cmake ninja-build python3-venv g++-mingw-w64-x86-64-posix)
+wine_packages=(wine wine64)
 # What only tests/release needs.
 release_packages=(mariadb-server-core mariadb-client postgresql php-cli php-mysql)
 
@@ -47,6 +50,11 @@ environment() {
   cmp -s "$2" "$1/requirements.txt" && return
   "$1/bin/pip" install --quiet --disable-pip-version-check --requirement "$2" >&2
   cp "$2" "$1/requirements.txt"
+}
+
+# need_micromamba REASON
+need_micromamba() {
+  command -v micromamba >/dev/null || { echo "This needs micromamba, to install $1 from conda-forge." >&2 && exit 2; }
 }
 
 # Where ccache is installed, all build folders share their objects, so that packaging after the tests compiles little.

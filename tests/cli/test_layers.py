@@ -66,7 +66,7 @@ def test_only_os_includes_system_headers():
     libraries = "|".join([*ONLY_USERS, "fmt/", "nlohmann/"])
     for path in sources("src", "bindings"):
         is_in_os = path.is_relative_to(ROOT / "src/os")
-        if is_in_os and (path.suffix == ".cpp" or path.parent.name in ("posix", "windows")):
+        if is_in_os and (path.suffix == ".cpp" or path.parent.name in ("posix", "windows", "transport")):
             continue
         for header in includes(path, "<"):
             is_standard = re.fullmatch(r"\w+", header) and (is_in_os or header not in SYSTEM_FACILITIES)

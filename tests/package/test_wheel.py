@@ -35,6 +35,10 @@ def test_the_wheel_works_with_none_of_the_systems_libraries(call, pip, dist, tmp
         outside = [Path(path).name for path in libraries if not Path(path).is_relative_to(tmp_path)]
         assert [name for name in outside if not name.startswith(SYSTEM_LIBRARIES)] == []
     assert any("/licenses/libicu" in name for name in zipfile.ZipFile(wheel).namelist())
+    assert wheel.stat().st_size < 30_000_000
+    model = (ROOT / "src/text/detect/model.bin").read_bytes()
+    assert sum(model in path.read_bytes() for path in package.rglob("*") if path.is_file()) == 1
+    assert call("venv/bin/charsift", "convert", "-t", "ascii//TRANSLIT").count("Kolosok") > 0
 
 
 def test_pip_installs_from_git(call, pip):
@@ -45,3 +49,9 @@ def test_pip_installs_from_git(call, pip):
 def test_pip_names_a_missing_package(pip):
     hidden = "--config-settings=cmake.define.CMAKE_DISABLE_FIND_PACKAGE_ICU=ON"
     assert "sudo apt-get install libicu-dev" in pip(f"git+file://{ROOT}", hidden, fails=True)
+
+
+def test_pip_goes_on_without_the_libraries_of_the_command(call, pip):
+    pip(f"git+file://{ROOT}", "--config-settings=cmake.define.CMAKE_DISABLE_FIND_PACKAGE_CURL=ON")
+    assert call("venv/bin/python", "-c", PROGRAM) == TEXT
+    assert "sudo apt-get install libcurl4-openssl-dev" in call("venv/bin/charsift", "decode", fails=True)

@@ -10,7 +10,14 @@ from .project import BUILD, run
 
 OLDEST_GLIBC = "2.17"
 # The libraries that only the compiler reads, and that end up inside the binaries.
-HEADER_LIBRARIES = ["cli11=2.7", "fmt=12", "libboost-headers=1.91", "libhwy=1.4", "nlohmann_json=3.12", "pybind11=3.1"]
+HEADER_LIBRARIES = [
+    "cli11=2.7",
+    "fmt=12",
+    "libboost-headers=1.91",
+    "libhwy=1.4",
+    "nlohmann_json=3.12",
+    "pybind11-global=3.1",
+]
 # Both systems get the same ICU, and so the same version of Unicode.
 ICU_VERSION = 78
 

@@ -14,6 +14,7 @@ from .project import BUILD, DIST, ROOT, build, empty_folder, output_of, python_t
 
 WORK = BUILD / "linux"
 GLIBC = re.compile(r"ld-linux.*|lib(c|m|dl|pthread|rt|resolv|util)\.so\..*")
+LAUNCHER = Path(__file__).with_name("launcher.c")
 CXX_LIBRARY = "libstdc++.so.6"
 
 
@@ -116,7 +117,9 @@ def package(pythons: Sequence[str]) -> None:
 
     top = start_archive(WORK, "linux", licences)
     shutil.copytree(libraries, top / "lib/charsift")
-    _install(command, top / "bin/charsift", "/../lib/charsift")
+    _install(command, top / "lib/charsift/charsift", "")
+    run(tools.path / "bin/x86_64-conda-linux-gnu-gcc", "-O2", LAUNCHER, "-o", WORK / "launcher")
+    _install(WORK / "launcher", top / "bin/charsift", "")
     _install(c_library, top / "lib" / c_library.name, "/charsift")
     (top / "lib/libcharsift.so").symlink_to(c_library.name)
     shutil.copytree(WORK / "manual", top / "share")

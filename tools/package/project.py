@@ -46,4 +46,5 @@ def build(folder: Path, settings: Mapping[str, Word], targets: Sequence[str], pr
     }
     options = [f"-D{name}={value}" for name, value in {**common, **settings}.items()]
     run(*prefix, "cmake", "-S", ROOT, "-B", folder, "-G", "Ninja", "--log-level=WARNING", *options)
-    run(*prefix, "ninja", "-C", folder, f"-j{len(os.sched_getaffinity(0))}", *targets)
+    jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", len(os.sched_getaffinity(0)))
+    run(*prefix, "ninja", "-C", folder, f"-j{jobs}", "-k0", *targets)

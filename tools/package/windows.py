@@ -105,6 +105,13 @@ def gather_command(built: Path, licences: Licences) -> Path:
     return folder
 
 
+def add_test_programs(targets: Sequence[str], folder: str) -> None:
+    """Builds these of the library's tests, and puts them in `folder`."""
+    compile_in(WORK, targets, CHARSIFT_TESTS="ON", CHARSIFT_PYTHON="OFF")
+    for target in targets:
+        install(WORK / f"tests/{target}.exe", Path(folder, f"{target}.exe"))
+
+
 def package(pythons: Sequence[str]) -> None:
     kits = ";".join(str(_kit(version)) for version in pythons)
     targets = ["charsift", "charsift_c", *[f"charsift_{python_tag(version)}" for version in pythons]]
@@ -130,3 +137,9 @@ def package(pythons: Sequence[str]) -> None:
         tag = python_tag(version)
         install(WORK / "kits" / tag / "_native.dll", top / f"charsift/_native.{tag}-win_amd64.pyd")
         finish_wheel(top)
+
+
+if __name__ == "__main__":  # For scripts/test-windows: builds only the command, quickly, and prints its path.
+    quick = BUILD / "windows-quick"
+    compile_in(quick, ["charsift"], CMAKE_BUILD_TYPE="None")
+    print(gather_command(quick, {}) / "charsift.exe")

@@ -103,13 +103,14 @@ std::size_t File::read_into(std::span<char> room) {
   while (true) {
     DWORD size = 0;
     if (ReadFile(handle_of(*this), room.data(), transfer_size(room.size()), &size, nullptr) != 0) {
-      // A pipe passes an empty write on, and ends with an error.
-      if (size == 0 && !room.empty() && GetFileType(handle_of(*this)) == FILE_TYPE_PIPE) continue;
+      // A pipe passes an empty write on, which is not its end.
+      if (size == 0 && !room.empty() && PeekNamedPipe(handle_of(*this), nullptr, 0, nullptr, nullptr, nullptr) != 0)
+        continue;
       return size;
     }
     const DWORD error = GetLastError();
     if (error == ERROR_BROKEN_PIPE || error == ERROR_HANDLE_EOF || error == ERROR_MORE_DATA) return size;
-    SetLastError(status().type == NodeType::folder ? DWORD{ERROR_DIRECTORY_NOT_SUPPORTED} : error);
+    SetLastError(status().type == NodeType::folder ? error_is_folder : error);
     throw Error(name_, "read");
   }
 }

@@ -154,7 +154,7 @@ std::string error_message(DWORD error) {
       return worded(std::errc::permission_denied);
     case ERROR_DIRECTORY:
       return worded(std::errc::not_a_directory);
-    case ERROR_DIRECTORY_NOT_SUPPORTED:
+    case error_is_folder:
       return worded(std::errc::is_a_directory);
     case ERROR_DISK_FULL:
     case ERROR_HANDLE_DISK_FULL:

@@ -50,6 +50,7 @@ struct LocalDeleter {
 /// Permissions that admit this user, the system and administrators, whatever the folder above admits.
 [[nodiscard]] SECURITY_ATTRIBUTES* private_permissions();
 
+inline constexpr DWORD error_is_folder = 336;  // ERROR_DIRECTORY_NOT_SUPPORTED, which MinGW 10 lacks.
 [[nodiscard]] std::string error_message(DWORD error);
 [[nodiscard]] inline bool is_missing(DWORD error) noexcept {
   return error == ERROR_FILE_NOT_FOUND || error == ERROR_PATH_NOT_FOUND || error == ERROR_INVALID_NAME ||

@@ -2,7 +2,9 @@
 
 #include <curl/curl.h>
 
-#include <cstdlib>
+#include <memory>
+
+#include "os/http/transport/authorities.hpp"
 
 namespace charsift::net {
 namespace {
@@ -72,8 +74,7 @@ FetchResult fetch_with_curl(const std::string& url, const FetchLimits& limits,
   curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, detail);
   curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, receive);
   curl_easy_setopt(curl, CURLOPT_WRITEDATA, &body);
-  // The curl command reads this variable, but the library does not.
-  if (const char* authorities = std::getenv("CURL_CA_BUNDLE")) curl_easy_setopt(curl, CURLOPT_CAINFO, authorities);
+  set_authorities(curl);
 
   const CURLcode code = curl_easy_perform(curl);
   if (code != CURLE_OK) return {.error = explain(body.too_large ? CURLE_FILESIZE_EXCEEDED : code, detail, limits)};

@@ -1,0 +1,200 @@
+"""What the command has to do differently on Windows. tests/windows/os_test.cpp has what needs Windows' own calls."""
+
+import contextlib
+import http.client
+import os
+import pty
+import random
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from .conftest import wait_until
+
+TEXT = "今日は朝から雨が降っています。駅前の本屋で新しい小説を買いました。\r\n"
+OLD, NEW = TEXT.encode("shift_jis"), TEXT.encode()
+
+
+def page(label, repeats=1):
+    return f"<meta charset={label}>\r\n{TEXT * repeats}".encode(label)
+
+
+def write_files(root, files):
+    for name, content in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_bytes(content)
+
+
+def read_files(root):
+    return {str(path.relative_to(root)): path.read_bytes() for path in root.rglob("*") if path.is_file()}
+
+
+def test_it_is_on_the_vector_path(run):
+    has_avx2 = "avx2" in Path("/proc/cpuinfo").read_text()
+    assert (b"(avx" in run("--version").stdout) == has_avx2
+    assert run("convert", "-f", "shift_jis", stdin=OLD * 1000).stdout == NEW * 1000
+
+
+def test_pipes_carry_every_byte(run):
+    every = bytes(range(128)) * 2 + b"\r\n\x1a\n"
+    assert run("convert", "-f", "utf-8", stdin=every).stdout == every
+    assert b"\r" not in run("decode", "absent", exit=2).stderr
+
+
+def test_names_need_not_fit_a_code_page(run, tmp_path):
+    name = "資料/料金表 é я 😀.txt"
+    write_files(tmp_path, {name: OLD})
+    assert run("detect", name.replace("/", "\\")).stdout.decode().startswith(f"{name}: Shift_JIS")
+    run("convert", "--in-place", name)
+    run("convert", "-t", "shift_jis", name, "-o", "資料\\写し.txt")
+    assert read_files(tmp_path) == {name: NEW, "資料/写し.txt": OLD}
+    assert "無い.txt: cannot open: No such file" in run("decode", "無い.txt", exit=2).messages
+
+
+def test_long_paths_and_names_that_windows_would_change(run, tmp_path):
+    names = ["/".join(["d" * 100] * 4) + "/a.txt", "sub/aux.txt", "sub/dot.", "sub/dot"]
+    write_files(tmp_path, dict.fromkeys(names, OLD))
+    run("convert", "--in-place", *names[:3])
+    assert read_files(tmp_path) == dict.fromkeys(names[:3], NEW) | {"sub/dot": OLD}
+
+
+@pytest.mark.parametrize(
+    ("pattern", "matches"),
+    [
+        ("*.txt", ["B.TXT", "[c].txt", "a.txt", "表.txt"]),
+        ("?.txt", ["B.TXT", "a.txt", "表.txt"]),
+        ("[c]*", ["[c].txt"]),
+        ("s*\\*.*", ["sub/d.txt", "sub/readme"]),
+        (".*.txt", [".hidden.txt"]),
+    ],
+)
+def test_wildcards(run, tmp_path, pattern, matches):
+    names = ["a.txt", "B.TXT", "[c].txt", "表.txt", ".hidden.txt", "a.txt2", "sub/d.txt", "sub/readme"]
+    write_files(tmp_path, dict.fromkeys(names, OLD))
+    assert [line.partition(":")[0] for line in run("detect", pattern).stdout.decode().splitlines()] == matches
+
+
+def test_a_wildcard_that_matches_nothing_is_an_error(run):
+    assert "*.txt: cannot open" in run("detect", "*.txt", exit=2).messages
+
+
+def test_devices_are_not_replaced(run, tmp_path):
+    run("decode", "-o", "nul", stdin=OLD)
+    assert run("decode", "NUL").stdout == b"" and read_files(tmp_path) == {}
+
+
+def test_names_that_differ_only_in_case(run, tmp_path):
+    write_files(tmp_path, {"Notes.TXT": OLD, "a/feed.xml": b"<a/>", "b/FEED.XML": b"<b/>", "site/KEEP.TXT": OLD})
+    for _ in range(2):  # The output is the input, so the second run finds it converted.
+        run("convert", "-f", "shift_jis", "notes.txt", "-o", "NOTES.txt")
+    assert "b/FEED.XML" in run("feed", "a", "b", "-o", "out", exit=2).messages
+    assert "outside the tree" in run("migrate", "site", "--journal", "SITE\\journal", exit=2).messages
+    run("migrate", "site", "--apply", "--journal", "journal", "--skip", "*.txt")
+    files = read_files(tmp_path)
+    assert (files["Notes.TXT"], files["site/KEEP.TXT"]) == (NEW, OLD) and "NOTES.txt" not in files
+
+
+def test_the_console_gets_unicode(program, tmp_path):
+    (tmp_path / "a.txt").write_bytes(OLD)
+    ours, theirs = pty.openpty()
+    streams = dict.fromkeys(["stdin", "stdout", "stderr"], theirs)
+    with subprocess.Popen([program, "decode", "a.txt", "無い"], cwd=tmp_path, **streams):
+        os.close(theirs)
+        shown = b""
+        with contextlib.suppress(OSError):
+            while chunk := os.read(ours, 4096):
+                shown += chunk
+    os.close(ours)
+    assert TEXT[:10] in shown.decode() and "無い" in shown.decode()
+
+
+def test_a_closed_pipe_ends_it_quietly(program, tmp_path):
+    (tmp_path / "a.txt").write_bytes(OLD * 50000)
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([program, "decode", "a.txt"], cwd=tmp_path, **streams) as process:
+        process.stdout.read(10)
+        process.stdout.close()
+        assert process.stderr.read() == b""
+
+
+def test_a_file_that_another_program_holds_stays_whole(program, run, tmp_path):
+    write_files(tmp_path, {"held.txt": OLD * 50000})
+    with subprocess.Popen([program, "decode", "held.txt"], cwd=tmp_path, stdout=subprocess.PIPE) as reader:
+        reader.stdout.read(10)
+        # NTFS would allow this, since the reader does. Wine is like the file systems that do not.
+        assert "another program has it open" in run("convert", "--in-place", "held.txt", exit=2).messages
+        assert read_files(tmp_path) == {"held.txt": OLD * 50000}
+        reader.stdout.read()
+    run("convert", "--in-place", "held.txt")
+    assert read_files(tmp_path) == {"held.txt": NEW * 50000}
+
+
+def kill_at(program, folder, arguments, moment):
+    with subprocess.Popen([program, *arguments], cwd=folder, stderr=subprocess.DEVNULL) as process:
+        wait_until(lambda: moment() or process.poll() is not None)
+        process.kill()
+
+
+def own_files(root):
+    """A kill in the instant before a rename leaves the temporary file."""
+    return {name: content for name, content in read_files(root).items() if ".charsift-" not in name}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_kill_of_convert_leaves_each_file_old_or_new(program, run, tmp_path, seed):
+    names = [f"頁{number:02}.txt" for number in range(60)]
+    write_files(tmp_path, dict.fromkeys(names, OLD * 500))
+    watched = tmp_path / random.Random(seed).choice(names[:20])
+    kill_at(program, tmp_path, ["convert", "--in-place", "*.txt"], lambda: watched.stat().st_size != len(OLD) * 500)
+    run("--version")  # Wine's server has then seen the end of the process.
+    files = own_files(tmp_path)
+    assert sorted(files) == names and set(files.values()) == {OLD * 500, NEW * 500}
+    run("convert", "--in-place", "*.txt")
+    assert own_files(tmp_path) == dict.fromkeys(names, NEW * 500)
+
+
+def test_a_kill_while_writing_leaves_no_other_file(program, tmp_path):
+    (tmp_path / "a.txt").write_bytes(OLD)
+    arguments = [program, "convert", "-f", "shift_jis", "-o", "a.txt"]
+    with subprocess.Popen(arguments, cwd=tmp_path, stdin=subprocess.PIPE) as process:
+        process.stdin.write(OLD * 50000)
+        process.stdin.flush()
+        assert len(os.listdir(tmp_path)) == 2
+        process.kill()
+    wait_until(lambda: os.listdir(tmp_path) == ["a.txt"])
+    assert (tmp_path / "a.txt").read_bytes() == OLD
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_killed_migration_is_finished_or_taken_back(program, run, tmp_path, seed):
+    site, names = tmp_path / "サイト", [f"部{number // 50}/頁{number:03}.html" for number in range(200)]
+    old, new = page("Shift_JIS", 20), page("UTF-8", 20)
+    write_files(site, dict.fromkeys(names, old))
+    migrate = ["migrate", "サイト", "--journal", "記録"]
+    watched = site / random.Random(seed).choice(names[:100])
+    kill_at(program, tmp_path, [*migrate, "--apply"], lambda: watched.stat().st_size != len(old))
+    assert "unfinished" in run(*migrate).messages
+    files = own_files(site)
+    assert sorted(files) == names and set(files.values()) == {old, new}
+    if seed % 2:
+        run(*migrate, "--apply")
+        assert read_files(site) == dict.fromkeys(names, new)
+    run(*migrate, "--undo")
+    assert read_files(site) == dict.fromkeys(names, old)
+
+
+def test_serving_and_fetching(program, run, tmp_path):
+    write_files(tmp_path, {"site/頁.html": page("Shift_JIS"), "site/a.php": b"<?php", "site/.env": b"", "above": b""})
+    arguments = [program, "serve", "site", "--port", "0"]
+    with subprocess.Popen(arguments, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as server:
+        try:
+            port = int(re.search(rb":(\d+)/", server.stdout.readline())[1])
+            assert run("decode", f"http://127.0.0.1:{port}/頁.html?a=*").stdout.decode().endswith(TEXT)
+            for other_name in ["/A.PHP", "/a.php.", "/a.php::$DATA", "/%5C.env", "/x%5C..%5C..%5Cabove", "/nul"]:
+                with contextlib.closing(http.client.HTTPConnection("127.0.0.1", port)) as connection:
+                    connection.request("GET", other_name)
+                    assert connection.getresponse().status in (403, 404), other_name
+        finally:
+            server.kill()
