@@ -1,4 +1,4 @@
-"""Scores and times the detectors on both test sets, and prints a Markdown table for each. `run` prepares for it."""
+"""Scores and times the detectors on the test sets, and prints a Markdown table for each. `run` prepares for it."""
 
 import csv
 import os
@@ -6,30 +6,41 @@ import re
 import runpy
 import subprocess
 import sys
-import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 from statistics import fmean
+
+import third_set
+
+from tools.detection.cases import BEYOND_THE_WEB, UNDETECTED, Case
+from tools.detection.probe import Answer, answers
 
 ROOT = Path(__file__).resolve().parents[2]
 SHARED = ROOT.parent / "shared"
 SCORER = SHARED / "tools" / "score_detection"
 WORK = ROOT / "build" / "peers" / "detect"
 DRIVER = ROOT / "build" / "release" / "bench" / "detect" / "detect_driver"
+PROBE = DRIVER.with_name("detection_probe")
+RUST_DRIVER = WORK / "rust" / "target" / "release" / "rust_driver"
 PYTHON_DRIVER = [WORK / "venv" / "bin" / "python", Path(__file__).with_name("driver.py")]
 
 DETECTORS: dict[str, list[str | Path]] = {
     "charsift": [DRIVER, "charsift"],
-    "chardetng": [WORK / "chardetng" / "target" / "release" / "chardetng_driver"],
+    "chardetng": [RUST_DRIVER, "chardetng"],
+    "compact_enc_det": [RUST_DRIVER, "ced"],
     "uchardet": [DRIVER, "uchardet"],
     "ICU": [DRIVER, "icu"],
     "chardet": [*PYTHON_DRIVER, "chardet"],
     "charset-normalizer": [*PYTHON_DRIVER, "charset_normalizer"],
 }
 PUBLIC, SECOND = SHARED / "corpus" / "detect", WORK / "second"
+SURE = 0.9  # Below this, a guess gets a warning.
 SIZES = {"0": "files", "64": "64 B", "16": "16 B"}  # As the scorer takes them, and as they are shown.
+
+
+Target = tuple[str, float, float]  # Its name, the figure, and the least that it should be.
 
 
 @dataclass
@@ -49,27 +60,53 @@ def score(folder: Path, command: list[str | Path], *options: str) -> Score:
     return Score(float(done.stdout.split()[-1].rstrip("%")), files / seconds, size / seconds)
 
 
-def print_calibration(folder: Path) -> None:
-    """How often the answers in each band of confidence are right, over whole files and both sizes of snippet."""
+def second_set_answers() -> list[Answer]:
+    """For whole files and both sizes of snippet."""
     scorer = runpy.run_path(str(SCORER))
-    answers = []
-    with tempfile.TemporaryDirectory() as scratch:
-        cases: list[tuple[bytes, str]] = []
-        for row in csv.DictReader((folder / "labels.tsv").read_text().splitlines(), delimiter="\t"):
-            codec = scorer["codec_for"](row["encoding"])
-            data = scorer["blank_declarations"]((folder / row["path"]).read_bytes(), codec)
-            for sample in filter(None, (data, *(scorer["snippet"](data, codec, size) for size in (64, 16)))):
-                Path(scratch, str(len(cases))).write_bytes(sample)
-                cases.append((sample, codec))
-        command = [str(DRIVER), "confidence", *map(str, range(len(cases)))]
-        lines = subprocess.run(command, cwd=scratch, capture_output=True, text=True, check=True).stdout.splitlines()
-    for (sample, codec), (name, confidence) in zip(cases, map(str.split, lines), strict=True):
-        text = scorer["decode"](sample, scorer["codec_for"](name) or "ascii")
-        answers.append((float(confidence), text == scorer["decode"](sample, codec)))
+    cases = []
+    for row in csv.DictReader((SECOND / "labels.tsv").read_text().splitlines(), delimiter="\t"):
+        codec = scorer["codec_for"](row["encoding"])
+        data = scorer["blank_declarations"]((SECOND / row["path"]).read_bytes(), codec)
+        for sample in filter(None, (data, *(scorer["snippet"](data, codec, size) for size in (64, 16)))):
+            cases.append(Case(row["encoding"], row["language"], sample, scorer["decode"](sample, codec)))
+    return answers(PROBE, cases)
+
+
+def percent(outcomes: Iterable[bool]) -> float:
+    return 100 * fmean(outcomes)
+
+
+def print_third_set() -> tuple[list[Answer], list[Target]]:
+    """Returns all the answers too."""
+    tags = {tag for languages in (BEYOND_THE_WEB | UNDETECTED).values() for tag in languages.split()}
+    sources = {"prose": third_set.prose(SHARED / "corpus" / "train"), "messages": third_set.messages(SECOND, tags)}
+    print("\nThird set\n\n| Encodings | Source | Texts | Right % | Wrong and sure % | Right but warned of % |")
+    print("|---|---|--:|--:|--:|--:|")
+    all_answers: list[Answer] = []
+    figures: list[Target] = []
+    for title, encodings in (("Detected", BEYOND_THE_WEB), ("Not detected", UNDETECTED)):
+        for name, source in sources.items():
+            found = answers(PROBE, third_set.texts(encodings, source))
+            right = percent(each.is_right for each in found)
+            misleading = percent(not each.is_right and each.confidence >= SURE for each in found)
+            warned = percent(each.is_right and each.confidence < SURE for each in found)
+            shares = f"{right:.1f} | {misleading:.1f} | {warned:.1f}"
+            print(f"| {title} ({len(encodings)}) | {name} | {len(found)} | {shares} |")
+            all_answers += found
+            if encodings is UNDETECTED:
+                figures.append((f"Not detected, {name}: percent right or warned of", 100 - misleading, 95))
+            else:
+                figures.append((f"Beyond the web, {name}: percent right", right, 98))
+    return all_answers, figures
+
+
+def print_calibration(found: list[Answer]) -> None:
+    """How often the answers in each band of confidence are right."""
     print("\n| Confidence | Answers | Mean confidence | Right |\n|---|--:|--:|--:|")
-    for low, high in pairwise((0, 0.6, 0.85, 0.95, 0.99, 1.01)):
-        confidences, rights = zip(*(answer for answer in answers if low <= answer[0] < high), strict=True)
-        print(f"| {low} to {min(high, 1)} | {len(rights):,} | {fmean(confidences):.3f} | {fmean(rights):.3f} |")
+    for low, high in pairwise((0, 0.3, 0.6, 0.9, 0.95, 0.99, 1.01)):
+        band = [answer for answer in found if low <= answer.confidence < high]
+        confidence, right = fmean(each.confidence for each in band), fmean(each.is_right for each in band)
+        print(f"| {low} to {min(high, 1)} | {len(band):,} | {confidence:.3f} | {right:.3f} |")
 
 
 def print_table(title: str, folder: Path, names: list[str]) -> dict[str, list[Score]]:
@@ -84,8 +121,7 @@ def print_table(title: str, folder: Path, names: list[str]) -> dict[str, list[Sc
     return table
 
 
-def targets(public: dict[str, list[Score]], second: dict[str, list[Score]]) -> Iterator[tuple[str, float, float]]:
-    """Each as its name, the figure, and the least that it should be."""
+def targets(public: dict[str, list[Score]], second: dict[str, list[Score]]) -> Iterator[Target]:
     for place, (size, floor) in enumerate(zip(SIZES.values(), (98.5, 97.5, 96.5), strict=True)):
         yield f"Public corpus, {size}: percent right", public["charsift"][place].percent, floor
         if peers := [scores[place].percent for name, scores in second.items() if name != "charsift"]:
@@ -108,10 +144,11 @@ def main() -> int:
     only = re.compile(os.environ.get("BENCH_ONLY", ""), re.IGNORECASE)
     names = [name for name in DETECTORS if name == "charsift" or only.search(name)]
     public, second = print_table("Public corpus", PUBLIC, names), print_table("Second set", SECOND, names)
-    print_calibration(SECOND)
+    third_answers, third_targets = print_third_set()
+    print_calibration(second_set_answers() + third_answers)
     print()
     misses = 0
-    for name, value, target in targets(public, second):
+    for name, value, target in (*targets(public, second), *third_targets):
         misses += value < target
         print(f"{name:<52}{value:>7.2f}  at least {target:<6}{'MISSED' if value < target else ''}")
     print(f"{misses} missed.")

@@ -1,4 +1,4 @@
-// detect_driver charsift|confidence|uchardet|icu FILE...
+// detect_driver charsift|uchardet|icu FILE...
 // Prints an encoding for each file, and to standard error the files, their bytes and the CPU seconds of the best pass.
 
 #include <uchardet/uchardet.h>
@@ -18,17 +18,8 @@
 
 namespace {
 
-const charsift::DetectOptions as_the_command{.dos = true};
-
-std::string with_confidence(std::string_view bytes) {
-  const charsift::Detection detection = charsift::detect(bytes, as_the_command);
-  if (detection.binary) return "binary 1";
-  return std::string(name(detection.candidates.front().encoding)) + ' ' +
-         std::to_string(detection.candidates.front().confidence);
-}
-
 std::string with_charsift(std::string_view bytes) {
-  const charsift::Detection detection = charsift::detect(bytes, as_the_command);
+  const charsift::Detection detection = charsift::detect(bytes);
   return std::string(detection.binary ? "binary" : name(detection.candidates.front().encoding));
 }
 
@@ -53,10 +44,10 @@ std::string with_icu(std::string_view bytes) {
 
 int main(int argc, char** argv) {
   const std::map<std::string, std::string (*)(std::string_view)> detectors = {
-      {"charsift", with_charsift}, {"confidence", with_confidence}, {"uchardet", with_uchardet}, {"icu", with_icu}};
+      {"charsift", with_charsift}, {"uchardet", with_uchardet}, {"icu", with_icu}};
   const auto detector = argc > 1 ? detectors.find(argv[1]) : detectors.end();
   if (detector == detectors.end()) {
-    std::cerr << "usage: detect_driver charsift|confidence|uchardet|icu FILE...\n";
+    std::cerr << "usage: detect_driver charsift|uchardet|icu FILE...\n";
     return 2;
   }
   std::vector<std::string> files;

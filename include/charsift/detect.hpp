@@ -19,9 +19,9 @@ struct DetectOptions {
   std::vector<Encoding> candidates;
   /// Whether to fill `Candidate::sample`.
   bool samples = false;
-  /// Whether the DOS pages 437, 737, 775, 850, 852, 855 and 857 may be answered without being listed in `candidates`.
-  /// `Transcoder` reads them; `Decoder` does not.
-  bool dos = false;
+  /// Whether the DOS pages, and the other legacy encodings that browsers do not read, may be answered without being
+  /// listed in `candidates`.
+  bool dos = true;
 };
 
 /// One way to read the bytes. Encodings that give the same text are one candidate, named after the likeliest.
@@ -38,6 +38,8 @@ struct Detection {
   std::vector<Candidate> candidates;
   bool ascii = false;
   bool binary = false;
+  /// No known encoding fits: even the best candidate reads badly. Its confidence is then 0.5 at most.
+  bool unrecognized = false;
 };
 
 /// Looks at up to 1 MiB, from the first byte that is not ASCII text, wherever that is.

@@ -6,10 +6,10 @@
 #include "charsift/decoder.hpp"
 #include "document/fallback.hpp"
 #include "document/warnings.hpp"
-#include "text/detect/contest.hpp"
 #include "text/detect/forms.hpp"
 #include "text/detect/hints.hpp"
 #include "text/detect/mixture.hpp"
+#include "text/detect/survey.hpp"
 
 namespace charsift::loading {
 namespace {
@@ -27,7 +27,7 @@ bool can_be_overruled(const Decision& decision) {
 }
 
 DetectOptions detect_options(const Decision& decision, const SniffOptions& options) {
-  // Spreadsheets and consoles still write the DOS pages, but no browser has ever read them.
+  // Spreadsheets and consoles still write the DOS pages and the like, but no browser reads them.
   return {options.url, options.language, options.candidates, options.samples,
           options.dos && decision.type == DocumentType::text};
 }
@@ -98,7 +98,8 @@ bool accept_as_text(Decision& decision, Detection& detection, const Window& wind
 void guess_undeclared(Decision& decision, const Window& window, const SniffOptions& options, detection::Claims claims) {
   const DetectOptions detecting = detect_options(decision, options);
   // Valid UTF-8 needs no declaration, and is not given up for a mere hint.
-  const bool may_be_utf8 = claims.empty() || detection::measure_fit(window.bytes, Encoding::utf_8).errors == 0;
+  const bool may_be_utf8 =
+      claims.empty() || window.is_utf8 || detection::measure_fit(window.bytes, Encoding::utf_8).errors == 0;
   Detection detection = guess(window, detecting, may_be_utf8 ? detection::Claims() : claims);
   const bool is_utf8 = !detection.binary && detection.candidates.front().encoding == Encoding::utf_8;
   if (may_be_utf8 && !claims.empty() && !is_utf8) detection = guess(window, detecting, claims);
@@ -109,8 +110,10 @@ void guess_undeclared(Decision& decision, const Window& window, const SniffOptio
     Detection rest = guess({detection::without_utf8(window.bytes), false, window.ends_document}, detecting, claims);
     if (!rest.binary && rest.candidates.front().encoding != Encoding::utf_8) detection = std::move(rest);
   }
+  const bool unrecognized = detection.unrecognized;
   adopt(decision, std::move(detection));
   if (mixture) warn(decision, warning::mixed_encodings, {name(decision.encoding), mixture->sample});
+  if (unrecognized) return warn(decision, warning::no_encoding_fits, {name(decision.encoding)});
   if (decision.confidence >= doubtful_guess) return;
   warn(decision, warning::uncertain_guess,
        {name(decision.encoding), decision.alternatives.empty() ? "" : name(decision.alternatives.front().encoding)});
@@ -126,8 +129,13 @@ bool may_be_wide(const Decision& decision, const Window& window, const Detection
 bool contradicts(const Detection& detection, const Decision& decision, const Window& window) {
   const Candidate& best = detection.candidates.front();
   if (decoder_of(best.encoding) == decoder_of(decision.encoding)) return false;
-  if (decision.encoding == Encoding::utf_8 && !is_wide(best.encoding) && best.encoding != Encoding::iso_2022_jp) {
+  if (decision.encoding == Encoding::utf_8 && !is_wide(best.encoding) && !is_stateful(best.encoding)) {
     return detection::measure_fit(window.bytes, Encoding::utf_8).errors > 0;  // A cut end is no evidence.
+  }
+  // An unsure reading is no reason to leave a declared one that is not far behind.
+  const auto own = std::ranges::find(detection.candidates, decision.encoding, &Candidate::encoding);
+  if (best.confidence < doubtful_guess && own != detection.candidates.end() && own->confidence > best.confidence / 3) {
+    return false;
   }
   // Of the other encodings the detector knows only that they are not UTF-8.
   return is_detectable(decision.encoding) ||
@@ -135,6 +143,7 @@ bool contradicts(const Detection& detection, const Decision& decision, const Win
 }
 
 void check_declared(Decision& decision, Window window, const SniffOptions& options, detection::Claims claims) {
+  window.doubts_utf8 = false;
   if (decision.source == Source::bom && window.starts_document)
     window.bytes.remove_prefix(byte_order_mark(decision.encoding).size());
   Detection detection = guess(window, detect_options(decision, options), claims);
@@ -152,6 +161,13 @@ void check_declared(Decision& decision, Window window, const SniffOptions& optio
     return;
   }
 
+  // Only UTF-8 can be proved wrong without a better reading, and `contradicts` has done that.
+  const bool unrecognized = detection.unrecognized;
+  if (unrecognized && decision.encoding != Encoding::utf_8) {
+    if (decision.source > Source::user) warn(decision, warning::no_encoding_fits, {name(decision.encoding)});
+    return;
+  }
+
   decision.contradicted = true;
   const bool overrules = can_be_overruled(decision) && options.trust == Trust::bytes;
   warn(decision, overrules ? warning::overruled : warning::contradicted,
@@ -160,6 +176,7 @@ void check_declared(Decision& decision, Window window, const SniffOptions& optio
   if (!overrules) return describe(decision, std::move(detection.candidates));
   decision.ascii = detection.ascii;
   adopt(decision, std::move(detection));
+  if (unrecognized) warn(decision, warning::no_encoding_fits, {name(decision.encoding)});
   // Served JSON has its UTF-16 mark ignored, until now.
   if (window.starts_document && is_wide(decision.encoding) &&
       window.bytes.starts_with(byte_order_mark(decision.encoding))) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/families.hpp"
-#include "base/simd/scan.hpp"
 #include "charsift/decoder.hpp"
 #include "document/byte_check.hpp"
 #include "document/evidence.hpp"
@@ -25,7 +24,7 @@ void Decider::advance(std::string_view view, std::uint64_t base, bool last) {
   while (!finished_) {
     if (settled_ && !options_.detect) return finish();
     if (settled_ && !context_.wants_warnings) return;
-    first_informative_ += simd::plain_ascii_prefix(view.substr(first_informative_ - base));
+    first_informative_ += detection::uninformative_prefix(view.substr(first_informative_ - base));
     if (!settled_ && first_informative_ >= prescan_limit) ascii_end_ = first_informative_;
     const std::uint64_t window_end = std::min(end, first_informative_ + window_size);
     seek_meta(view, base, window_end);
@@ -88,7 +87,8 @@ void Decider::seek_meta(std::string_view view, std::uint64_t base, std::uint64_t
 void Decider::check_window(std::string_view bytes, std::uint64_t begin, bool ends_document) {
   const std::size_t valid = valid_utf8_prefix(bytes).size();
   utf8_end_ = begin + valid;
-  const Window window{bytes, begin == 0, ends_document, context_.wants_language};
+  const Window window{
+      bytes, begin == 0, ends_document, context_.wants_language, valid == bytes.size(), context_.doubts_utf8};
   std::vector<Claim> claims = claims_in_code(code_, server_code());
   claims.insert(claims.end(), context_.claims.begin(), context_.claims.end());
   check_bytes(decision_, window, options_, claims);

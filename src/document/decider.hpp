@@ -20,6 +20,9 @@ struct LoadContext {
   bool wants_warnings = true;
   bool wants_places = false;              ///< Of a stream: whether `StreamLoader::locate` will be called.
   std::uint64_t meta_reach = UINT64_MAX;  ///< A meta element counts only if it ends within this many bytes.
+  /// Whether a few characters of valid UTF-8 that make no sense may be read as GBK or the like. A job that overwrites
+  /// the document turns this off.
+  bool doubts_utf8 = true;
 };
 
 /// Reaches a `Decision` from a growing view of a document, which the loader holds. Where the view's ends fall never

@@ -37,6 +37,8 @@ DOCUMENTS = [
     Document("late.html", f"<html><!--{' ' * 2000}--><meta charset=iso-8859-7>{GREEK}", "iso8859-7", "ISO-8859-7"),
     Document("undeclared.html", f"<!doctype html><title>{JAPANESE}</title>", "euc-jp", "EUC-JP"),
     Document("mail.txt", JAPANESE + "\n", "iso2022-jp", "ISO-2022-JP"),
+    Document("news.txt", "每天早上都有新鲜的面包，欢迎全家光临。\n", "hz", "HZ-GB-2312"),
+    Document("mainframe.txt", GERMAN, "cp037", "IBM037"),
     Document("feed.xml", f'<?xml version="1.0" encoding="koi8-r"?><a>{RUSSIAN}</a>', "koi8-r", "KOI8-R"),
     Document("dos.xml", '<?xml version="1.0" encoding="IBM850"?><a>Größe ändern</a>', "cp850", "IBM850"),
     Document("site.css", f'@charset "windows-1251";\n/* {RUSSIAN} */', "cp1251", "windows-1251"),

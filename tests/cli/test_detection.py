@@ -59,7 +59,7 @@ def test_hints_steer_a_guess(run, options, expected):
 
 
 @pytest.mark.parametrize(
-    ("names", "message"), [("utf8,koi9-r", "did you mean"), ("cp037", "--from"), (",", "needs names")]
+    ("names", "message"), [("utf8,koi9-r", "did you mean"), ("cp273", "--from"), (",", "needs names")]
 )
 def test_bad_candidates_are_refused(run, names, message):
     assert message in run("detect", "--candidates", names, exit=2).messages
@@ -186,6 +186,33 @@ def test_binary_data_with_utf8_contradicts_a_declaration(run):
 def test_a_page_in_utf32_is_not_misread_in_silence(run, codec, mark):
     data = f"{mark}<p>{FRENCH}".encode(codec)
     assert "--from UTF-32" in run("decode", "--type", "html", stdin=data).messages
+
+
+def test_text_in_no_known_encoding_is_warned_of_and_overrules_nothing(run):
+    data = "Le général a décidé de répéter les épreuves. Après la réunion, les élèves étaient fatigués.".encode(
+        "hp_roman8"
+    )
+    found = detect(run, data)
+    assert found["warning_codes"] == ["no-encoding-fits"] and found["confidence"] < 0.5
+    declared = detect(run, data, "--trust", "bytes", *served("koi8-r", "text/plain"))
+    assert (declared["encoding"], declared["warning_codes"]) == ("KOI8-R", ["no-encoding-fits"])
+
+
+@pytest.mark.parametrize(
+    ("text", "codec"), [("Totals for März, by région.\n", "cp037"), (CHINESE, "hz"), ("내일 만나요.", "iso2022_kr")]
+)
+def test_text_whose_bytes_are_not_ascii_or_only_ascii(run, text, codec):
+    assert run("decode", stdin=text.encode(codec)).stdout.decode() == text
+
+
+def test_senseless_utf8_is_read_as_gbk_but_never_rewritten(run, tmp_path):
+    data = "系统,模式\r\n".encode("gbk")
+    result = run("decode", stdin=data)
+    assert result.stdout.decode() == data.decode("gbk") and "UTF-8 would also fit" in result.messages
+    assert run("decode", *served("utf-8", "text/plain"), stdin=data).stdout == data
+    (tmp_path / "list.csv").write_bytes(data)
+    assert "valid UTF-8" in run("convert", "--in-place", "list.csv").messages
+    assert (tmp_path / "list.csv").read_bytes() == data
 
 
 def test_a_page_is_never_taken_for_dos(run):

@@ -5,10 +5,11 @@
 #include <set>
 #include <string>
 
-#include "base/families.hpp"
+#include "base/utf8.hpp"
 #include "charsift/decoder.hpp"
 #include "charsift/encoder.hpp"
 #include "support/property.hpp"
+#include "text/detect/guess.hpp"
 
 namespace charsift {
 namespace {
@@ -63,7 +64,24 @@ const Sample samples[] = {
     {"zh-Hant", "今天天氣很好，我們一起去公園散步。", {big5, gbk}},
     {"ja", "今日は天気が良いので公園へ行きました。", {shift_jis, euc_jp, iso_2022_jp, utf_16le}},
     {"ja", "ﾔﾏﾀﾞ ﾀﾛｳ,ﾄｳｷｮｳﾄ ｼﾝｼﾞｭｸｸ", {shift_jis}},
-    {"ko", "오늘은 날씨가 좋아서 공원에 갔습니다.", {euc_kr, utf_16le}},
+    {"ko", "오늘은 날씨가 좋아서 공원에 갔습니다.", {euc_kr, utf_16le, johab, iso_2022_kr}},
+    {"zh-Hant", "請在下午三點以前把報告交給主任。", {euc_tw}},
+    {"zh-Hans", "请在下午三点以前把报告交给主任。", {hz_gb_2312}},
+    {"pt", "As informações sobre a eleição não estão disponíveis.", {ibm860, ibm850, ibm037}},
+    {"is", "Þetta er góð bók og ég ætla að lesa hana í kvöld.", {ibm861}},
+    {"cs", "Příští týden přijede návštěva z města.", {ibm852, mac_central_europe}},
+    {"tr", "Öğrenciler sınavdan önce kütüphanede çalışıyor.", {ibm857, mac_turkish}},
+    {"el", "Το μάθημα αρχίζει στις οκτώ το πρωί.", {ibm737, ibm869, mac_greek}},
+    {"uk", "Її син грає на ґанку і співає пісні.", {ibm1125}},
+    {"he", "המשרד יהיה סגור בשבוע הבא בגלל החג.", {ibm862}},
+    {"ar", "تفتح المكتبة أبوابها في الساعة الثامنة.", {ibm720}},
+    {"ar", "ﻓﻲ ﻛﻝ ﻳﻭﻡ ﻣﻥ ﺍﻟﺷﻬﺭ ﻧﺫﻫﺏ ﻣﻊ ﺍﻟﻣﺩﻳﺭ", {ibm864}},
+    {"vi", "Hôm nay trời rất đẹp và chúng tôi đi chơi.", {viscii, tcvn}},
+    {"tg", "Имрӯз ҳаво хуб аст ва мо ба боғ меравем.", {koi8_t}},
+    {"kk", "Бүгін ауа райы жақсы, біз қалаға барамыз.", {kz_1048, ptcp154}},
+    {"hy", "Այսօր եղանակը լավ է և մենք գնում ենք այգի։", {armscii_8}},
+    {"ka", "დღეს კარგი ამინდია და ჩვენ პარკში მივდივართ.", {georgian_ps, georgian_academy}},
+    {"en", "The totals [see table 2] are wrong! Check them again!", {ibm037, ibm500}},
 };
 
 TEST(Detect, ReadsEachEncodingAndTellsTheLanguage) {
@@ -77,13 +95,13 @@ TEST(Detect, ReadsEachEncodingAndTellsTheLanguage) {
   }
 }
 
-TEST(Detect, ReadsUtf16InScriptsThatTheModelLacks) {
+TEST(Detect, ReadsUtf16InScriptsOfFewLegacyEncodings) {
   for (const std::string_view text : {"आज मौसम बहुत अच्छा है", "დღეს კარგი ამინდია", "Այսօր լավ եղանակ է"}) {
     for (const Encoding encoding : {utf_16le, utf_16be}) EXPECT_EQ(answer(saved(text, encoding)), name(encoding));
   }
 }
 
-TEST(Detect, NamesNoLanguageForScriptsThatTheModelLacks) {
+TEST(Detect, NamesNoLanguageForScriptsThatItDoesNotScore) {
   for (const Encoding encoding : {utf_8, utf_16le}) {
     EXPECT_EQ(detect(saved("Home. आज मौसम बहुत अच्छा है", encoding)).candidates.at(0).language, "");
   }
@@ -106,15 +124,125 @@ TEST(Detect, TellsFieldsThatEndInNulFromUtf16) {
   EXPECT_EQ(answer(saved("cut off", utf_16le).substr(0, 13)), "UTF-16LE");
 }
 
-TEST(Detect, AnswersDosPagesOnlyIfAsked) {
+TEST(Detect, AnswersDosPagesUnlessTheyAreTurnedOff) {
   constexpr std::string_view bytes =
       "Sch\x94ne Gr\x81\xE1"
       "e aus M\x81nchen";
-  const Candidate best = detect(bytes, {.samples = true, .dos = true}).candidates.at(0);
+  const Candidate best = detect(bytes, {.samples = true}).candidates.at(0);
   EXPECT_EQ(best.encoding, ibm850);
   EXPECT_EQ(best.sample, "Schöne Grüße aus München");
   EXPECT_EQ(answer(bytes, {.candidates = {windows_1252, ibm437}}), "IBM437");
-  for (const Candidate& candidate : detect(bytes).candidates) EXPECT_TRUE(!is_beyond_web(candidate.encoding));
+  for (const std::string& other :
+       {std::string(bytes), saved("PAYROLL RECORDS FOR MARCH", ibm037), saved("오늘은", iso_2022_kr)}) {
+    for (const Candidate& candidate : detect(other, {.dos = false}).candidates) {
+      EXPECT_EQ(web_status(candidate.encoding), WebStatus::standard);
+    }
+  }
+}
+
+TEST(Detect, ReadsFramesAndBlocks) {
+  for (const std::string_view art : {"╔══════════╗\r\n║ Main menu ║\r\n╚══════════╝\r\n",
+                                     "src\r\n├── main.c\r\n└── util.c\r\n", "██▓▒░ Release notes ░▒▓██\r\n",
+                                     "┌────┬────┐\n│ id │ 12 │\n└────┴────┘\n", " ▄▄▄▄▄▄▄▄\n █ demo █\n ▀▀▀▀▀▀▀▀\n"}) {
+    const std::string bytes = saved(art, ibm437);
+    EXPECT_EQ(decode(bytes, detect(bytes).candidates.at(0).encoding).text, art);
+  }
+}
+
+TEST(Detect, TellsTheTwoEbcdicPagesByTheirSigns) {
+  for (const std::string_view text : {"1001|SMITH|LONDON\n1002|JONES|LEEDS\n", "total = price[i] * count[i];\n",
+                                      "Thank you very much for coming!\n"}) {
+    for (const Encoding encoding : {ibm037, ibm500}) EXPECT_EQ(answer(saved(text, encoding)), name(encoding)) << text;
+  }
+  EXPECT_EQ(detect(saved("ORDER 1001 SHIPPED ON MONDAY", ibm500)).candidates.size(), 1U);
+}
+
+TEST(Detect, TellsHzFromSourceCode) {
+  for (const std::string_view code :
+       {"(format t \"~{~a~^, ~}\" items)", "(format nil \"~{name~} ~{value ~}\")", "%{~ for x in list ~}",
+        "if ($line =~{ab}) { ~mask~}", "x = ~{bits, carry};", "~", "~{"}) {
+    EXPECT_EQ(answer(code), "ascii") << code;
+  }
+  const std::string late = repeated("A header line in plain English.\n", 200) + saved("我们明天见面。\n", hz_gb_2312) +
+                           repeated("--\n", 900);
+  EXPECT_EQ(answer(late), "HZ-GB-2312");
+  Detector detector;
+  for (const char& byte : late) detector.feed({&byte, 1});
+  EXPECT_EQ(detector.result().candidates.at(0).encoding, hz_gb_2312);
+}
+
+TEST(Detect, SaysWhenNoKnownEncodingFits) {
+  const std::pair<Encoding, std::string_view> cases[] = {
+      {hp_roman8, "Le général a décidé de répéter les épreuves. Après la réunion, les élèves étaient très fatigués."},
+      {mac_icelandic, "Það er gott að búa við sjóinn, því að þar er veðrið oft betra en annars staðar á landinu."},
+      {ibm875, "Το μάθημα αρχίζει στις οκτώ το πρωί και τελειώνει το μεσημέρι, όπως κάθε μέρα της εβδομάδας."},
+      {ibm273, "Die Schüler müssen für die Prüfung üben, während die Gäste später über die Brücke zurückkehren."},
+  };
+  for (const auto& [encoding, text] : cases) {
+    const Detection detection = detect(saved(text, encoding));
+    EXPECT_TRUE(detection.unrecognized) << name(encoding);
+    EXPECT_LE(detection.candidates.at(0).confidence, 0.5) << name(encoding);
+    EXPECT_FALSE(detect(saved(text, encoding == ibm875 ? windows_1253 : windows_1252)).unrecognized);
+  }
+}
+
+TEST(Detect, IsNoSurerThanTheEvidenceAllows) {
+  const auto confidence = [](std::string_view text) {
+    return detect(saved(text, windows_1252)).candidates.at(0).confidence;
+  };
+  EXPECT_LT(confidence("The total is 12\u00A0kg for the whole order."), 0.9);
+  EXPECT_NEAR(confidence("We met at the café on Monday."), 0.95, 0.04);
+  EXPECT_GT(confidence("Die Größe der Häuser überrascht mich."), 0.99);
+}
+
+TEST(Detect, TellsACapitalAlphaFromAnApostrophe) {
+  for (const Encoding encoding : {windows_1253, iso_8859_7}) {
+    for (const std::string_view text :
+         {"<li>Άλλες επιλογές</li>", "<p>Το πρόγραμμα \"Άνοιγμα\" δεν βρέθηκε.</p>", "Γι’ αυτό ήρθα απ’ το σπίτι."}) {
+      EXPECT_EQ(answer(saved(text, encoding)), name(encoding)) << text;
+    }
+  }
+}
+
+TEST(Detect, DoubtsValidUtf8OnlyIfItIsNonsenseAndAnotherReadingIsNot) {
+  const std::string bytes = saved("系统,模式,id\r\n1,2,3\r\n", gbk);
+  ASSERT_EQ(valid_utf8_prefix(bytes), bytes);
+  const Detection detection = detect(bytes);
+  EXPECT_EQ(detection.candidates.at(0).encoding, gbk);
+  EXPECT_LT(detection.candidates.at(0).confidence, 0.9);
+  EXPECT_EQ(detection.candidates.at(1).encoding, utf_8);
+  EXPECT_EQ(detection::guess({.bytes = bytes, .doubts_utf8 = false}, {}).candidates.at(0).encoding, utf_8);
+  for (const std::string_view text : {"да", "½¼¾", "±°", "ação", "ʰʲʷ", "αβγδ", "äöü", "«»", "³²¹"})
+    EXPECT_EQ(answer(text), "UTF-8") << text;
+}
+
+TEST(Detect, IsNotMisledByATableOfLetters) {
+  std::string table = "<?php\n$map = array(";
+  for (char32_t letter = U'А'; letter <= U'я'; ++letter) {
+    table += '\'';
+    append_utf8(table, letter);
+    table += "' => 'x', ";
+  }
+  for (const Encoding encoding : {windows_1251, koi8_r}) {
+    EXPECT_EQ(answer(saved(table + ");\n// " + std::string(russian), encoding)), name(encoding));
+  }
+}
+
+TEST(Detect, ReadsTextWithRunsOfNul) {
+  const std::string padding(12, '\0');
+  EXPECT_EQ(answer(saved("Иванов" + padding + "Москва" + padding + "Петрова" + padding + "Казань", windows_1251)),
+            "windows-1251");
+  EXPECT_EQ(answer("first line\n" + padding + "second line\n"), "ascii");
+  EXPECT_EQ(answer(repeated("A\0\0\0\0\0\0\0"s, 40)), "binary");
+  EXPECT_EQ(answer("notes.txt" + std::string(248, '\0') + "ustar" + std::string(250, '\0') + "some text in a tar file"),
+            "binary");
+}
+
+TEST(Detect, DoesNotTakeARunOfAsciiForUtf16) {
+  for (const std::string_view unit : {"00", "==", "01", "--", "aa"}) {
+    for (const char* end : {"\x1A", "\r\n\x1A", "\x1A\x1A"})
+      EXPECT_EQ(answer(repeated(unit, 50) + end), "ascii") << unit;
+  }
 }
 
 TEST(Detect, DoubtsNonsense) {

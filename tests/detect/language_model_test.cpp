@@ -3,8 +3,11 @@
 #include <gtest/gtest.h>
 
 #include <string>
+#include <tuple>
 
+#include "base/simd/dispatch.hpp"
 #include "text/detect/languages.hpp"
+#include "text/detect/survey.hpp"
 
 namespace charsift::model {
 namespace {
@@ -60,6 +63,20 @@ TEST(LanguageModel, GivesOneLanguageOrOneCharacterAlone) {
   EXPECT_LT(character_costs(U'龘').best(), character_costs(0xE000).best());
   EXPECT_EQ(script_of(U'ж'), Script::cyrillic);
   EXPECT_NE(script_of(U'क'), script_of(U'ক'));
+}
+
+TEST(LanguageModel, GivesTheSameCostsOnEveryTarget) {
+  const auto costs = [] {
+    constexpr std::string_view text = "“Größe” 5 €, привет 日本語です हिंदी Việt";
+    return std::tuple(text_costs(text, unknown_neighbour, unknown_neighbour).by_language,
+                      wide_text_costs(text).by_language, detection::screen(text).costs);
+  };
+  simd::force_target(simd::Target::scalar);
+  const auto plain = costs();
+  for (const simd::Target target : simd::available_targets()) {
+    simd::force_target(target);
+    EXPECT_EQ(costs(), plain) << simd::name(target);
+  }
 }
 
 TEST(LanguageModel, KnowsEachLanguagesLettersAndEncodings) {

@@ -38,8 +38,23 @@ TEST(Scan, FindsAByteAtEveryPosition) {
         const std::string_view bytes = memory.copy(text, at % 2 != 0 ? Guarded::front : Guarded::back);
         ASSERT_EQ(simd::ascii_prefix(bytes), at) << simd::name(target);
         ASSERT_EQ(simd::plain_ascii_prefix(bytes), at) << simd::name(target);
+        ASSERT_EQ(simd::find_high_byte(bytes, {.rows = {1}}), at) << simd::name(target);
         ASSERT_EQ(simd::count_byte(bytes, 'a'), size - (at < size)) << simd::name(target);
       }
+    }
+  }
+}
+
+TEST(Scan, FindsOnlyTheWantedHighByte) {
+  std::string every_byte;
+  for (int byte = 0; byte < 256; ++byte) every_byte += static_cast<char>(byte);
+  for (const simd::Target target : simd::available_targets()) {
+    simd::force_target(target);
+    EXPECT_EQ(simd::find_high_byte(every_byte, {}), 256U);
+    for (std::uint8_t low = 0; low < 0x80; ++low) {
+      simd::AsciiSet wanted;
+      wanted.add(low);
+      EXPECT_EQ(simd::find_high_byte(every_byte, wanted), 0x80U + low) << simd::name(target);
     }
   }
 }

@@ -75,6 +75,7 @@ GIVES(AcceptedCharset, AcceptedCharset{.name = "", .quality = 0});
 GIVES(MimeType, MimeType{.type = "", .subtype = "", .parameters = {{"", ""}}});
 GIVES(Candidate, Candidate{.encoding = ENCODING, .confidence = 0.5, .language = TEXT, .malformed = true, .sample = ""});
 GIVES(Detection, Detection{.candidates = a<vector<Candidate>>(), .ascii = true, .binary = true});
+GIVES(Detection, Detection{.unrecognized = true});
 GIVES(Evidence, Evidence{.source = Source::bom, .label = "", .encoding = ENCODING, .offset = 0, .note = ""});
 GIVES(Decision, Decision{.encoding = ENCODING,
                          .source = a<Source>(),

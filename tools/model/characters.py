@@ -54,7 +54,7 @@ _SYMBOLS: dict[Kind, dict[float, str]] = {
     Kind.CURRENCY: {6: "€£", 9: "¥¢", 10: "₪฿₫₽₹", 11.5: "¤"},
     Kind.SUFFIX: {6.5: "°®", 7.5: "™", 7.8: "²³½º", 9: "¼ª", 10: "¹¾†′″", 11: "‰‡"},
     Kind.SIGN: {6: "©", 6.5: "•", 7.5: "§", 8.5: "×±", 10: "№¶÷→", 11.5: "¬¦≤≥≈√∞≠■", 12.5: "¨¯"},
-    Kind.BOX: {9.5: "─═", 10.5: "│║█"},
+    Kind.BOX: {9.5: "─═├└┌╔╚", 10.5: "│║█"},
 }
 _LISTED = {
     symbol: (kind, cost) for kind, costs in _SYMBOLS.items() for cost, symbols in costs.items() for symbol in symbols
@@ -126,6 +126,9 @@ def is_letter(character: str) -> bool:
 
 
 def fold(character: str) -> str:
+    """To a small letter. IBM864 has Arabic letters in their shapes, and lam with alef as one, which counts as lam."""
+    if "\ufe80" <= character <= "\ufefc":
+        return unicodedata.normalize("NFKC", character)[0]
     return character.lower()[0] if kind(character) == Kind.CAPITAL else character
 
 

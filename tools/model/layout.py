@@ -8,13 +8,15 @@ from dataclasses import dataclass
 
 from . import characters
 from .characters import Kind
-from .languages import CODECS, Language, prior_costs
-from .ngrams import EDGE, START
+from .languages import CODECS, WEB_CODECS, Language, prior_costs
+from .ngrams import CUT, EDGE, START
 from .screen import CLASSES, Table
 
 UNITS_PER_NAT = 8
 CHARACTER_BIAS = 12  # A character's row holds its cost less this, to fit a signed byte.
 BLOCK = 64
+SCREEN_LANES = 64
+ROUGH_BIAS = 128  # In units.
 FIRST_ROW, FIRST_LIST, PAYLOAD_BITS = 1 << 16, 1 << 17, 20
 
 
@@ -38,7 +40,8 @@ class _Weights:
     def __init__(self, trained: list[Trained], lanes: int, *, longest_list: int, load: float, step: int) -> None:
         """A coarser `step` between the weights of n-grams compresses better."""
         self.trained = trained + trained[-1:] * (lanes - len(trained))
-        self.rows: dict[bytes, int] = {}
+        self.rows: list[bytes] = []
+        self._row_numbers: dict[tuple[bytes, ...], int] = {}
         self.lists = bytearray()
         self._list_starts: dict[bytes, int] = {}
         self._character_rows: dict[tuple[str, float, float] | str, int] = {}
@@ -48,9 +51,13 @@ class _Weights:
         self._row([0] * lanes)
         self.slots = self._pack_grams(self._gather(step), longest_list, load)
 
-    def _row(self, weights: Iterable[int]) -> int:
-        """Equal rows are stored once."""
-        return self.rows.setdefault(bytes(weight & 0xFF for weight in weights), len(self.rows))
+    def _row(self, *rows: Iterable[int]) -> int:
+        """Stores the rows one after the other, unless they are there already. Returns the number of the first."""
+        key = tuple(bytes(weight & 0xFF for weight in row) for row in rows)
+        if key not in self._row_numbers:
+            self._row_numbers[key] = len(self.rows)
+            self.rows += key
+        return self._row_numbers[key]
 
     def character_row(self, small: str) -> int:
         key: tuple[str, float, float] | str = small
@@ -59,8 +66,13 @@ class _Weights:
         elif small not in self._known:
             key = ("symbol", characters.symbol_cost(small, ""), characters.symbol_cost(small, "CJK"))
         if key not in self._character_rows:
-            costs = (_character_cost(small, own) for own in self.trained)
-            self._character_rows[key] = self._row(units(cost - CHARACTER_BIAS) for cost in costs)
+            costs = [_character_cost(small, own) - CHARACTER_BIAS for own in self.trained]
+            rows = [costs]
+            if self.trained[0].language.common:
+                rows.append(
+                    [cost + own.weights.get(small + CUT, 0) for cost, own in zip(costs, self.trained, strict=True)]
+                )
+            self._character_rows[key] = self._row(*(map(units, row) for row in rows))
         return self._character_rows[key]
 
     def _gather(self, step: int) -> dict[str, dict[int, int]]:
@@ -133,6 +145,25 @@ def _pack_characters(tables: list[_Weights]) -> tuple[bytes, list[bytes]]:
     return index, list(blocks)
 
 
+def _pack_screens(screens: list[Table]) -> bytes:
+    def row(costs: Iterable[float]) -> bytes:
+        return bytes(min(round(cost * UNITS_PER_NAT), 0xFF) for cost in costs).ljust(SCREEN_LANES, b"\xff")
+
+    # The last class after a byte is the end of the text, which costs nothing.
+    rough = b"".join(
+        row(
+            min(table[before][byte], 15) + (table[len(CLASSES) + after][byte] if after in CLASSES else 0)
+            for table in screens
+        )
+        for before in CLASSES
+        for after in range(len(CLASSES) + 1)
+        for byte in range(128)
+    )
+    # Half the prior of the web's encodings, so that they pass when in doubt, and all that of the others.
+    priors = (min(prior_costs(name)) * (0.5 if name in WEB_CODECS else 1) for name in CODECS if name != "utf_8")
+    return bytes(cost - ROUGH_BIAS & 0xFF for cost in rough) + row(priors)
+
+
 def pack(trained: list[Trained], screens: list[Table]) -> tuple[bytes, dict[str, int | list[int]]]:
     """The model, and the sizes of its parts."""
     tables = [
@@ -140,14 +171,12 @@ def pack(trained: list[Trained], screens: list[Table]) -> tuple[bytes, dict[str,
         _Weights([own for own in trained if not own.language.common], 144, longest_list=28, load=0.7, step=2),
     ]
     index, blocks = _pack_characters(tables)
-    screen = bytes(
-        units(table[row][byte]) for row in range(2 * len(CLASSES)) for byte in range(128) for table in screens
-    )
-    priors = bytes(units(min(prior_costs(encoding)) / 2) for encoding in CODECS if encoding != "utf_8")
-    priors += bytes(round(cost * UNITS_PER_NAT) for encoding in CODECS for cost in prior_costs(encoding))
+    priors = bytes(round(cost * UNITS_PER_NAT) for encoding in CODECS for cost in prior_costs(encoding))
     compositions = sorted(characters.compositions().items())
     composing = "".join(pair + whole for pair, whole in compositions).encode("utf-16-le")
-    model = b"".join([*(table.to_bytes() for table in tables), screen, priors, index, *blocks, composing])
+    model = b"".join(
+        [_pack_screens(screens), *(table.to_bytes() for table in tables), priors, index, *blocks, composing]
+    )
     return model, {
         "block_count": len(blocks),
         "composition_count": len(compositions),

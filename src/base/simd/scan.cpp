@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/ascii.hpp"
-#include "base/simd/vector.hpp"
+#include "base/simd/text_vector.hpp"
 
 namespace charsift::simd::scalar {
 namespace {
@@ -21,6 +21,11 @@ std::size_t ascii_prefix(std::string_view bytes) noexcept {
 std::size_t plain_ascii_prefix(std::string_view bytes) noexcept {
   const auto is_plain = [](char c) { return in_range(static_cast<std::uint8_t>(c), 0x20, 0x7F) || is_space(c); };
   return std::ranges::find_if_not(bytes, is_plain) - bytes.begin();
+}
+
+std::size_t find_high_byte(std::string_view bytes, const AsciiSet& wanted) noexcept {
+  const auto is_wanted = [&wanted](std::uint8_t byte) { return !is_ascii(byte) && wanted.has(byte & 0x7F); };
+  return std::ranges::find_if(bytes, is_wanted) - bytes.begin();
 }
 
 std::size_t count_byte(std::string_view bytes, char wanted) noexcept { return std::ranges::count(bytes, wanted); }
@@ -65,6 +70,14 @@ std::size_t plain_ascii_prefix(std::string_view bytes) noexcept {
   });
 }
 
+std::size_t find_high_byte(std::string_view bytes, const AsciiSet& wanted) noexcept {
+  if (bytes.size() < width) return scalar::find_high_byte(bytes, wanted);
+  const Bytes rows = load_table(wanted.rows.data());
+  return find_marked(bytes, [rows](Bytes some) HWY_ATTR {
+    return hn::VecFromMask(u8, hn::Not(is_outside(hn::Xor(some, splat(0x80)), rows)));
+  });
+}
+
 std::size_t count_byte(std::string_view bytes, char wanted) noexcept {
   const auto is_wanted = [wanted](Bytes some) HWY_ATTR { return is_byte(some, static_cast<std::uint8_t>(wanted)); };
   std::size_t count = 0;
@@ -84,6 +97,10 @@ namespace charsift::simd {
 std::size_t ascii_prefix(std::string_view bytes) noexcept { return CHARSIFT_DISPATCH(ascii_prefix(bytes)); }
 
 std::size_t plain_ascii_prefix(std::string_view bytes) noexcept { return CHARSIFT_DISPATCH(plain_ascii_prefix(bytes)); }
+
+std::size_t find_high_byte(std::string_view bytes, const AsciiSet& wanted) noexcept {
+  return CHARSIFT_DISPATCH(find_high_byte(bytes, wanted));
+}
 
 std::size_t count_byte(std::string_view bytes, char wanted) noexcept {
   return CHARSIFT_DISPATCH(count_byte(bytes, wanted));

@@ -20,6 +20,9 @@ struct AsciiSet {
   alignas(16) std::array<std::uint8_t, 16> rows{};
 
   constexpr void add(std::uint8_t byte) noexcept { rows[byte & 15] |= static_cast<std::uint8_t>(1U << (byte >> 4)); }
+  constexpr void remove(std::uint8_t byte) noexcept {
+    rows[byte & 15] &= static_cast<std::uint8_t>(~(1U << (byte >> 4)));
+  }
   [[nodiscard]] constexpr bool has(std::uint8_t byte) const noexcept {
     return (rows[byte & 15] >> (byte >> 4) & 1) != 0;
   }

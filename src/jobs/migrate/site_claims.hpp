@@ -38,7 +38,7 @@ class SiteClaims {
   [[nodiscard]] Verdict weigh(std::string_view bytes, const SniffOptions& options) const;
 
  private:
-  loading::LoadContext context_{.wants_language = false};
+  loading::LoadContext context_{.wants_language = false, .doubts_utf8 = false};
   std::string evidence_;
   bool is_plain_text_;
 };

@@ -112,7 +112,8 @@ void Surveyor::survey_file(Entry& entry) {
   entry.has_bom = wide.has_value();
   if (!wide && detection::has_controls(bytes)) {
     const Decision decision =
-        loading::LoadedDocument(bytes, {.type = DocumentType::text}, {.wants_language = false}).decision;
+        loading::LoadedDocument(bytes, {.type = DocumentType::text}, {.wants_language = false, .doubts_utf8 = false})
+            .decision;
     if (assumed && is_wide(*assumed)) {
       wide = assumed;
     } else if (decision.binary) {

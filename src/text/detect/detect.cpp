@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "base/families.hpp"
-#include "base/simd/scan.hpp"
 #include "text/detect/guess.hpp"
 #include "text/detect/hints.hpp"
 
@@ -23,7 +22,7 @@ Window window_in(std::string_view bytes, std::size_t plain) noexcept {
 
 Detection detect(std::string_view bytes, const DetectOptions& options) {
   for (std::size_t plain = 0;;) {
-    plain += simd::plain_ascii_prefix(bytes.substr(plain));
+    plain += detection::uninformative_prefix(bytes.substr(plain));
     const Window window = window_in(bytes, plain);
     if (window.ends_document || detection::tells_anything(window)) return detection::guess(window, options);
     plain += Window::reach;
@@ -44,7 +43,7 @@ void Detector::feed(std::string_view chunk) {
       if (done_) return;
       plain_ += Window::reach;
     }
-    plain_ += simd::plain_ascii_prefix(std::string_view(held_).substr(plain_));
+    plain_ += detection::uninformative_prefix(std::string_view(held_).substr(plain_));
     if (plain_ > step) {
       // The extra byte shows that the window does not start the document.
       held_.erase(0, plain_ - Window::lead - 1);
@@ -56,7 +55,9 @@ void Detector::feed(std::string_view chunk) {
 Detection Detector::result() const { return detection::guess(window_in(held_, plain_), options_); }
 
 bool is_detectable(Encoding encoding) noexcept {
-  return is_wide(encoding) || encoding == Encoding::iso_2022_jp ||
+  using enum Encoding;
+  constexpr Encoding told_by_structure[] = {iso_2022_jp, iso_2022_kr, iso_2022_cn, hz_gb_2312, ibm037, ibm500};
+  return is_wide(encoding) || std::ranges::count(told_by_structure, encoding) > 0 ||
          std::ranges::count(model::encodings, detection::decoder_of(encoding)) > 0;
 }
 

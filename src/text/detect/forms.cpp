@@ -18,22 +18,37 @@ namespace {
 using namespace std::string_view_literals;
 
 constexpr std::size_t head_size = 4096;
-constexpr std::size_t scored = 64;  // Characters of UTF-16 or UTF-32.
+constexpr std::size_t wide_head = 64;  // Characters of UTF-16 or UTF-32.
 
 /// As bits: the controls that terminals, printers and record formats have no use for.
 constexpr std::uint32_t odd_controls = 0x03FF'007F;
+
+/// Formats that may go a long way without a control character.
+bool has_binary_signature(std::string_view bytes) noexcept {
+  constexpr std::string_view signatures[] = {"%PDF-",  "\x89PNG\r\n", "\xFF\xD8\xFF", "GIF87a",
+                                             "GIF89a", "PK\3\4",      "\x1F\x8B\x08"};
+  return std::ranges::any_of(signatures, [bytes](std::string_view signature) { return bytes.starts_with(signature); });
+}
 
 /// As UTF-8, or roughly as some legacy encoding. NULs may part its fields, as in the output of `find -print0`.
 std::int64_t narrow_cost(std::string_view bytes) noexcept {
   const bool is_utf8 = measure_fit(bytes, Encoding::utf_8).errors == 0;
   if (is_utf8) bytes = valid_utf8_prefix(bytes);
-  std::array<char32_t, 4 * scored> text{};
+  std::array<char32_t, 4 * wide_head> text{};
   std::size_t size = 0, field_size = 0;
   std::int64_t cost = bytes.find('\0') != bytes.npos ? model::nats(4) : 0;
   while (!bytes.empty()) {
     const char32_t character = is_utf8 ? take_code_point(bytes) : byte_at(bytes, 0);
     if (!is_utf8) bytes.remove_prefix(1);
     const bool is_unknown = !is_utf8 && !is_ascii(character);
+    // A run of one or two bytes is a run of one character in UTF-16, and must be no cheaper there.
+    if (character > ' ' && !is_unknown && size >= 4 && character == text[size - 2] &&
+        text[size - 1] == text[size - 3] && character == text[size - 4] && !bytes.empty() &&
+        byte_at(bytes, 0) == text[size - 1]) {
+      bytes.remove_prefix(1);
+      cost += model::nats(1);
+      continue;
+    }
     text[size++] = is_unknown || character == 0 ? ' ' : character;
     if (is_unknown || character == '\t') cost += model::nats(5);  // 09 is half of each Devanagari letter.
     if (character == 0) cost += !is_utf8 ? model::nats(16) : field_size < 2 ? model::nats(6) : 0;
@@ -43,7 +58,7 @@ std::int64_t narrow_cost(std::string_view bytes) noexcept {
 }
 
 std::optional<WideReading> try_wide(std::string_view bytes, Encoding encoding) {
-  std::array<char32_t, scored> text{};
+  std::array<char32_t, wide_head> text{};
   std::size_t characters = 0, scored_bytes = 0, plain = 0, invalid = 0;
   codec::with_handler(encoding, 0, [&](auto handler) {
     for (std::size_t at = 0; at < bytes.size() && invalid <= 4 + characters / 16;) {
@@ -53,7 +68,7 @@ std::optional<WideReading> try_wide(std::string_view bytes, Encoding encoding) {
       at += step.size;
       invalid += model::kind_of(character) == model::Kind::invalid && character != '\x1B' ? 1 : 0;
       plain += is_ascii(character) ? 1 : 0;
-      if (characters < scored) {
+      if (characters < wide_head) {
         text[characters] = character;
         scored_bytes = at;
       }
@@ -61,7 +76,7 @@ std::optional<WideReading> try_wide(std::string_view bytes, Encoding encoding) {
     }
   });
   if (characters < 2 || invalid > (characters + 8) / 16) return std::nullopt;
-  const std::u32string_view head(text.data(), std::min(characters, scored));
+  const std::u32string_view head(text.data(), std::min(characters, wide_head));
   const model::TextCosts costs = model::text_costs(head, ' ', model::unknown_neighbour);
   const double cost_per_byte = static_cast<double>(costs.best()) / static_cast<double>(model::nats(1) * scored_bytes);
   // Other bytes read as rare ideographs. So does a script that the model lacks, but that has spaces between its words.
@@ -101,11 +116,7 @@ std::optional<WideReading> read_as_wide(std::string_view bytes, const DetectOpti
 }
 
 bool is_binary(std::string_view bytes) noexcept {
-  // Formats that may go a long way without a control character.
-  constexpr char signatures[][7] = {"%PDF-",  "\x89PNG\r\n", "\xFF\xD8\xFF", "GIF87a",
-                                    "GIF89a", "PK\3\4",      "\x1F\x8B\x08"};
-  if (std::ranges::any_of(signatures, [bytes](const char* signature) { return bytes.starts_with(signature); }))
-    return true;
+  if (has_binary_signature(bytes)) return true;
   if (!has_controls(bytes)) return false;
 
   const std::string_view unpadded = trim_end(bytes, "\0"sv).substr(0, head_size);
@@ -122,15 +133,23 @@ bool is_binary(std::string_view bytes) noexcept {
   return count > 1 && count * (std::popcount(kinds) > 2 ? 200 : 50) > unpadded.size() && !is_one_separator;
 }
 
-bool is_iso_2022_jp(std::string_view bytes) noexcept {
-  std::size_t switches = 0;
-  for (std::size_t at = bytes.find('\x1B'); at != bytes.npos; at = bytes.find('\x1B', at + 1)) {
-    // The way back to ASCII does not count: terminals use it too.
-    const std::string_view escape = bytes.substr(at + 1, 2);
-    switches += escape == "$B" || escape == "$@" || escape == "(I" || escape == "(J" ? 1 : 0;
+bool is_padded_text(std::string_view bytes) noexcept {
+  constexpr std::size_t tar_signature = 257;
+  if (has_binary_signature(bytes) || bytes.substr(std::min(tar_signature, bytes.size())).starts_with("ustar"))
+    return false;
+  std::size_t characters = 0, runs = 0, single_nuls = 0;
+  for (std::string_view rest = bytes.substr(0, head_size); !rest.empty();) {
+    const std::string_view field = take_until(rest, "\0"sv);
+    const auto is_odd = [](std::uint8_t byte) { return byte < 0x20 && ((1U << byte) & odd_controls) != 0; };
+    if (std::ranges::any_of(field, is_odd)) return false;
+    characters += field.size();
+    const std::size_t nuls = std::min(rest.find_first_not_of('\0'), rest.size());
+    rest.remove_prefix(nuls);
+    runs += nuls > 1 ? 1 : 0;
+    single_nuls += nuls == 1 ? 1 : 0;
   }
-  const auto is_stray = [](char byte) { return byte == 0 || (byte & 0x80) != 0; };
-  return switches > 0 && switches > static_cast<std::size_t>(std::ranges::count_if(trim_end(bytes, "\0"sv), is_stray));
+  // Arrays of numbers have runs too, but a byte or two between them.
+  return runs > single_nuls && characters >= 8 && characters >= 3 * (runs + single_nuls);
 }
 
 }  // namespace charsift::detection

@@ -5,7 +5,7 @@
 
 #include "charsift/detect.hpp"
 
-// What is told by its structure: UTF-16 and UTF-32, ISO-2022-JP, and data that is not text.
+// What is told by its structure: UTF-16 and UTF-32, and data that is not text.
 namespace charsift::detection {
 
 struct WideReading {
@@ -23,6 +23,7 @@ struct WideReading {
 /// For bytes that are not UTF-16 or UTF-32. Text may hold stray or regular control characters, and end in padding.
 [[nodiscard]] bool is_binary(std::string_view bytes) noexcept;
 
-[[nodiscard]] bool is_iso_2022_jp(std::string_view bytes) noexcept;
+/// Whether data that `is_binary` is only text with runs of NUL, as records of fixed size and preallocated logs have.
+[[nodiscard]] bool is_padded_text(std::string_view bytes) noexcept;
 
 }  // namespace charsift::detection

@@ -1,12 +1,17 @@
 #include "text/detect/guess.hpp"
 
+#include <cmath>
+
 #include "base/simd/scan.hpp"
 #include "charsift/decoder.hpp"
 #include "text/codec/bom.hpp"
-#include "text/detect/contest.hpp"
+#include "text/detect/chance_utf8.hpp"
+#include "text/detect/ebcdic.hpp"
 #include "text/detect/forms.hpp"
 #include "text/detect/hints.hpp"
+#include "text/detect/ranking.hpp"
 #include "text/detect/samples.hpp"
+#include "text/detect/seven_bit.hpp"
 #include "text/detect/survey.hpp"
 
 namespace charsift::detection {
@@ -41,6 +46,43 @@ Detection utf8(Window window, const DetectOptions& options, bool malformed) {
                .malformed = malformed});
 }
 
+Detection valid_utf8(Window window, const DetectOptions& options, Claims claims) {
+  Detection detection = utf8(window, options, false);
+  if (const auto rival = window.doubts_utf8 && claims.empty() ? rival_of_utf8(window, options) : std::nullopt) {
+    detection.candidates[0].confidence = 1 - rival->confidence;
+    detection.candidates.insert(detection.candidates.begin(), *rival);
+  }
+  return detection;
+}
+
+/// Leaves room among the confidences for "none of these".
+Detection with_doubt(Ranking ranking) {
+  double unknown = ranking.misfit ? chance_of_unknown_encoding(*ranking.misfit) : 0;
+  if (ranking.is_nonsense) unknown = std::max(unknown, 0.5);
+  const double share = std::min(1 - unknown, ranking.most_confidence / ranking.candidates[0].confidence);
+  for (Candidate& candidate : ranking.candidates) candidate.confidence *= share;
+  return {.candidates = std::move(ranking.candidates), .unrecognized = unknown >= 0.5};
+}
+
+/// EBCDIC reads as nonsense in the other encodings, at twice the cost of text, and they do in EBCDIC.
+std::optional<Detection> ebcdic(Window window, const DetectOptions& options, Claims claims) {
+  std::optional<Ranking> ranking = rank_ebcdic(window.bytes, options);
+  if (!ranking || ranking->cost_per_byte > poor_cost_per_byte ||
+      measure_fit(window.bytes, Encoding::utf_8).errors == 0) {
+    return std::nullopt;
+  }
+  const Ranking others = rank_encodings(window, options, claims, std::nullopt);
+  if (!others.candidates.empty()) {
+    // One undeclared text in some 20,000 is EBCDIC. The other encodings were judged on about 32 bytes.
+    constexpr double prior = 10;
+    const auto size = static_cast<double>(std::min<std::size_t>(window.bytes.size(), 32));
+    const double lead = (others.cost_per_byte - ranking->cost_per_byte) * size - prior;
+    if (lead < 0) return std::nullopt;
+    ranking->most_confidence = std::min(1 / (1 + std::exp(-lead / 3)), 0.99);
+  }
+  return with_doubt(std::move(*ranking));
+}
+
 Detection rank(Window window, const DetectOptions& options, Claims claims) {
   const std::string_view bytes = window.bytes;
   if (const auto marked = codec::sniff_bom(bytes, true); marked && allowed_name(*marked, options)) {
@@ -49,14 +91,18 @@ Detection rank(Window window, const DetectOptions& options, Claims claims) {
   }
   const bool controls = has_controls(bytes);
 
-  if (controls && allowed_name(Encoding::iso_2022_jp, options) && is_iso_2022_jp(bytes)) {
-    return only({.encoding = Encoding::iso_2022_jp, .confidence = 1, .language = "ja"});
-  }
+  if (const auto escaped = controls ? read_as_iso_2022(bytes, options) : std::nullopt) return only(*escaped);
   if (const auto wide = controls && window.starts_document ? read_as_wide(bytes, options) : std::nullopt)
     return only(*wide);
-  if (is_binary(bytes)) return {.binary = true};
   const std::size_t first_high = simd::ascii_prefix(bytes);
-  if (first_high == bytes.size()) return ascii(window, options);
+  if (first_high < bytes.size() && window.starts_document && !window.is_utf8) {
+    if (auto detection = ebcdic(window, options, claims)) return std::move(*detection);
+  }
+  if (is_binary(bytes) && !is_padded_text(bytes)) return {.binary = true};
+  if (first_high == bytes.size()) {
+    if (!allowed_name(Encoding::hz_gb_2312, options) || !is_hz(bytes)) return ascii(window, options);
+    return only({.encoding = Encoding::hz_gb_2312, .confidence = 0.99, .language = "zh-Hans"});
+  }
 
   std::optional<Fit> utf8_fit;
   const bool utf8_is_claimed = std::ranges::count(claims, Encoding::utf_8, &Claim::encoding) > 0;
@@ -64,7 +110,8 @@ Detection rank(Window window, const DetectOptions& options, Claims claims) {
     // A few characters can be valid by chance, as in NESTLÉ®, so a claim to the contrary gets a hearing.
     const bool is_unopposed = claims.empty() || (utf8_is_claimed && claims.size() == 1);
     const std::string_view rest = bytes.substr(first_high);
-    if (is_unopposed && valid_utf8_prefix(rest).size() == rest.size()) return utf8(window, options, false);
+    if (is_unopposed && (window.is_utf8 || valid_utf8_prefix(rest).size() == rest.size()))
+      return valid_utf8(window, options, claims);
     const Fit fit = measure_fit(rest, Encoding::utf_8);
     if (is_unopposed && fit.characters > 0 && fit.errors == 0) return utf8(window, options, false);
     if (fit.is_convincing()) return utf8(window, options, fit.errors > 0);
@@ -84,13 +131,24 @@ Detection rank(Window window, const DetectOptions& options, Claims claims) {
     const Encoding allowed = read_as(*std::ranges::find_if(options.candidates, is_detectable));
     return only({.encoding = allowed, .malformed = decode(bytes, allowed).faults.count > 0});
   }
-  return {.candidates = std::move(ranking.candidates)};
+  return with_doubt(std::move(ranking));
 }
 
 }  // namespace
 
+std::size_t uninformative_prefix(std::string_view bytes) noexcept {
+  constexpr std::size_t step = 1 << 14;  // So that the second pass finds the bytes in the cache.
+  for (std::size_t at = 0;; at += step) {
+    const std::string_view part = bytes.substr(at, step), plain = part.substr(0, simd::plain_ascii_prefix(part));
+    for (std::size_t tilde = plain.find('~'); tilde != plain.npos; tilde = plain.find('~', tilde + 1)) {
+      if (at + tilde + 1 == bytes.size() || bytes[at + tilde + 1] == '{') return at + tilde;
+    }
+    if (plain.size() < step) return at + plain.size();
+  }
+}
+
 bool tells_anything(Window window) {
-  const std::size_t plain = simd::plain_ascii_prefix(window.bytes);
+  const std::size_t plain = uninformative_prefix(window.bytes);
   if (plain == window.bytes.size()) return is_binary(window.bytes);
   window.ends_document = true;
   return plain + simd::ascii_prefix(window.bytes.substr(plain)) < window.bytes.size() || !rank(window, {}, {}).ascii;

@@ -17,6 +17,10 @@ struct Window {
   bool starts_document = true;
   bool ends_document = true;
   bool wants_language = true;  ///< Of UTF-8, which is otherwise told without the model.
+  bool is_utf8 = false;        ///< The caller has validated all of `bytes`.
+  /// Whether a few characters of valid UTF-8 that make no sense may lose to an East Asian encoding. Whoever overwrites
+  /// the document turns this off.
+  bool doubts_utf8 = true;
 };
 
 /// An encoding that something else speaks for. It is always among the candidates, if it is detectable and the bytes
@@ -28,9 +32,16 @@ struct Claim {
 
 using Claims = std::span<const Claim>;
 
+/// The number of bytes that say nothing of the encoding: plain ASCII up to a `~{`, which may start HZ. A last `~` is
+/// left out, so that a caller can go on from here when more bytes have come.
+[[nodiscard]] std::size_t uninformative_prefix(std::string_view bytes) noexcept;
+
 /// Whether a window is more than ASCII with a few controls, such as a log in colour. If not, the next one is tried.
 [[nodiscard]] bool tells_anything(Window window);
 
 [[nodiscard]] Detection guess(Window window, const DetectOptions& options, Claims claims = {});
+
+/// The language of UTF-8 text, which may be damaged; empty if it has too few letters to tell.
+[[nodiscard]] std::string_view language_of(std::string_view text, const DetectOptions& options);
 
 }  // namespace charsift::detection

@@ -2,7 +2,6 @@
 
 #include "base/ascii.hpp"
 #include "base/families.hpp"
-#include "charsift/decoder.hpp"
 #include "text/detect/languages.hpp"
 
 namespace charsift::detection {

@@ -17,25 +17,9 @@ char32_t representative(char32_t code_point) noexcept {
   return code_point < 0x20000 || in_range(code_point, 0xE0000, 0xE01EF) ? U'☃' : replacement_character;
 }
 
-std::uint64_t folded(char32_t code_point) noexcept { return to_small(representative(code_point)); }
-
-/// Asks for all of a word's n-grams at once, so that the waits for memory overlap.
-template <typename Table>
-void prefetch(const Table& table, std::u32string_view word) noexcept {
-  std::uint64_t history = edge;
-  for (const char32_t code_point : word) {
-    const Character& letter = character(code_point & 0xFFFF);
-    history = history << 16 | ((code_point + letter.to_small.value()) & 0xFFFF);
-    prefetch_grams(table, letter.kind == Kind::ideograph ? history & 0xFFFF : history);
-    if (letter.kind == Kind::ideograph) prefetch_grams(table, history & bigram_mask);
-  }
-  prefetch_grams(table, history << 16 | edge);
-}
-
-template <typename Table>
-void add_character(const Table& table, const Character& entry, LaneCosts<Table::lanes>& costs) noexcept {
-  // The copy tells the compiler that the two cannot overlap.
-  costs.add(typename Table::Row(table.rows[entry.rows[Table::number].value()]));
+std::uint64_t folded(char32_t code_point) noexcept {
+  code_point = representative(code_point);
+  return (code_point + character(code_point).to_small.value()) & 0xFFFF;
 }
 
 /// Words are in small letters, in capitals, or begin with a capital.
@@ -58,62 +42,109 @@ class CaseCost {
   State state_ = State::start;
 };
 
-/// Where the text around it is unknown, a word costs the less of having an edge there and of being cut there.
-/// `is_wide` says that the further languages are scored too.
-template <bool is_wide, typename Table>
-LaneCosts<Table::lanes> word_costs(const Table& table, std::u32string_view word, bool may_start_earlier,
-                                   bool may_go_on) noexcept {
+/// A run of letters, as all languages see it.
+struct Word {
+  std::array<const Character*, longest_piece> letters;
+  std::array<std::uint64_t, longest_piece> histories;  // Up to each letter, from the edge before the first.
+  std::size_t size = 0;
+  int shared_cost = 0;  // Of its case, and of what the rows leave out.
+  bool is_ascii = true, may_start_earlier = false, may_go_on = false;
+};
+
+/// Takes the letters of one script from the start of `text`. Scripts from `unscored` on have no weights.
+void read_word(std::u32string_view text, Script unscored, Word& word) noexcept {
+  CaseCost case_cost;
+  std::uint64_t history = edge;
+  for (const char32_t each : text) {
+    const char32_t code_point = representative(each);
+    const Character& letter = character(code_point);
+    if (!is_letter(letter.kind)) break;
+    if (word.size > 0 && (letter.script == Script::latin) != (word.letters[0]->script == Script::latin)) {
+      // East Asian text puts no space around a Latin word.
+      word.shared_cost +=
+          word.letters[0]->kind == Kind::ideograph || letter.kind == Kind::ideograph ? nats(2) : nats(9);
+      break;
+    }
+    history = history << 16 | ((code_point + letter.to_small.value()) & 0xFFFF);
+    // Legacy encodings have no capital ß, so it stands among capitals too.
+    word.shared_cost += character_bias + case_cost.next(code_point == U'ß' ? Kind::caseless : letter.kind);
+    // Of such a script we know only that its letters are rare and lie close together.
+    if (letter.script >= unscored)
+      word.shared_cost -= (history >> 16 & 0xFF80) == (history & 0xFF80) ? nats(11) : nats(5);
+    word.is_ascii &= is_ascii(code_point);
+    word.letters[word.size] = &letter;
+    word.histories[word.size++] = history;
+  }
+}
+
+constexpr bool doubles_ideograph(std::uint64_t history) noexcept {
+  const auto last = static_cast<char32_t>(history & 0xFFFF);
+  return (history >> 16 & 0xFFFF) == last && in_range(last, 0x4E00, 0x9FFF) && (history >> 32 & 0xFFFF) != last;
+}
+
+/// Without `Word::shared_cost`. Where the text around it is unknown, a word costs the less of having an edge there and
+/// of being cut there. The model has no trigram without its last two characters, so a missing bigram spares a search.
+template <typename Table>
+LaneCosts<Table::lanes> word_costs(const Table& table, const Word& word) noexcept {
   using Lanes = LaneCosts<Table::lanes>;
   constexpr int cut_cost = nats(2);
-  prefetch(table, word);
-  Lanes costs = Lanes::of(table.rows[word_end_row]);
-  FoundGrams<Table, 2> start(table), end(table), end_if_cut(table);
-  FoundGrams<Table, 3 * longest_piece> middle(table);
-  const std::uint64_t opening = edge << 16 | folded(word[0]);
-  if (start.find(opening) && word.size() > 1) start.find(opening << 16 | folded(word[1]));
+  const std::size_t size = word.size;
+  const std::uint64_t last = word.histories[size - 1];
+  std::array<std::uint64_t, longest_piece + 1> ideographs, bigrams, trigrams;
+  for (std::size_t i = 0; i <= size; ++i) {
+    const std::uint64_t history = i < size ? word.histories[i] : last << 16 | edge;
+    if (i < size && word.letters[i]->kind == Kind::ideograph) ideographs[i] = request_gram(table, history & 0xFFFF);
+    bigrams[i] = request_gram(table, history & bigram_mask);
+    // East Asian languages have no trigrams.
+    trigrams[i] =
+        i == 0 || word.letters[i - 1]->kind == Kind::ideograph ? 0 : request_gram(table, history & trigram_mask);
+  }
+  const auto add_context = [&](auto& sum, std::size_t i) {
+    if (sum.add_gram(bigrams[i]) && trigrams[i] != 0) sum.add_gram(trigrams[i]);
+  };
+  const auto add_start = [&](auto& sum) {
+    sum.add_row(word_start_row);
+    if (sum.add_gram(bigrams[0]) && size > 1 && trigrams[1] != 0) sum.add_gram(trigrams[1]);
+  };
+  const auto add_end = [&](auto& sum) {
+    sum.add_row(word_end_row);
+    add_context(sum, size);
+  };
 
-  CaseCost case_cost;
-  int shared = 0;
-  std::uint64_t history = 0;
-  for (const char32_t code_point : word) {
-    const Character& letter = character(representative(code_point));
-    history = history << 16 | folded(code_point);
-    shared += character_bias + case_cost.next(letter.kind);
-    // Of a script that no scored language has, we know only that its letters are rare and lie close together.
-    if (letter.script >= (is_wide ? Script::untrained : Script::further)) {
-      shared -= (history >> 16 & 0xFF80) == (history & 0xFF80) ? nats(11) : nats(5);
+  WeightSum<Table, 4 * longest_piece + 6> sum(table);
+  if (!word.may_start_earlier) add_start(sum);
+  int doubling_cost = 0;
+  for (std::size_t i = 0; i < size; ++i) {
+    // Chinese doubles about one character in 100, and the model has seen few of them doubled.
+    if (doubles_ideograph(word.histories[i])) {
+      doubling_cost += nats(4.5) - character_bias;
+      continue;
     }
-    add_character(table, letter, costs);
-    if (letter.kind == Kind::ideograph) middle.find(history & 0xFFFF);
-    middle.find_context(history);
+    sum.add_row(word.letters[i]->rows[Table::number].value());
+    if (word.letters[i]->kind == Kind::ideograph) sum.add_gram(ideographs[i]);
+    if (i == 1) sum.add_gram(bigrams[1]);
+    if (i > 1) add_context(sum, i);
   }
-
-  if (word.size() == 1) history = opening;
-  end.find_context(history << 16 | edge);
-  if (may_go_on) {
-    end_if_cut.find((history & 0xFFFF) << 16 | cut);
-    end_if_cut.find((history & bigram_mask) << 16 | cut);
+  if (!word.may_go_on) add_end(sum);
+  Lanes costs = sum.total();
+  if (doubling_cost != 0) costs.add_to_all(doubling_cost);
+  if (word.may_start_earlier) {
+    WeightSum<Table, 3> start(table);
+    add_start(start);
+    Lanes at_start = start.total();
+    at_start.limit_to(cut_cost);
+    costs.add(at_start);
   }
-
-  // Kept apart from `costs`, because n-grams write single lanes, and a vector read just after that would stall.
-  Lanes grams = Lanes::of(table.rows[word_start_row]);
-  start.add_to(grams);
-  if (may_start_earlier) grams.limit_to(cut_cost);
-  middle.add_to(grams);
-  if (may_go_on) {
-    Lanes at_cut = grams;
-    end_if_cut.add_to(at_cut);
-    end.add_to(grams);
-    const typename Table::Row& end_row = table.rows[word_end_row];
-    for (std::size_t i = 0; i < Table::lanes; ++i) {
-      const auto if_cut = static_cast<std::int16_t>(at_cut.by_language[i] + cut_cost - end_row[i]);
-      grams.by_language[i] = std::min(grams.by_language[i], if_cut);
-    }
-  } else {
-    end.add_to(grams);
+  if (word.may_go_on) {
+    WeightSum<Table, 3> end(table), end_if_cut(table);
+    add_end(end);
+    end_if_cut.add_gram(gram_hash((last & 0xFFFF) << 16 | cut));
+    end_if_cut.add_gram(gram_hash((last & bigram_mask) << 16 | cut));
+    Lanes at_end = end_if_cut.total();
+    at_end.add_to_all(cut_cost);
+    at_end.limit_to(end.total());
+    costs.add(at_end);
   }
-  costs.add_to_all(shared);
-  costs.add(grams);
   return costs;
 }
 
@@ -150,8 +181,15 @@ std::size_t neighbour_class(char32_t neighbour) noexcept {
 /// Returns 0 if `code_point` does not go on with one.
 int cost_in_run(char32_t before, char32_t code_point, Kind kind) noexcept {
   if (kind < Kind::opening || kind == Kind::invalid) return 0;
+  if (kind == Kind::box && kind_of(before) == kind) {
+    // Corners and crossings are joined by lines, and blocks stand beside blocks.
+    const auto is_line = [](char32_t part) { return part == U'─' || part == U'═'; };
+    const bool are_blocks = before >= U'▀' && code_point >= U'▀';
+    return is_line(before) || is_line(code_point) ? nats(1.5)
+           : are_blocks || before == code_point   ? nats(2.5)
+                                                  : nats(6);
+  }
   if (before == code_point) return nats(2.5);
-  if (kind == Kind::box && kind_of(before) == kind) return nats(5);
   if (kind == Kind::numeral && kind_of(before) == kind && before >> 4 == code_point >> 4) return nats(2.5);
   return in_range(before, 0xFF10, 0xFF5A) && in_range(code_point, 0xFF10, 0xFF5A) ? nats(4) : 0;
 }
@@ -173,6 +211,13 @@ int placement_cost(char32_t before, char32_t code_point, Kind kind, char32_t aft
 bool splits_long_word(std::u32string_view text, std::size_t at) noexcept {
   return at >= 3 && at + 3 < text.size() && std::ranges::all_of(text.substr(at - 3, 3), is_letter, kind_of) &&
          std::ranges::all_of(text.substr(at + 1, 3), is_letter, kind_of);
+}
+
+/// Some languages in Latin letters open quotations with an apostrophe. In the others it starts only words that are cut
+/// short, as ’ναι is. ISO-8859-7 has one where windows-1253 has Ά.
+bool starts_long_word(char32_t before, std::u32string_view rest) noexcept {
+  return before != unknown_neighbour && !is_letter(kind_of(before)) && rest.size() >= 4 &&
+         std::ranges::all_of(rest.substr(0, 4), is_letter, kind_of) && script_of(rest[0]) != Script::latin;
 }
 
 WideCosts side_by_side(const Costs& common, const LaneCosts<further_lanes>& further) noexcept {
@@ -202,19 +247,16 @@ void add_symbol(char32_t before, char32_t code_point, char32_t after, Lanes& cos
 }
 
 template <typename Lanes>
-void add_word(std::u32string_view word, bool may_start_earlier, bool may_go_on, Lanes& costs) noexcept {
-  Lanes own = in_each_table<Lanes>([&](const auto& table) {
-    return word_costs<std::is_same_v<Lanes, WideCosts>>(table, word, may_start_earlier, may_go_on);
-  });
+void add_word(const Word& word, Lanes& costs) noexcept {
+  Lanes own = in_each_table<Lanes>([&word](const auto& table) { return word_costs(table, word); });
   // In any language, a word in plain letters may be English, or else a name or code.
-  if (std::ranges::all_of(word, [](char32_t letter) { return is_ascii(letter); })) {
-    own.limit_to(std::min(own.by_language[english] + nats(2.5), own.best() + nats(8)));
-  }
+  if (word.is_ascii) own.limit_to(std::min(own.by_language[english] + nats(2.5), own.best() + nats(8)));
+  own.add_to_all(word.shared_cost);
   costs.add(own);
 }
 
 template <typename Lanes>
-Lanes score_piece(std::u32string_view text, char32_t before, char32_t after) noexcept {
+CHARSIFT_FLATTEN Lanes score_piece(std::u32string_view text, char32_t before, char32_t after) noexcept {
   const auto may_be_letter = [](char32_t neighbour) {
     return neighbour == unknown_neighbour || is_letter(kind_of(neighbour));
   };
@@ -223,21 +265,18 @@ Lanes score_piece(std::u32string_view text, char32_t before, char32_t after) noe
     const Character& first = character(representative(text[start]));
     end = start + 1;
     if (!is_letter(first.kind)) {
-      add_symbol(start > 0 ? text[start - 1] : before, text[start], end < text.size() ? text[end] : after, costs);
+      const char32_t left = start > 0 ? text[start - 1] : before;
+      add_symbol(left, text[start], end < text.size() ? text[end] : after, costs);
       if (first.kind == Kind::apostrophe && splits_long_word(text, start)) costs.add_to_all(nats(3));
+      if (first.kind == Kind::apostrophe && starts_long_word(left, text.substr(end))) costs.add_to_all(nats(9));
       continue;
     }
-    for (; end < text.size(); ++end) {
-      const Character& next = character(representative(text[end]));
-      if (!is_letter(next.kind)) break;
-      if ((next.script == Script::latin) != (first.script == Script::latin)) {
-        // East Asian text puts no space around a Latin word.
-        costs.add_to_all(first.kind == Kind::ideograph || next.kind == Kind::ideograph ? nats(2) : nats(6));
-        break;
-      }
-    }
-    add_word(text.substr(start, end - start), start == 0 && may_be_letter(before),
-             end == text.size() && may_be_letter(after), costs);
+    Word word;
+    read_word(text.substr(start), std::is_same_v<Lanes, WideCosts> ? Script::untrained : Script::further, word);
+    end = start + word.size;
+    word.may_start_earlier = start == 0 && may_be_letter(before);
+    word.may_go_on = end == text.size() && may_be_letter(after);
+    add_word(word, costs);
   }
   return costs;
 }
@@ -291,23 +330,12 @@ Total sum_pieces(Text text, char32_t before, char32_t after, Score score) noexce
 
 }  // namespace
 
-void prefetch_plain_words(std::string_view bytes) noexcept {
-  std::uint64_t history = edge;
-  for (const char byte : bytes) {
-    if (is_alpha(byte)) {
-      prefetch_grams(charsift_model.common, history = history << 16 | static_cast<std::uint8_t>(byte | 0x20));
-    } else if (history != edge) {
-      prefetch_grams(charsift_model.common, std::exchange(history, edge) << 16 | edge);
-    }
-  }
-}
-
 Kind kind_of(char32_t code_point) noexcept { return character(representative(code_point)).kind; }
 
 Script script_of(char32_t code_point) noexcept { return character(representative(code_point)).script; }
 
 char32_t to_small(char32_t code_point) noexcept {
-  return code_point > 0xFFFF ? code_point : (code_point + character(code_point).to_small.value()) & 0xFFFF;
+  return kind_of(code_point) == Kind::capital ? static_cast<char32_t>(folded(code_point)) : code_point;
 }
 
 char32_t compose(char32_t first, char32_t second) noexcept {
@@ -338,13 +366,18 @@ int piece_cost(std::u32string_view text, Language language, char32_t before, cha
                                           : wide_piece_costs(text, before, after).by_language[language];
 }
 
+int frequency_cost(char32_t code_point, Language language) noexcept {
+  return character_bias +
+         charsift_model.common.rows[character(representative(code_point)).rows[0].value() + 1][language];
+}
+
 WideCosts character_costs(char32_t code_point) noexcept {
   const Character& entry = character(representative(code_point));
   auto costs = in_each_table<WideCosts>([&]<typename Table>(const Table& table) {
-    auto own = LaneCosts<Table::lanes>::of(table.rows[entry.rows[Table::number].value()]);
-    FoundGrams<Table, 1> ideograph(table);
-    if (entry.kind == Kind::ideograph && ideograph.find(representative(code_point))) ideograph.add_to(own);
-    return own;
+    WeightSum<Table, 2> sum(table);
+    sum.add_row(entry.rows[Table::number].value());
+    if (entry.kind == Kind::ideograph) sum.add_gram(gram_hash(representative(code_point)));
+    return sum.total();
   });
   costs.add_to_all(character_bias);
   return costs;

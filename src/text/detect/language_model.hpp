@@ -17,7 +17,7 @@ namespace charsift::model {
 
 constexpr int nats(double amount) noexcept { return static_cast<int>(amount * 8); }
 
-/// An index into `language_tags`. The one with an empty tag is a loose model of Western names from any language.
+/// An index into `language_tags`.
 using Language = std::size_t;
 
 /// As a neighbour: the text may go on, so it may start or end inside a word.
@@ -52,6 +52,9 @@ struct LaneCosts {
   void limit_to(int cost) noexcept {
     for (std::int16_t& lane : by_language) lane = std::min(lane, static_cast<std::int16_t>(cost));
   }
+  void limit_to(const LaneCosts& other) noexcept {
+    for (std::size_t i = 0; i < lanes; ++i) by_language[i] = std::min(by_language[i], other.by_language[i]);
+  }
   [[nodiscard]] int best() const noexcept {
     std::int16_t lowest = INT16_MAX;
     for (const std::int16_t lane : by_language) lowest = std::min(lowest, lane);
@@ -82,8 +85,11 @@ inline constexpr std::size_t longest_piece = 48;
 /// it.
 [[nodiscard]] int piece_cost(std::u32string_view text, Language language, char32_t before, char32_t after) noexcept;
 
-/// What a letter or symbol costs with no context, in either case.
+/// What a letter or symbol costs with no context, in either case. For a letter that includes the 1 to 4 nats that a
+/// pair of letters costs if the language lacks it.
 [[nodiscard]] WideCosts character_costs(char32_t code_point) noexcept;
+/// Minus the logarithm of a character's frequency in a common language. Not for ideographs.
+[[nodiscard]] int frequency_cost(char32_t code_point, Language language) noexcept;
 
 /// The cost of a text of any length in each of the first `count` languages.
 template <std::size_t count>
@@ -107,9 +113,6 @@ using WideTextCosts = TotalCosts<language_count>;
                                             char32_t after = ' ') noexcept;
 [[nodiscard]] WideTextCosts wide_text_costs(std::string_view text, char32_t before = ' ',
                                             char32_t after = ' ') noexcept;
-
-/// Asks for the n-grams of the ASCII words in `bytes`, so that they have arrived when those are scored.
-void prefetch_plain_words(std::string_view bytes) noexcept;
 
 [[nodiscard]] Kind kind_of(char32_t code_point) noexcept;
 constexpr bool is_letter(Kind kind) noexcept { return kind <= Kind::ideograph; }

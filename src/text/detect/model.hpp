@@ -16,6 +16,8 @@ namespace charsift::model {
 
 inline constexpr std::size_t language_count = std::size(language_tags);
 inline constexpr std::size_t english = 0;
+/// A loose model of Western names from any language. Its tag is empty.
+inline constexpr std::size_t names = 1;
 
 /// The common languages come first. The detector scores only those, and one row of their weights is one cache line.
 inline constexpr std::size_t common_language_count = 64;
@@ -23,13 +25,13 @@ inline constexpr std::size_t common_language_count = 64;
 inline constexpr std::size_t further_lanes = 144;
 static_assert(language_count <= common_language_count + further_lanes);
 
-/// The legacy encodings, which come first in `encodings`; UTF-8 follows them.
+/// The legacy encodings, which come first in `encodings`: the web's, then the others. UTF-8 follows them.
 inline constexpr std::size_t legacy_count = std::size(encodings) - 1;
 
 /// The place of windows-1252.
 inline constexpr std::size_t commonest = 0;
-/// The DOS pages end the legacy encodings.
-inline constexpr std::size_t first_dos = legacy_count - std::size(dos_tables);
+/// The legacy encodings, padded to whole vectors.
+inline constexpr std::size_t screen_lanes = 64;
 
 template <std::size_t size>
 struct LittleEndian {
@@ -60,8 +62,10 @@ enum class Script : std::uint8_t {
 // clang-format on
 
 struct Character {
-  LittleEndian<2> to_small;  // Added to the code point, modulo 2^16.
-  LittleEndian<2> rows[2];   // Its cost with no context, less `character_bias`: in each `Weights::number`.
+  LittleEndian<2> to_small;  // Added to the code point, modulo 2^16. It also takes an Arabic letter out of its shape.
+  // For each `Weights::number`: its cost with no context, less `character_bias`. That includes what the next letter
+  // pays if the model lacks the pair. For the common languages, the row after it is the same without that.
+  LittleEndian<2> rows[2];
   Kind kind;
   Script script;
 };
@@ -71,7 +75,7 @@ struct Composition {
 };
 
 inline constexpr std::size_t word_start_row = 0, word_end_row = 1, zero_row = 2;
-inline constexpr int character_bias = 96;
+inline constexpr int character_bias = 96, rough_bias = 128;
 /// In n-grams: the edge of a word, and the end of a text that may go on.
 inline constexpr std::uint32_t edge = ' ', cut = 1;
 
@@ -91,12 +95,11 @@ struct Weights {
 };
 
 struct Model {
+  // Less `rough_bias`: by the classes of the bytes before and after a byte above 7F, that byte, and the encoding.
+  std::int8_t rough_costs[std::size_t{3} * 4 * 128 * screen_lanes];
+  std::uint8_t rough_priors[screen_lanes];
   Weights<0, common_language_count> common;
   Weights<1, further_lanes> further;
-  // Rough costs by class of neighbour, byte above 7F and encoding.
-  std::uint8_t byte_after_class[3][128][legacy_count];
-  std::uint8_t class_after_byte[3][128][legacy_count];
-  std::uint8_t rough_priors[legacy_count];
   std::uint8_t priors[std::size(encodings)][common_language_count];  // The cost of each encoding with each language.
   LittleEndian<2> block_numbers[1024];
   Character blocks[block_count][64];

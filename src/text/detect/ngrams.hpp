@@ -4,6 +4,7 @@
 #include <span>
 
 #include "base/compiler.hpp"
+#include "base/simd/rows.hpp"
 #include "text/detect/language_model.hpp"
 
 // Looks up n-grams in one of the model's two sets of `Weights`. An n-gram has 16 bits for each character, and so has a
@@ -19,69 +20,69 @@ constexpr std::uint64_t gram_hash(std::uint64_t gram) noexcept {
 }
 
 template <typename Table>
-constexpr std::size_t first_slot(std::uint64_t gram) noexcept {
-  return static_cast<std::size_t>((gram_hash(gram) >> 32) * Table::slot_count >> 32);
+constexpr std::size_t first_slot(std::uint64_t hash) noexcept {
+  return static_cast<std::size_t>((hash >> 32) * Table::slot_count >> 32);
 }
 
-/// Asks for the bigram and the trigram that end `history`.
+/// Returns the hash of `gram`, and asks for its slot, so that the waits for several overlap.
 template <typename Table>
-void prefetch_grams(const Table& table, std::uint64_t history) noexcept {
-  CHARSIFT_PREFETCH(&table.slots[first_slot<Table>(history & bigram_mask)]);
-  CHARSIFT_PREFETCH(&table.slots[first_slot<Table>(history & trigram_mask)]);
+std::uint64_t request_gram(const Table& table, std::uint64_t gram) noexcept {
+  const std::uint64_t hash = gram_hash(gram);
+  CHARSIFT_PREFETCH(&table.slots[first_slot<Table>(hash)]);
   CHARSIFT_KEEP_CALLS();
+  return hash;
 }
 
-/// N-grams are looked up first and added later, so that the waits for their weights overlap.
+/// The weights of a word's letters and n-grams. They are found first and added later, so that their waits overlap too.
 template <typename Table, std::size_t capacity>
-class FoundGrams {
+class WeightSum {
  public:
-  explicit FoundGrams(const Table& table) noexcept : table_(table) {}
+  using Lanes = LaneCosts<Table::lanes>;
 
-  /// Returns whether any language has it.
-  bool find(std::uint64_t gram) noexcept {
-    const std::uint32_t fingerprint = std::max(static_cast<std::uint32_t>(gram_hash(gram)) >> payload_bits, 1U);
-    std::size_t place = first_slot<Table>(gram);
+  explicit WeightSum(const Table& table) noexcept : table_(table) {}
+
+  void add_row(std::size_t number) noexcept { rows_[row_count_++] = static_cast<std::uint16_t>(number); }
+
+  /// Returns whether any language has the n-gram with this hash.
+  bool add_gram(std::uint64_t hash) noexcept {
+    const std::uint32_t fingerprint = std::max(static_cast<std::uint32_t>(hash) >> payload_bits, 1U);
+    std::size_t place = first_slot<Table>(hash);
     std::uint32_t slot = 0;
     while ((slot = table_.slots[place].value()) >> payload_bits != fingerprint) {
       if (slot == 0) return false;
       if (++place == Table::slot_count) place = 0;
     }
-    const std::uint32_t payload = payloads_[size_++] = slot & ((1U << payload_bits) - 1);
-    if (payload >= first_list) {
-      CHARSIFT_PREFETCH(&table_.lists[payload - first_list]);
-    } else if (payload >= first_row) {
-      CHARSIFT_PREFETCH(&table_.rows[payload - first_row]);
-    }
+    // No processor can predict which of the three kinds it is, so it is written to each and counted in one.
+    const std::uint32_t payload = slot & ((1U << payload_bits) - 1);
+    singles_[single_count_] = rows_[row_count_] = static_cast<std::uint16_t>(payload);
+    lists_[list_count_] = payload - first_list;
+    single_count_ += payload < first_row ? 1 : 0;
+    row_count_ += payload >> 16 == 1 ? 1 : 0;
+    list_count_ += payload >= first_list ? 1 : 0;
     return true;
   }
 
-  /// The bigram and the trigram that end `history`. The model has no trigram without its last two characters.
-  void find_context(std::uint64_t history) noexcept {
-    const std::uint64_t bigram = history & bigram_mask, trigram = history & trigram_mask;
-    if (bigram > 0xFFFF && find(bigram) && trigram != bigram) find(trigram);
-  }
-
-  void add_to(LaneCosts<Table::lanes>& costs) const noexcept {
-    const auto add = [&costs](std::size_t lane, std::uint32_t weight) {
-      costs.by_language[lane] = static_cast<std::int16_t>(costs.by_language[lane] + static_cast<std::int8_t>(weight));
+  [[nodiscard]] Lanes total() const noexcept {
+    Lanes sum = Lanes::zero();
+    const auto add = [&sum](std::size_t lane, std::uint32_t weight) {
+      sum.by_language[lane] = static_cast<std::int16_t>(sum.by_language[lane] + static_cast<std::int8_t>(weight));
     };
-    for (const std::uint32_t payload : std::span(payloads_.data(), size_)) {
-      if (payload < first_row) {
-        add(payload >> 8, payload);
-      } else if (payload < first_list) {
-        // The copy tells the compiler that the two cannot overlap.
-        costs.add(typename Table::Row(table_.rows[payload - first_row]));
-      } else {
-        const std::uint8_t* entry = &table_.lists[payload - first_list];
-        for (int left = *entry++; left > 0; --left, entry += 2) add(entry[0], entry[1]);
-      }
+    for (const std::uint32_t start : std::span(lists_.data(), list_count_)) {
+      const std::uint8_t* entry = &table_.lists[start];
+      for (int left = *entry++; left > 0; --left, entry += 2) add(entry[0], entry[1]);
     }
+    for (const std::uint16_t payload : std::span(singles_.data(), single_count_)) add(payload >> 8, payload);
+    simd::add_rows(table_.rows[0].data(), {rows_.data(), row_count_}, sum.by_language);
+    return sum;
   }
 
  private:
+  static_assert(first_row == 1 << 16 && first_list == 2 << 16);
+
   const Table& table_;
-  std::array<std::uint32_t, capacity> payloads_;
-  std::size_t size_ = 0;
+  std::array<std::uint16_t, capacity + 1> singles_, rows_;
+  std::array<std::uint32_t, capacity + 1> lists_;
+  std::size_t single_count_ = 0, row_count_ = 0, list_count_ = 0;
 };
 
 }  // namespace charsift::model

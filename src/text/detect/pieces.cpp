@@ -5,7 +5,7 @@
 namespace charsift::detection {
 namespace {
 
-constexpr std::size_t reach = 32, enough_letters = 48;
+constexpr std::size_t reach = 32, enough_letters = 36;
 
 constexpr bool is_high(char byte) noexcept { return !is_ascii(static_cast<std::uint8_t>(byte)); }
 
@@ -34,6 +34,15 @@ Piece piece_at(std::string_view bytes, std::size_t high, std::size_t from) noexc
           cut_after ? model::unknown_neighbour : byte_at(bytes, end)};
 }
 
+Piece piece_around(std::string_view bytes, std::size_t high) noexcept {
+  std::size_t start = high;
+  while (start > 0 && high - start < Piece::longest / 2 && (is_high(bytes[start - 1]) || is_alpha(bytes[start - 1])))
+    --start;
+  while (!is_high(bytes[start])) ++start;
+  const Piece piece = piece_at(bytes, start, 0);
+  return piece.end > high ? piece : piece_at(bytes, high, 0);
+}
+
 std::uint64_t fingerprint(std::string_view bytes, const Piece& piece) noexcept {
   std::uint64_t hash = 0;
   for (std::size_t at = piece.start; at < piece.end; ++at) hash = (hash + byte_at(bytes, at)) * 0x9E3779B97F4A7C15;
@@ -45,7 +54,6 @@ void Surroundings::add_around(const Piece& piece) noexcept {
   std::size_t start = piece.start, end = piece.end;
   while (start > done_ && piece.start - start < reach && is_prose(bytes_[start - 1])) --start;
   while (end < bytes_.size() && end - piece.end < reach && is_prose(bytes_[end])) ++end;
-  model::prefetch_plain_words(bytes_.substr(start, end - start));
   add_words(start, piece.start);
   add_words(piece.end, end);
   done_ = end;

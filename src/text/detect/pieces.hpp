@@ -2,8 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <string_view>
+#include <utility>
 
 #include "text/detect/language_model.hpp"
 
@@ -20,13 +20,36 @@ struct Piece {
   [[nodiscard]] bool is_whole() const noexcept {
     return before != model::unknown_neighbour && after != model::unknown_neighbour;
   }
+  [[nodiscard]] bool is_lone_byte() const noexcept { return end == start + 1; }
 };
+
+/// A table of letters, as for transliteration, has dozens of bytes that stand alone, and they read well enough in any
+/// encoding. Where there are words too, only this many count.
+inline constexpr std::size_t most_lone_bytes = 3;
+/// Bounds the time spent on passing over such pieces, and over repeated ones.
+inline constexpr std::size_t most_visited_pieces = 4000;
 
 /// The piece around the byte above 7F at `high`, starting no earlier than `from`.
 [[nodiscard]] Piece piece_at(std::string_view bytes, std::size_t high, std::size_t from) noexcept;
 
+/// The same for a single-byte encoding, where `high` need not be the word's first byte above 7F.
+[[nodiscard]] Piece piece_around(std::string_view bytes, std::size_t high) noexcept;
+
 /// Equal for pieces that would be scored alike.
 [[nodiscard]] std::uint64_t fingerprint(std::string_view bytes, const Piece& piece) noexcept;
+
+/// Skips repeated pieces. A hash collision only means that one is scored twice.
+class SeenPieces {
+ public:
+  /// Returns whether it is new.
+  bool insert(std::uint64_t fingerprint) noexcept {
+    const auto check = static_cast<std::uint16_t>(fingerprint >> 32 | 1);
+    return std::exchange(checks_[fingerprint >> 55], check) != check;
+  }
+
+ private:
+  std::array<std::uint16_t, 512> checks_{};
+};
 
 /// The plain words around pieces. Every encoding reads them alike, but they tell the language, and that tells whether
 /// a lone E8 is è or č. Markup ends the search.

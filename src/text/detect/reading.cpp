@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "text/codec/handlers.hpp"
 #include "text/detect/hints.hpp"
 #include "text/detect/tables.hpp"
 
@@ -32,7 +31,8 @@ Reading::Reading(std::size_t index, const index::SingleByte* single_byte, const 
   for (const std::uint8_t byte : *present) {
     // A C1 control decodes, but is as bad a sign as a hole.
     const char16_t character = (*table)[byte - 0x80];
-    if (character < 0xA0) handicap = std::min(handicap + some_errors, 4 * some_errors);
+    if (character == 0 || in_range(character, 0x80, 0x9F))
+      error_cost = std::min(error_cost + some_errors, 4 * some_errors);
     malformed = malformed || character == 0;
   }
 }
@@ -60,16 +60,16 @@ void Reading::take_fit(const Fit& fit) noexcept {
   measured = true;
   malformed = fit.errors > 0;
   if (encoding != Encoding::utf_8) {
-    has_four_bytes = fit.has_four_bytes;
+    has_four_bytes = fit.has_four_bytes && encoding == Encoding::gbk;
     const std::size_t for_their_share = nats(400) * fit.errors / (fit.errors + fit.characters + 50);
-    if (malformed) handicap = some_errors + static_cast<int>(for_their_share);
+    if (malformed) error_cost = some_errors + static_cast<int>(for_their_share);
     // A lone last byte is no sign of a text that was cut in its first character.
     if (!malformed && fit.characters == 0 && claim == nullptr) {
       malformed = true;
-      handicap = 2 * some_errors;
+      error_cost = 2 * some_errors;
     }
   } else if (malformed) {
-    handicap = nats(2);
+    error_cost = nats(2);
   } else if (fit.characters > 0) {
     bonus += nats(9);  // The model knows few of the characters that UTF-8 holds, and validity is evidence of its own.
   }
@@ -84,9 +84,11 @@ PieceText Reading::read(const Window& window, const Piece& piece) noexcept {
   };
   if (table != nullptr) {
     for (std::size_t at = piece.start; at < piece.end; ++at) add(character_of(*table, byte_at(window.bytes, at)));
+    // Mac Arabic and ARMSCII-8 have the space and some punctuation twice, and use the second only beside their letters.
+    if (std::ranges::all_of(text.view(), [](char32_t c) { return is_ascii(c); })) text.damage += nats(12);
     return text;
   }
-  codec::with_handler(encoding, 0, [&](auto handler) {
+  with_multi_byte_handler(encoding, [&](auto handler) {
     for (resume = std::max(piece.start, resume); resume < piece.end;) {
       const codec::Step step = handler.decode(window.bytes.substr(resume), false);
       if (step.kind == codec::Step::Kind::need_more) {
@@ -121,14 +123,14 @@ int Reading::add_piece(Costs costs) noexcept {
 void Reading::restart() noexcept {
   words = Costs::zero();
   base = 0;
-  resume = 0;
-  running = true;
+  characters = resume = 0;
+  active = true;
 }
 
-Costs Reading::by_language(const Costs& outside) const noexcept {
+Costs Reading::by_language(const Costs& context) const noexcept {
   Costs costs = words;
   costs.add(priors);
-  costs.add(outside);
+  costs.add(context);
   return costs;
 }
 

@@ -9,8 +9,12 @@
 #include "text/detect/language_model.hpp"
 #include "text/detect/pieces.hpp"
 #include "text/detect/survey.hpp"
+#include "text/detect/tables.hpp"
 
 namespace charsift::detection {
+
+/// Divides costs before they become chances. The model takes words as independent, which makes it too sure.
+inline constexpr double temperature = 1.5;
 
 /// A piece as one encoding reads it.
 struct PieceText {
@@ -40,26 +44,27 @@ struct Reading {
   [[nodiscard]] int add_piece(model::Costs costs) noexcept;
   void restart() noexcept;
 
-  [[nodiscard]] model::Costs by_language(const model::Costs& outside) const noexcept;
-  [[nodiscard]] int total() const noexcept { return cost + handicap - bonus; }
+  [[nodiscard]] model::Costs by_language(const model::Costs& context) const noexcept;
+  [[nodiscard]] int total() const noexcept { return cost + error_cost - bonus; }
   /// The member that is claimed, or else the likeliest one for the language.
   [[nodiscard]] Encoding name(model::Language language, const DetectOptions& options) const noexcept;
 
   model::Costs priors;  ///< Of the likeliest member for each language.
   model::Costs words;   ///< By language, less `base`.
   int base = 0;
-  int cost = 0;      ///< With the best language.
-  int handicap = 0;  ///< For errors anywhere in the window.
+  int cost = 0;        ///< With the best language.
+  int error_cost = 0;  ///< For errors anywhere in the window.
   int bonus = 0;
   int gap_when_dropped = 0;
   std::uint64_t members;           ///< A bit for each place in the model.
   std::uint64_t first_text = 0;    ///< The hash of its first piece.
+  std::size_t characters = 0;      ///< Those that were scored, and one for the end of each piece.
   std::size_t resume = 0;          ///< Where the last multi-byte character that was read ends.
   const index::SingleByte* table;  ///< Null for a multi-byte encoding.
   const Claim* claim = nullptr;
   Encoding encoding;  ///< Any member.
-  bool running = true;
-  bool measured;  ///< Whether `handicap` and `malformed` stand for the whole window.
+  bool active = true;
+  bool measured;  ///< Whether `error_cost` and `malformed` stand for the whole window.
   bool malformed = false;
   bool has_four_bytes = false;
 };

@@ -1,12 +1,14 @@
 #include "text/detect/survey.hpp"
 
 #include <algorithm>
-#include <cstring>
+#include <utility>
 
 #include "base/ascii.hpp"
+#include "base/simd/rows.hpp"
 #include "base/simd/scan.hpp"
 #include "charsift/decoder.hpp"
-#include "text/codec/handlers.hpp"
+#include "text/detect/pieces.hpp"
+#include "text/detect/tables.hpp"
 
 namespace charsift::detection {
 namespace {
@@ -15,6 +17,15 @@ constexpr std::size_t many_errors = 32;
 
 /// As the model's rough costs know them: other ASCII, a letter, a byte above 7F.
 std::size_t class_of(char byte) noexcept { return (byte & 0x80) != 0 ? 2 : is_alpha(byte) ? 1 : 0; }
+
+constexpr std::size_t unknown_class = 3;  // After the last byte.
+
+constexpr bool is_frame(std::uint8_t byte) noexcept { return in_range(byte, 0xB0, 0xDF); }
+
+/// The frame characters that come in runs: ░ ▒ ▓ ─ ═ █ ▄ ▀.
+constexpr bool is_line_or_block(std::uint8_t byte) noexcept {
+  return in_range(byte, 0xB0, 0xB2) || byte == 0xC4 || byte == 0xCD || byte == 0xDB || byte == 0xDC || byte == 0xDF;
+}
 
 bool is_hopeless(const Fit& fit) noexcept { return fit.errors >= many_errors && fit.errors * 8 > fit.characters; }
 
@@ -58,6 +69,29 @@ Fit legacy_fit(std::string_view bytes, Handler handler) noexcept {
   return fit;
 }
 
+/// Whether the decoder's vector kernels, which are several times as fast as its handler, find no error.
+bool is_well_formed(std::string_view bytes, Encoding encoding) noexcept {
+  Decoder decoder(encoding, {.on_error = OnError::fail, .bom = Bom::keep});
+  std::array<char16_t, 2048> scratch;
+  while (true) {
+    const Progress progress = decoder.run(bytes, scratch, false);
+    if (progress.status != Status::output_full) return progress.status == Status::input_empty;
+    bytes.remove_prefix(progress.read);
+  }
+}
+
+/// Whether a byte above 7F, a digit and the same again occur. It has no branch, so that it is vectorized.
+bool may_have_four_bytes(std::string_view bytes) noexcept {
+  std::uint8_t found = 0;
+  const auto is_digit_at = [bytes](std::size_t at) {
+    return static_cast<std::uint8_t>(bytes[at] - '0') < 10 ? 0x80 : 0;
+  };
+  for (std::size_t at = 0; at + 3 < bytes.size(); ++at) {
+    found |= static_cast<std::uint8_t>(bytes[at] & bytes[at + 2] & is_digit_at(at + 1) & is_digit_at(at + 3));
+  }
+  return found != 0;
+}
+
 }  // namespace
 
 std::size_t next_high_byte(std::string_view bytes, std::size_t from) noexcept {
@@ -69,58 +103,77 @@ std::size_t next_high_byte(std::string_view bytes, std::size_t from) noexcept {
 }
 
 HighBytes::HighBytes(std::string_view bytes) noexcept {
-  constexpr std::size_t stride = 16;
-  alignas(8) std::array<std::uint8_t, 256> seen{};
-  std::size_t at = 0;
-  for (; at + stride <= bytes.size(); at += stride) {
-    std::uint64_t halves[2];
-    std::memcpy(halves, bytes.data() + at, stride);
-    if (((halves[0] | halves[1]) & 0x8080'8080'8080'8080) == 0) continue;
-    for (std::size_t i = 0; i < stride; ++i) seen[byte_at(bytes, at + i)] = 1;
-  }
-  for (; at < bytes.size(); ++at) seen[byte_at(bytes, at)] = 1;
+  // New bytes come close together at first, so a stretch after each is taken without the search.
+  constexpr std::size_t stretch = 32;
+  simd::AsciiSet unseen;
+  unseen.rows.fill(0xFF);
   std::size_t size = 0;
-  for (std::size_t first = 0x80; first < seen.size(); first += 8) {
-    std::uint64_t group = 0;
-    std::memcpy(&group, &seen[first], sizeof group);
-    for (std::size_t byte = first; group != 0 && byte < first + 8; ++byte) {
-      bytes_[size] = static_cast<std::uint8_t>(byte);
-      size += seen[byte];
+  alignas(8) std::array<std::uint8_t, 256> is_new{};
+  std::fill(is_new.begin() + 0x80, is_new.end(), 1);
+  for (std::size_t at = 0; (at += simd::find_high_byte(bytes.substr(at), unseen)) < bytes.size();) {
+    const std::size_t earlier = size;
+    for (const std::size_t end = std::min(at + stretch, bytes.size()); at < end; ++at) {
+      bytes_[size] = byte_at(bytes, at);
+      size += std::exchange(is_new[byte_at(bytes, at)], 0);
     }
+    for (std::size_t i = earlier; i < size; ++i) unseen.remove(bytes_[i] & 0x7F);
   }
   size_ = size;
 }
 
 Fit measure_fit(std::string_view bytes, Encoding encoding) noexcept {
   if (encoding == Encoding::utf_8) return utf8_fit(bytes);
-  return codec::with_handler(encoding, 0, [bytes](auto handler) { return legacy_fit(bytes, handler); });
+  if (bytes.size() > 128 && !is_beyond_web(encoding) && !(encoding == Encoding::gbk && may_have_four_bytes(bytes))) {
+    const std::string_view rest = bytes.substr(simd::ascii_prefix(bytes));
+    if (rest.size() > 4 && is_well_formed(rest, encoding)) return {.characters = 1};
+  }
+  return with_multi_byte_handler(encoding, [bytes](auto handler) { return legacy_fit(bytes, handler); });
 }
 
-Screening screen(std::string_view bytes) noexcept {
+Screening screen(std::string_view bytes, bool skips_frames) noexcept {
   // Each pair counts only a few times, so that a row of padding or a frame cannot outvote the words.
-  constexpr int most_repeats = 3, most_counted = 96, most_visited = 400;
+  constexpr std::size_t most_repeats = 3, most_counted = 64, enough_for_words = 8;
   std::uint8_t repeats[3][128] = {};
-  std::array<std::uint16_t, model::legacy_count> costs{};
-  const auto add = [&costs](const std::array<std::uint8_t, model::legacy_count>& row) {
-    for (std::size_t i = 0; i < costs.size(); ++i) costs[i] = static_cast<std::uint16_t>(costs[i] + row[i]);
-  };
-  add(std::to_array(model::charsift_model.rough_priors));
-  int counted = 0, visited = 0;
-  for (std::size_t at = next_high_byte(bytes, 0); at < bytes.size() && counted < most_counted && visited < most_visited;
+  Screening result;
+  // Rows of `rough_costs`. Those of the lone bytes beyond `most_lone_bytes` count only if there are no words.
+  std::array<std::uint16_t, most_counted + most_lone_bytes> rows, spare_rows;
+  std::size_t row_count = 0, spare_count = 0;
+  std::size_t counted = 0, lone = 0, visited = 0;
+  for (std::size_t at = next_high_byte(bytes, 0);
+       at < bytes.size() && counted < most_counted && visited < most_visited_pieces;
        at = next_high_byte(bytes, at + 1)) {
     const char previous = at > 0 ? bytes[at - 1] : ' ';
-    if (previous == bytes[at]) continue;
+    const std::uint8_t byte = byte_at(bytes, at);
+    if (previous == bytes[at]) {
+      result.has_frames = result.has_frames || (is_line_or_block(byte) && at > 1 && is_frame(byte_at(bytes, at - 2)));
+      continue;
+    }
     ++visited;
-    const std::size_t before = class_of(previous);
-    const std::size_t byte = byte_at(bytes, at) - 0x80U;
-    if (repeats[before][byte] == most_repeats) continue;
-    ++repeats[before][byte];
-    ++counted;
-    add(std::to_array(model::charsift_model.byte_after_class[before][byte]));
-    if (at + 1 < bytes.size())
-      add(std::to_array(model::charsift_model.class_after_byte[class_of(bytes[at + 1])][byte]));
+    const std::size_t before = class_of(previous),
+                      after = at + 1 < bytes.size() ? class_of(bytes[at + 1]) : unknown_class;
+    if (repeats[before][byte - 0x80] == most_repeats || (skips_frames && is_frame(byte))) continue;
+    ++repeats[before][byte - 0x80];
+    result.evidence += byte == 0xA0 ? 1 : 2;
+    const bool is_lone = before == 0 && after == 0;
+    counted += is_lone ? 0 : 1;
+    const auto row = static_cast<std::uint16_t>((before * 4 + after) * 128 + byte - 0x80);
+    if (!is_lone || ++lone <= most_lone_bytes) {
+      rows[row_count++] = row;
+    } else if (spare_count < most_counted) {
+      spare_rows[spare_count++] = row;
+    }
   }
-  return {costs, std::ranges::any_of(repeats[2], [](std::uint8_t count) { return count > 0; })};
+  result.has_runs = std::ranges::any_of(repeats[2], [](std::uint8_t count) { return count > 0; });
+  result.has_words = counted >= enough_for_words;
+  if (result.has_words) spare_count = 0;
+  const auto bias = static_cast<int>(row_count + spare_count) * model::rough_bias;
+  for (std::size_t i = 0; i < model::screen_lanes; ++i) {
+    result.costs[i] = static_cast<std::int16_t>(model::charsift_model.rough_priors[i] + bias);
+  }
+  simd::add_rows(model::charsift_model.rough_costs, {rows.data(), row_count}, result.costs);
+  if (spare_count > 0)
+    simd::add_rows(model::charsift_model.rough_costs, {spare_rows.data(), spare_count}, result.costs);
+  return result;
 }
 
 }  // namespace charsift::detection
