@@ -5,7 +5,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_packages=(
   g++ cmake ninja-build
   libhwy-dev libicu-dev libcli11-dev libfmt-dev nlohmann-json3-dev
-  pkgconf libcurl4-openssl-dev libcpp-httplib-dev
+  pkgconf libcurl4-openssl-dev libboost-dev
   zlib1g-dev libdeflate-dev libzstd-dev liblz4-dev libbrotli-dev
 )
 test_packages=(
@@ -21,7 +21,7 @@ test_packages=(
 windows_packages=(cmake ninja-build python3-venv g++-mingw-w64-x86-64-posix)
 wine_packages=(wine wine64)
 # What only tests/release needs.
-release_packages=(mariadb-server-core mariadb-client postgresql php-cli php-mysql)
+release_packages=(libpython3.11-testsuite mariadb-server-core mariadb-client postgresql php-cli php-mysql)
 
 # Debian's Python is the one that sees the packages which apt installs.
 if command -v apt-get >/dev/null; then python=/usr/bin/python3; else python=python3; fi

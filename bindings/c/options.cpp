@@ -35,6 +35,8 @@ void set_option(charsift_options& all, std::string_view name, std::string_view v
     all.bom = choose(name, value, options::boms);
   } else if (name == "declare") {
     all.transcode.declare = choose(name, value, truths);
+  } else if (name == "unescape") {
+    all.transcode.unescape = choose(name, value, truths);
   } else if (name == "form") {
     all.transcode.normalize = all.repair.form = choose(name, value, options::forms);
   } else if (name == "legacy") {

@@ -10,6 +10,14 @@
 // What a job has to say about one place in a document.
 namespace charsift {
 
+/// A place in the source document.
+struct Place {
+  std::uint64_t offset = 0;  ///< In bytes, from 0.
+  std::uint64_t line = 1;
+  std::string bytes;       ///< The source's bytes there.
+  char32_t character = 0;  ///< What they spell, unless they are malformed.
+};
+
 enum class Severity : std::uint8_t { info, warning, error };
 
 [[nodiscard]] std::string_view name(Severity severity) noexcept;

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "charsift/encoding.hpp"
+#include "charsift/finding.hpp"
 #include "charsift/normalize.hpp"
 #include "charsift/sniff.hpp"
 
@@ -43,14 +44,8 @@ struct TranscodeOptions {
   std::optional<Form> normalize;
   /// With `Unmappable::html` or `xml`, writes references in comments too, where nothing reads them, instead of failing.
   bool escape_comments = false;
-};
-
-/// A place in the source document.
-struct Place {
-  std::uint64_t offset = 0;  ///< In bytes, from 0.
-  std::uint64_t line = 1;
-  std::string bytes;       ///< The source's bytes there.
-  char32_t character = 0;  ///< What they spell, unless they are malformed.
+  /// In HTML and XML, writes references as their characters where `to` holds them and markup does not need them.
+  bool unescape = false;
 };
 
 struct Tally {
@@ -75,6 +70,7 @@ struct TranscodeReport {
   Tally lost;          ///< Characters skipped, or written as `?`.
   /// What ended the work. All that came before it has been written.
   std::optional<TranscodeFailure> failure;
+  std::uint64_t unescaped = 0;  ///< References written as characters.
 };
 
 /// Sniffs, decodes and encodes a stream in bounded memory. Where chunks end never changes the output.

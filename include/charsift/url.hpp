@@ -44,6 +44,7 @@ class UrlEncoder final : public Stage {
 
   UrlOptions options_;
   Part part_ = Part::head;
+  bool is_mailto_ = false;
   PercentOptions query_;
   PercentEncoder encoder_;    // For the current part.
   std::string text_;          // Input of the current part that is not yet encoded.

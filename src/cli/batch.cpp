@@ -149,11 +149,7 @@ Exit run_batch(const Batch& batch, const std::function<Exit(Job&)>& work) {
   if (!ordered.failure().empty()) throw os::Error(ordered.failure());
 
   const Exit worst = std::ranges::max(exits);
-  if (worst == Exit::done || !output.is_atomic()) {
-    output.commit();
-  } else {
-    say(batch.output + ": not written");
-  }
+  output.commit_if(worst == Exit::done);
   return worst;
 }
 

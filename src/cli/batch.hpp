@@ -11,8 +11,8 @@
 #include "cli/exit.hpp"
 #include "cli/ordered_output.hpp"
 #include "cli/parser.hpp"
+#include "jobs/fetch/fetch.hpp"
 #include "os/atomic_file.hpp"
-#include "os/http/fetch.hpp"
 
 namespace charsift::cli {
 

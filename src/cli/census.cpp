@@ -42,7 +42,14 @@ Exit write_table(const CensusArguments& arguments, const census::Census& census)
   auto table = table_to_update(arguments);
   if (!table) return Exit::bad_data;
   const auto [characters, added, open] = table->update(census.to_map);
-  output.write(table->bytes());
+  const std::string bytes = table->bytes();
+  if (bytes.size() > mapping::Table::max_size) {
+    say(fmt::format(
+        "{}: not written: with {} it would be larger than the {} MiB that feed reads; choose a wider --target",
+        arguments.table, counted(characters, "character"), mapping::Table::max_size >> 20));
+    return Exit::bad_data;
+  }
+  output.write(bytes);
   output.commit();
   say(fmt::format("{}: {}, {} new, {} UNMAPPED", arguments.table, counted(characters, "character"), added, open));
   return Exit::done;
@@ -72,7 +79,7 @@ Exit run(const CensusArguments& arguments) {
                                  exit = Exit::trouble;
                                });
   drop_own_output(batch.paths, arguments.output);
-  if (!arguments.table.empty()) drop_own_output(batch.paths, arguments.table);
+  if (!arguments.table.empty()) drop_own_output(batch.paths, arguments.table, true);
 
   std::vector<census::Counter> counters(os::cores());
   if (!batch.paths.empty()) {
@@ -80,9 +87,10 @@ Exit run(const CensusArguments& arguments) {
                     run_batch(batch, [&](Job& job) { return count(job, counters[job.worker()], arguments.reading); }));
   }
   const census::Census census = census::Counter::merge(counters, std::move(batch.paths), arguments.target);
-  if (!arguments.table.empty()) exit = std::max(exit, write_table(arguments, census));
+  if (!arguments.table.empty() && exit != Exit::done) say(arguments.table + ": not written");
+  if (!arguments.table.empty() && exit == Exit::done) exit = write_table(arguments, census);
   output.write((arguments.json ? report::census_as_json : arguments.render)(census));
-  output.commit();
+  output.commit_if(exit == Exit::done);
   return exit;
 }
 

@@ -1,5 +1,7 @@
 #include "charsift/check.hpp"
 
+#include <fmt/format.h>
+
 #include <cstdlib>
 #include <memory>
 
@@ -116,8 +118,14 @@ Exit run(const CheckArguments& arguments) {
   }
   const report::FindingsReport report = check_all(arguments);
   output.write(render(report, arguments.json ? Format::json : arguments.format, output.is_terminal()));
-  output.commit();
+  output.commit_if(report.complete);
   say(report.summary());
+  if (arguments.format == Format::sarif && !arguments.json && report.count_all() > report::most_sarif_results) {
+    say(
+        fmt::format("warning: the SARIF report has only the {} gravest findings, which is all that GitHub takes; "
+                    "--format json has all",
+                    report::most_sarif_results));
+  }
   if (!report.complete) return Exit::trouble;
   return report.count(Severity::error) + report.count(Severity::warning) > 0 ? Exit::bad_data : Exit::done;
 }

@@ -86,7 +86,7 @@ Exit convert(Job& job, TranscodeOptions options, const Reporting& reporting) {
   };
   const auto [exit, report] = read_document(job, options, write, reporting);
   if (exit != Exit::done || reporting.silent) return exit;
-  const std::string warning = transcoding::declaration_warning(head, report.decision, options);
+  const std::string warning = transcoding::declaration_warning(head, report, options, "--declare");
   if (!warning.empty()) job.say("warning: " + warning);
   return exit;
 }
@@ -112,6 +112,7 @@ void add_convert(Parser& root) {
   arguments->batch.add_output(command);
   arguments->batch.add_in_place(command);
   command.flag("--declare", arguments->options.declare, "Rewrite the document's own declarations to match");
+  command.flag("--unescape", arguments->options.unescape, "In HTML and XML, write needless references as characters");
   command.choice<Malformed>("--errors", "Stop at malformed bytes (the default), or write U+FFFD", arguments->malformed,
                             options::errors);
   command.choice<Unmappable>("--unmappable", "What to do with a character that the target lacks (fail)",

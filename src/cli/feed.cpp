@@ -7,6 +7,7 @@
 #include "cli/commands.hpp"
 #include "cli/document_job.hpp"
 #include "cli/messages.hpp"
+#include "cli/own_output.hpp"
 #include "cli/source_options.hpp"
 #include "cli/table_file.hpp"
 #include "document/document_type.hpp"
@@ -126,6 +127,15 @@ void sum_up(const std::vector<Worker>& workers, const feed::Inputs& inputs) {
   }
 }
 
+// With `inputs`, `output` is the folder that gets a file for each.
+void refuse_to_replace_table(const std::string& table, const std::string& output, const feed::Inputs* inputs) {
+  if (inputs == nullptr) return refuse_to_replace_input({table}, output);
+  for (std::size_t index = 0; index < inputs->paths().size(); ++index) {
+    const std::string path = (output + '/').append(inputs->output_name(index));
+    if (os::status_of(path)) refuse_to_replace_input({table}, path);
+  }
+}
+
 Exit run(FeedArguments arguments) {
   Batch& batch = arguments.batch;
   if (!extends_ascii(arguments.repertoire)) {
@@ -155,6 +165,9 @@ Exit run(FeedArguments arguments) {
     }
     folder.emplace(folder_path, batch.force ? os::HardLinks::split : os::HardLinks::refuse, on_error);
   }
+  if (table)
+    refuse_to_replace_table(arguments.table, folder_path.empty() ? batch.output : folder_path,
+                            folder ? &inputs : nullptr);
   batch.paths = inputs.paths();
   if (batch.paths.empty()) return trouble;
 

@@ -10,7 +10,12 @@
 namespace charsift::cli {
 namespace {
 
-constexpr bool is_control(char32_t character) { return character < 0x20 || in_range(character, 0x7F, 0x9F); }
+// Also those that reorder or break the line that they stand in.
+constexpr bool is_control(char32_t character) {
+  return character < 0x20 || in_range(character, 0x7F, 0x9F) || character == 0x061C ||
+         in_range(character, 0x200E, 0x200F) || in_range(character, 0x2028, 0x202E) ||
+         in_range(character, 0x2066, 0x2069);
+}
 
 }  // namespace
 
@@ -36,8 +41,8 @@ std::string counted(std::uint64_t count, std::string_view noun) {
 
 std::string describe(char32_t character) {
   std::string text = fmt::format("U+{:04X}", static_cast<std::uint32_t>(character));
-  const bool invisible = in_range(character, 0x200B, 0x200F) || in_range(character, 0x2028, 0x202E) ||
-                         in_range(character, 0x2060, 0x206F) || character == 0xFEFF;
+  const bool invisible =
+      in_range(character, 0x200B, 0x200D) || in_range(character, 0x2060, 0x206F) || character == 0xFEFF;
   if (is_control(character) || invisible) return text;
   append_utf8(text += " (", character);
   return text + ')';

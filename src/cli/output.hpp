@@ -17,6 +17,8 @@ class Output {
   void write(std::string_view bytes);
   /// Until this is called, a file keeps its old contents.
   void commit();
+  /// After a failed run, a file keeps its old contents, and a message says so.
+  void commit_if(bool succeeded);
 
   [[nodiscard]] bool is_atomic() const noexcept { return file_.has_value(); }
   [[nodiscard]] bool is_terminal() const noexcept { return stream_ && stream_->is_terminal(); }
@@ -24,6 +26,7 @@ class Output {
   [[nodiscard]] bool feeds(const os::File& input) const;
 
  private:
+  std::string path_;
   std::optional<os::File> stream_;
   std::optional<os::AtomicFile> file_;
 };

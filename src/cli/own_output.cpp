@@ -3,6 +3,7 @@
 #include "cli/exit.hpp"
 #include "os/file_system.hpp"
 #include "os/process.hpp"
+#include "report/recognize.hpp"
 
 namespace charsift::cli {
 namespace {
@@ -21,16 +22,19 @@ void refuse_to_replace_input(const std::vector<std::string>& given, const std::s
   }
 }
 
-void drop_own_output(std::vector<std::string>& found, const std::string& output) {
+void drop_own_output(std::vector<std::string>& found, const std::string& output, bool is_table) {
   const auto own = output_status(output);
   if (!own || own->type != os::NodeType::file) return;
   // A walk follows no links, so the output's name, where it is known, spares most files a look at the disk.
   const std::string real =
       (output.empty() || output == "-" ? os::standard_output_path() : os::real_path(output)).value_or("");
   const std::string name = real.substr(real.rfind('/') + 1);
-  std::erase_if(found, [&](const std::string& path) {
+  const std::size_t dropped = std::erase_if(found, [&](const std::string& path) {
     return path.ends_with(name) && os::is_same_file(own, os::target_status(path));
   });
+  if (dropped > 0 && !is_table && !output.empty() && output != "-" &&
+      !report::starts_as_report(os::File::open(output).read()))
+    throw UsageError(output + " is an input, and the report would replace it; choose another name, or remove it first");
 }
 
 }  // namespace charsift::cli

@@ -9,7 +9,8 @@ namespace charsift::cli {
 /// Throws `UsageError` if `output` is one of the files that the user has named, under any spelling.
 void refuse_to_replace_input(const std::vector<std::string>& given, const std::string& output);
 
-/// Removes `output` from the files that a walk has found.
-void drop_own_output(std::vector<std::string>& found, const std::string& output);
+/// Removes `output` from the files that a walk has found. Throws `UsageError` if it is among them and holds anything
+/// but an earlier report, unless `is_table`: a mapping table is checked by reading it.
+void drop_own_output(std::vector<std::string>& found, const std::string& output, bool is_table = false);
 
 }  // namespace charsift::cli

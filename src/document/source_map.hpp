@@ -10,7 +10,7 @@
 #include "base/drain.hpp"
 #include "base/position.hpp"
 #include "base/simd/scan.hpp"
-#include "charsift/transcode.hpp"
+#include "charsift/finding.hpp"
 
 // The map from text back to the bytes that it came from. Keeping one while decoding would slow every document; instead
 // the bytes are run through a copy of the stage again when a place is wanted.
@@ -157,7 +157,7 @@ class Traced {
 
  private:
   /// More output than all later stages together hold back.
-  static constexpr std::size_t remembered = std::size_t{128} * 1024;
+  static constexpr std::size_t remembered = std::size_t{256} * 1024;
 
   struct Span {
     StageCursor<CopyableStage> start;

@@ -28,7 +28,7 @@ class StreamLoader final : public Stage {
   /// Whether the stream had a byte order mark or a signature. Known from the first text on.
   [[nodiscard]] bool had_mark() const noexcept { return decider_.bom_size() > 0 || signature_size_ > 0; }
 
-  /// These two need `LoadContext::wants_places`, and reach back over the last 128 KiB of text.
+  /// These two need `LoadContext::wants_places`, and reach back over the last 256 KiB of text.
   [[nodiscard]] Place locate(std::uint64_t text_offset) const {
     return decoder_.locate_output(text_offset + signature_size_);
   }

@@ -59,6 +59,10 @@ GitIgnore::GitIgnore(const std::string& folder) {
 
 std::size_t GitIgnore::enter(const std::string& folder) {
   const std::size_t before = patterns_.size();
+  if (target_status(folder + "/.git")) {
+    patterns_.push_back({.starts_repository = true});
+    read(folder + "/.git/info/exclude", folder.size());
+  }
   read(folder + "/.gitignore", folder.size());
   return before;
 }
@@ -69,8 +73,10 @@ void GitIgnore::read(const std::string& file, std::size_t base_size) {
   const std::string content = File::open(file).read_all();
   std::string_view rest = content;
   take_prefix(rest, "\xEF\xBB\xBF");
-  while (!(rest = trim_start(rest, "\r\n")).empty()) {
-    const std::string_view whole = take_until(rest, "\r\n");
+  while (!(rest = trim_start(rest, "\n")).empty()) {
+    // For git, CR counts only as part of CR LF.
+    std::string_view whole = take_until(rest, "\n");
+    if (whole.ends_with('\r')) whole.remove_suffix(1);
     std::string_view line = trim_end(whole, " ");
     if (line.ends_with('\\')) line = whole.substr(0, line.size() + 1);
     if (line.starts_with('#')) continue;
@@ -87,6 +93,7 @@ bool GitIgnore::ignores(std::string_view path, bool is_folder) const {
   std::vector<std::string> relative;
   std::size_t base_size = std::string::npos;
   for (const Pattern& pattern : std::views::reverse(patterns_)) {
+    if (pattern.starts_repository) break;
     if (pattern.only_folders && !is_folder) continue;
     if (pattern.base_size != base_size) relative = split_path(path.substr(base_size = pattern.base_size));
     if (matches(pattern.parts, relative)) return !pattern.negated;

@@ -27,6 +27,7 @@ class GitIgnore {
     std::vector<std::string> parts;  // Between the slashes.
     std::size_t base_size = 0;       // Of the folder that it is relative to.
     bool negated = false, only_folders = false;
+    bool starts_repository = false;  // It is no pattern, but marks where those of the folders above end.
   };
   void read(const std::string& file, std::size_t base_size);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <condition_variable>
 #include <cstddef>
 #include <deque>
@@ -13,6 +14,11 @@
 #include "os/process.hpp"
 
 namespace charsift::os {
+
+inline void sleep_for(std::chrono::milliseconds time) { std::this_thread::sleep_for(time); }
+
+/// On a thread that nobody joins. `work` must own all that it uses, and throw nothing.
+inline void run_detached(std::function<void()> work) { std::thread(std::move(work)).detach(); }
 
 /// Runs tasks for one owner, which is worker 0 while it waits. So a pool of one has no thread at all.
 class ThreadPool {

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 #include "base/utf8.hpp"
 #include "jobs/mapping/cells.hpp"
@@ -23,10 +24,22 @@ constexpr std::string_view census_page = R"html(<style>
 .key { display: inline-block; width: .8em; height: .8em; margin: 0 .3em 0 .8em }
 .glyph { font-size: 1.2rem; line-height: 1.2; white-space: pre }
 .place { overflow-wrap: anywhere; min-width: 9rem }
+.words { min-width: 14rem }
 .scroll { max-height: 24rem; overflow: auto }
 #characters { font-size: 13px } #characters :is(th, td) { padding-inline: .35rem }
 </style>
 <p id="summary">{{summary}}.</p>
+<h2>What needs a decision</h2>
+{{^has_decisions}}<p class="good">Nothing: {{target}} has every character.</p>{{/has_decisions}}
+{{#has_decisions}}
+<p>{{target}} lacks these characters. Give those without a suggestion a replacement in the mapping table, and check the others.</p>
+<table class="sortable" id="decisions">
+<thead><tr><th>Character<th>In its words<th>Suggestion<th class="number">Count<th>Name<th>First</thead>
+<tbody>
+{{#decisions}}<tr><td class="glyph">{{glyph}}</td><td class="words" dir="auto">{{before}}<mark>{{shown}}</mark>{{after}}{{#suggested}}<td><code>{{suggestion}}</code>{{/suggested}}{{^suggested}}<td class="error">none{{/suggested}}<td class="number">{{count}}<td class="muted">{{code}} {{name}}<td class="place">{{first}}
+{{/decisions}}
+</table>
+{{/has_decisions}}
 <h2>Characters beyond ASCII, by script</h2>
 {{^has_scripts}}<p>There are none.</p>{{/has_scripts}}
 {{#has_scripts}}
@@ -50,7 +63,8 @@ constexpr std::string_view census_page = R"html(<style>
 </table></div>
 {{/has_passages}}
 <h2>Every character</h2>
-<p class="muted">Click a heading to sort.</p>
+<p class="muted">Click a heading to sort.</p>{{#left_out}}
+<p class="warning">The {{left_out}} rarest are left out of this page; CSV and JSON have all.</p>{{/left_out}}
 <table class="sortable" id="characters">
 <thead><tr><th class="number">Code point<th>Character<th>Name<th>Script<th class="number">Count<th class="number">Raw
 <th class="number">Numeric<th class="number">Named<th class="number">Files<th>In {{target}}<th>Suspect<th>First</thead>
@@ -126,6 +140,28 @@ Json page_row(const Census& census, const Character& character) {
   return row;
 }
 
+// Those with no suggestion come first, and of each kind the commonest.
+Json decision_rows(const Census& census, std::span<const Character* const> commonest) {
+  const mapping::Repertoire repertoire(census.target);
+  Json open = Json::array(), suggested = Json::array();
+  for (const Character* character : commonest) {
+    if (character->in_target) continue;
+    const std::string_view words = character->counts.words_around;
+    const std::size_t place = words.find('\0');
+    Json row = page_row(census, *character);
+    row["before"] = words.substr(0, place);
+    row["after"] = words.substr(place + 1);
+    const std::string glyph = mapping::character_cell(character->code_point);
+    row["shown"] = glyph.empty() ? '<' + mapping::code_point_cell(character->code_point) + '>' : glyph;
+    const auto suggestion = repertoire.suggest(character->code_point);
+    row["suggested"] = suggestion.has_value();
+    if (suggestion) row["suggestion"] = mapping::replacement_cell(*suggestion);
+    (suggestion ? suggested : open).push_back(std::move(row));
+  }
+  for (Json& row : suggested) open.push_back(std::move(row));
+  return open;
+}
+
 }  // namespace
 
 std::string census_as_json(const Census& census) {
@@ -155,7 +191,16 @@ std::string census_as_json(const Census& census) {
 
 std::string census_as_html(const Census& census) {
   Json passages = Json::array(), characters = Json::array(), scripts = script_bars(census);
-  for (const Character& character : census.characters) {
+  std::vector<const Character*> listed;
+  listed.reserve(census.characters.size());
+  for (const Character& character : census.characters) listed.push_back(&character);
+  std::ranges::stable_sort(listed, std::greater{}, [](const Character* one) { return one->counts.total; });
+  listed.resize(std::min(listed.size(), most_page_rows));
+  Json decisions = decision_rows(census, listed);
+  std::ranges::sort(listed, {}, &Character::code_point);
+
+  for (const Character* one : listed) {
+    const Character& character = *one;
     // A character's own suspicion comes first.
     if (character.suspicions.empty() || character.suspicions[0] >= census::Suspicion::mojibake) continue;
     passages.push_back({{"kind", name(character.suspicions[0])},
@@ -171,11 +216,14 @@ std::string census_as_html(const Census& census) {
                         {"count", passage->count},
                         {"first", census_words::location(census, passage->first)}});
   }
-  for (const Character& character : census.characters) characters.push_back(page_row(census, character));
+  for (const Character* character : listed) characters.push_back(page_row(census, *character));
   Json data = {{"summary", census_words::summary(census)},
                {"target", name(census.target)},
                {"has_scripts", !scripts.empty()},
                {"has_passages", !passages.empty()}};
+  data["has_decisions"] = !decisions.empty();
+  data["decisions"] = std::move(decisions);
+  if (listed.size() < census.characters.size()) data["left_out"] = census.characters.size() - listed.size();
   data["scripts"] = std::move(scripts);
   data["passages"] = std::move(passages);
   data["characters"] = std::move(characters);

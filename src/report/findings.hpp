@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,10 +22,18 @@ struct FindingsReport {
   bool complete = true;  ///< No input failed to be read.
 
   [[nodiscard]] std::size_t count(Severity severity) const;
+  [[nodiscard]] std::size_t count_all() const {
+    return count(Severity::error) + count(Severity::warning) + count(Severity::info);
+  }
   [[nodiscard]] std::size_t count_checked() const;
+  /// Visits at most `most` findings in their order. If there are more, the least severe and latest are left out.
+  void visit_gravest(std::size_t most, const std::function<void(const FileFindings&, const Finding&)>& visit) const;
   /// "2 errors, 1 warning in 3 of 120 files".
   [[nodiscard]] std::string summary() const;
 };
+
+/// GitHub refuses a run with more.
+inline constexpr std::size_t most_sarif_results = 25000;
 
 [[nodiscard]] std::string findings_as_text(const FindingsReport& report, bool colour);
 [[nodiscard]] std::string findings_as_json_lines(const FindingsReport& report);

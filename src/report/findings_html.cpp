@@ -21,7 +21,8 @@ constexpr std::string_view findings_page = R"html(
 <td>{{#why}}{{#code}}<code>{{text}}</code>{{/code}}{{^code}}{{text}}{{/code}}{{/why}}
 {{/rules}}
 </table>
-<h2>Findings</h2>
+<h2>Findings</h2>{{#left_out}}
+<p class="warning">The {{left_out}} least severe and latest are left out of this page; the text and JSON reports have all.</p>{{/left_out}}
 <table class="sortable" id="findings">
 <thead><tr><th>Severity<th style="width: 25%">Place<th>Finding<th>Rule</thead>
 <tbody>
@@ -91,9 +92,10 @@ std::string findings_as_html(const FindingsReport& report) {
   Json data = {{"summary", summary}, {"complete", report.complete}, {"rules", rule_rows(report)}};
   data["any"] = !data["rules"].empty();
   Json& rows = data["findings"] = Json::array();
-  for (const FileFindings& file : report.files) {
-    for (const Finding& finding : file.findings) rows.push_back(finding_row(file.path, finding));
-  }
+  report.visit_gravest(most_page_rows, [&](const FileFindings& file, const Finding& finding) {
+    rows.push_back(finding_row(file.path, finding));
+  });
+  if (const std::size_t left_out = report.count_all() - rows.size(); left_out > 0) data["left_out"] = left_out;
   return html_page("Encoding check", findings_page, data);
 }
 

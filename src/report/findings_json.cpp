@@ -97,8 +97,12 @@ std::string findings_as_sarif(const FindingsReport& report, std::string_view ver
   run["columnKind"] = "unicodeCodePoints";
   run["newlineSequences"] = Json::array({"\r\n", "\n", "\r"});
   Json& results = run["results"] = Json::array();
-  for (const FileFindings& file : report.files) {
-    for (const Finding& finding : file.findings) results.push_back(sarif_result(uri_of(file.path), finding));
+  report.visit_gravest(most_sarif_results, [&](const FileFindings& file, const Finding& finding) {
+    results.push_back(sarif_result(uri_of(file.path), finding));
+  });
+  if (const std::size_t left_out = report.count_all() - results.size(); left_out > 0) {
+    run["invocations"][0]["toolExecutionNotifications"][0] = {
+        {"level", "warning"}, {"message", sarif_text(std::to_string(left_out) + " more findings are left out")}};
   }
   Json log = {{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"}, {"version", "2.1.0"}};
   log["runs"].push_back(std::move(run));

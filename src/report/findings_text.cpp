@@ -43,6 +43,21 @@ std::size_t FindingsReport::count(Severity severity) const {
 
 std::size_t FindingsReport::count_checked() const { return std::ranges::count(files, true, &FileFindings::checked); }
 
+void FindingsReport::visit_gravest(std::size_t most,
+                                   const std::function<void(const FileFindings&, const Finding&)>& visit) const {
+  std::size_t room[3] = {};
+  for (const Severity severity : {Severity::error, Severity::warning, Severity::info})
+    most -= room[static_cast<std::size_t>(severity)] = std::min(most, count(severity));
+  for (const FileFindings& file : files) {
+    for (const Finding& finding : file.findings) {
+      std::size_t& left = room[static_cast<std::size_t>(finding.severity)];
+      if (left == 0) continue;
+      --left;
+      visit(file, finding);
+    }
+  }
+}
+
 std::string FindingsReport::summary() const {
   std::string counts;
   for (const Severity severity : {Severity::error, Severity::warning, Severity::info}) {

@@ -7,6 +7,9 @@
 
 namespace charsift::report {
 
+/// A browser takes seconds to show a table of this many rows, so reports leave the rest to their other formats.
+inline constexpr std::size_t most_page_rows = 20000;
+
 /// A whole page that loads nothing: `title` as its heading, then the template `body`, filled from `data`.
 ///
 /// - `{{key}}` is a string or number, from the innermost object that has the key; `{{.}}` is a section's own value.

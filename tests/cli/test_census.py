@@ -85,7 +85,7 @@ def test_references_count_only_where_they_are_read(run):
     assert spellings(census(run, stdin=page)["é"]) == (0, 0, 1)
     feed = b"<?xml version='1.0'?><!DOCTYPE a [<!ENTITY copy '&#233;'>]><a>&copy;<![CDATA[&#233;]]>&amp;#233;</a>"
     rows = census(run, stdin=feed)
-    assert spellings(rows["é"]) == (0, 1, 0)
+    assert spellings(rows["é"]) == (0, 2, 0)
     assert "©" not in rows and rows["&"]["suspect"] == []
 
 

@@ -13,7 +13,7 @@ ONLY_USERS = {
     r"intrin\.h": "src/base",
     r"unicode/": "src/text/unicode",
     r"CLI/": "src/cli",
-    r"curl/|httplib": "src/os/http/transport",
+    r"curl/|boost/": "src/os/http/transport",
     r"pybind11/|Python\.h": "bindings/python/native",
     r"zlib|libdeflate|zstd|lz4|brotli/": "src/os",
 }

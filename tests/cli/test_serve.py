@@ -1,10 +1,13 @@
 """charsift serve, asked over loopback."""
 
+import contextlib
+import email.utils
 import html
 import os
 import re
 import socket
 import subprocess
+import time
 from http.client import HTTPConnection
 
 import pytest
@@ -21,6 +24,8 @@ FILES = {
     "a b.txt": RUSSIAN.encode("utf-16"),
     "data.json": '["Café crème"]'.encode("cp1252"),
     "a.png": b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 1000,
+    "film.vtt": f"WEBVTT\n\n00:01.000 --> 00:02.000\n{RUSSIAN}\n".encode("cp1251"),
+    "big.bin": bytes(32 << 20),
     "empty.css": b"",
     ".git/config": b"private",
     "index.php": b"<?php $password = 'private';",
@@ -116,6 +121,34 @@ def test_what_the_target_lacks_is_escaped_for_its_place(get):
 )
 def test_where_nothing_fits_the_answer_is_406(get, path, charset):
     assert get(path, charset, status=406).headers["Vary"] == "Accept-Charset"
+
+
+def test_slow_and_idle_clients_hold_up_nobody(get, port):
+    with contextlib.ExitStack() as stack:
+        for number in range(40):
+            client = stack.enter_context(socket.create_connection(("127.0.0.1", port)))
+            client.sendall(b"GET /big.bin HTTP/1.1\r\nHost: a\r\n" + b"\r\n" * (number % 2))
+        assert get("/").body == FILES["index.html"]
+
+
+@pytest.mark.parametrize("target", ["/?next=/b?c=1", "http://example.org/index.html?a", "HTTP://example.org"])
+def test_every_form_of_target_is_understood(get, target):
+    assert get(target).body == FILES["index.html"]
+
+
+def test_every_answer_has_a_date(get):
+    for response in (get("/"), get("/none", status=404), get("/", method="PUT", status=405)):
+        assert abs(email.utils.parsedate_to_datetime(response.headers["Date"]).timestamp() - time.time()) < 600
+
+
+@pytest.mark.parametrize("headers", [{"Range": "lines=1-2"}, {"Range": "bytes=0-1", "If-Range": '"old"'}])
+def test_a_range_that_may_not_fit_gets_the_whole(get, headers):
+    assert get("/a.png", **headers).body == FILES["a.png"]
+
+
+def test_subtitles_are_sent_as_utf8(get):
+    response = get("/film.vtt")
+    assert (response.type, response.body.decode()) == ("text/vtt; charset=UTF-8", FILES["film.vtt"].decode("cp1251"))
 
 
 def test_binaries_and_ranges_pass_untouched(get):

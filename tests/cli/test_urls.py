@@ -8,15 +8,20 @@ import socket
 import ssl
 import subprocess
 import threading
+import zlib
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+import brotli
 import pytest
+import zstandard
 
 TEXT = "<!doctype html><meta charset=utf-8><link rel=stylesheet href=/a.css><p class=я>Привет, мир"
 HTML = ("Content-Type", "text/html; charset=koi8-r")
+KOI8 = TEXT.encode("koi8-r")
+PACKERS = {"gzip": gzip.compress, "deflate": zlib.compress, "br": brotli.compress, "zstd": zstandard.compress}
 ANSWERS = {
     "/page": (200, [HTML], TEXT.encode("koi8-r")),
     "/a b/я": (200, [], b"found"),
@@ -25,6 +30,11 @@ ANSWERS = {
     "/large": (200, [], b"a" * (2 << 20)),
     "/swells": (200, [("Content-Encoding", "gzip")], gzip.compress(b"a" * (2 << 20))),
     "/cut": (200, [("Content-Length", "100")], b"half"),
+    "/part": (206, [("Content-Range", "bytes 0-3/100")], b"half"),
+    "/all_parts": (206, [HTML, ("Content-Range", f"bytes 0-{len(TEXT) - 1}/{len(TEXT)}")], KOI8),
+    "/members": (200, [HTML, ("Content-Encoding", "gzip")], gzip.compress(KOI8[:9]) + gzip.compress(KOI8[9:])),
+    "/no_coding": (200, [HTML, ("Content-Encoding", "UTF-8")], KOI8),
+    "/far": (302, [("Location", "http://bücher.example/page".encode().decode("latin-1"))], b""),
     "/loop": (302, [("Location", "/loop")], b""),
     "/gone": (404, [], b"no such page"),
     "/style.css": (200, [], "a{content:'é'}".encode()),
@@ -73,9 +83,31 @@ def no_proxies(monkeypatch):
         monkeypatch.delenv(name)
 
 
-@pytest.mark.parametrize("path", ["/page", "/twice", "/gzip", "/to?/page", "/page#part"])
+@pytest.mark.parametrize(
+    "path", ["/page", "/twice", "/gzip", "/members", "/no_coding", "/all_parts", "/to?/page", "/page#part"]
+)
 def test_the_last_responses_header_decides(run, server, path):
     assert run("decode", server.url + path).stdout.decode() == TEXT
+
+
+@pytest.mark.parametrize("coding", PACKERS)
+@pytest.mark.parametrize("has_length", [False, True])
+def test_a_cut_compressed_body_is_an_error(run, server, monkeypatch, coding, has_length):
+    text = " ".join(f"{number * number:x}" for number in range(3000)).encode()
+    packed = PACKERS[coding](text)
+    for size in (len(packed), len(packed) - 1, len(packed) // 2, 12):
+        length = [("Content-Length", str(size))] if has_length else []
+        monkeypatch.setitem(ANSWERS, "/packed", (200, [("Content-Encoding", coding), *length], packed[:size]))
+        whole = size == len(packed)
+        result = run("decode", server.url + "/packed", exit=0 if whole else 2)
+        assert (result.stdout, "cut short" in result.messages) == ((text, False) if whole else (b"", True))
+
+
+def test_international_host_names_are_converted(run, server, monkeypatch):
+    monkeypatch.setenv("http_proxy", server.url)
+    monkeypatch.setenv("LC_ALL", "C")
+    assert run("decode", "http://Пример.example:81/far").stdout.decode() == TEXT
+    assert server.asked == ["http://xn--e1afmkfd.example:81/far", "http://xn--bcher-kva.example/page"]
 
 
 def test_detect_names_the_url_and_the_header(run, server):
@@ -106,6 +138,7 @@ def test_an_address_may_be_typed_as_a_browser_shows_it(run, server):
         ("/large", "larger than 1048576 bytes; --max-size"),
         ("/swells", "larger than 1048576 bytes; --max-size"),
         ("/slow", "more than 1 s; --timeout"),
+        ("/part", "only a part"),
         ("/cut", "96 bytes"),
     ],
 )

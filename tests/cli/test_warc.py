@@ -258,3 +258,21 @@ def test_fix_sees_legacy_bytes_before_they_are_replaced(read):
 
 def test_the_summary_cannot_replace_the_rows(run):
     assert "a file of its own" in run("warc", "-o", "a", "--summary", "./a", stdin=record(http("a")), exit=2).messages
+
+
+def test_bodies_that_are_known_to_be_partial_are_truncated(run):
+    text = RUSSIAN.encode()
+    skippable = b"\x50\x2a\x4d\x18\x02\0\0\0ab"
+    frames = skippable + zst(text[:9]) + skippable + zst(text[9:])
+    responses = [
+        (http(text, "Content-Range: bytes 0-9/999", status="206 Partial Content"), RUSSIAN, True),
+        (http(text, "Content-Encoding: UTF-8", "Content-Length: 999"), RUSSIAN, True),
+        (http(text[:14], "Content-Length: 999"), "<p>Съешь ", True),
+        (http(text[:15], "Content-Length: 999"), "<p>Съешь \ufffd", True),
+        (http(frames, "Content-Encoding: zstd"), RUSSIAN, False),
+    ]
+    crawl = b"".join(record(response) for response, _, _ in responses)
+    for options in ([], ["--fix"]):
+        rows = [json.loads(line) for line in run("warc", *options, stdin=crawl).stdout.splitlines()]
+        assert [(row["text"], row["truncated"]) for row in rows] == [response[1:] for response in responses]
+        assert sum(row["replacements"] for row in rows) == 1

@@ -142,3 +142,40 @@ def test_ebcdics_newline_can_be_a_line_feed():
     assert list(charsift.open(io.BytesIO(data), **options)) == ["a\n", "b\n"]
     assert charsift.encode("a\nb\n", "ibm1047-lf") == data
     assert charsift.sniff(data, encoding="cp850", ebcdic_newline="lf").codec == "charsift-ibm850"
+
+
+@pytest.mark.parametrize("name", ["iso-2022-jp", "utf-16", "utf-32", "utf-8-sig"])
+@pytest.mark.parametrize("parts", [("日本", "abcd"), ("日本", "語"), ("abc", "日本", "", "d")])
+def test_appending_keeps_the_text(tmp_path, name, parts):
+    for opener in (open, codecs.open):
+        path = tmp_path / opener.__module__
+        for part in parts:
+            with opener(path, "a", encoding=f"charsift-{name}") as file:
+                file.write(part)
+        assert path.read_bytes().decode(name) == path.read_text(f"charsift-{name}") == "".join(parts)
+
+
+@pytest.mark.parametrize(
+    ("name", "saved_as"), [("utf-16", "utf-16-be"), ("utf-32", "utf-32-be"), ("utf-8-sig", "utf-8")]
+)
+def test_a_name_that_asks_for_a_mark_reads_and_writes_one(name, saved_as):
+    assert "é".encode(f"charsift-{name}") == "é".encode(name)
+    data = "\ufeffé\ufeff".encode(saved_as)
+    assert data.decode(f"charsift-{name}") == "é\ufeff"
+    assert "".join(codecs.iterdecode((bytes([byte]) for byte in data), f"charsift-{name}")) == "é\ufeff"
+
+
+def test_a_stream_reader_minds_a_cut_end():
+    reader = codecs.getreader("charsift-shift_jis")
+    with pytest.raises(UnicodeDecodeError):
+        reader(io.BytesIO(b"a\x93")).read(None)
+    assert reader(io.BytesIO(b"a\x93"), "replace").read(None) == "a\ufffd"
+
+
+def test_arguments_that_python_itself_takes():
+    assert codecs.lookup("charsift-utf-8").decode(b"a", None) == ("a", 1)
+    assert charsift.decode(b"\xcc\xe8\xf0", b"text/plain; charset=cp1251", errors=None).text == "Мир"
+    for name in ("utf-8", "utf-16-le", "utf-32-be"):
+        data = "a\ud800b\udc00".encode(name, "surrogatepass")
+        assert "a\ud800b\udc00".encode(f"charsift-{name}", "surrogatepass") == data
+        assert data.decode(f"charsift-{name}", "surrogatepass") == "a\ud800b\udc00"

@@ -111,6 +111,8 @@ GIVES(TranscodeReport, TranscodeReport{.decision = a<Decision>(),
                                        .approximated = a<Tally>(),
                                        .lost = a<Tally>(),
                                        .failure = a<TranscodeFailure>()});
+GIVES(TranscodeOptions, TranscodeOptions{.unescape = true});
+GIVES(uint64_t, a<TranscodeReport>().unescaped);
 GIVES(Transcoded, Transcoded{.bytes = "", .report = a<TranscodeReport>()});
 GIVES(Finding, Finding{.rule = TEXT,
                        .severity = Severity::info,

@@ -36,7 +36,7 @@ class Finding:
 
 def check(
     data: Buffer,
-    content_type: str | None = None,
+    content_type: str | bytes | None = None,
     *,
     select: Iterable[str] = (),
     ignore: Iterable[str] = (),

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import codecs
+import contextlib
 import functools
+import io
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from charsift import _native
@@ -34,89 +36,148 @@ def _state_after(read: bytes, state: int) -> int:
     return _PRIMERS.index(escape if position + len(escape) == len(read) else escape + b"!!")
 
 
+# The states of a codec whose name asks for a byte order mark, as in Python's own.
+_OWN_ORDER, _OTHER_ORDER, _BEFORE_MARK = range(3)
+_OTHER_ORDERS = {"UTF-16LE": "UTF-16BE", "UTF-32LE": "UTF-32BE", "UTF-16BE": "UTF-16LE", "UTF-32BE": "UTF-32LE"}
+
+
+@functools.cache
+def _mark(encoding: str) -> bytes:
+    return _native.encode("\ufeff", encoding, "strict")
+
+
 class _IncrementalDecoder(codecs.IncrementalDecoder):
     encoding: ClassVar[str]
-    _unfinished: bytes
+    marked: ClassVar[bool]
+    buffer: bytes
     _state: int
 
-    def __init__(self, errors: str = "strict") -> None:
-        super().__init__(errors)
+    def __init__(self, errors: str | None = "strict") -> None:
+        super().__init__(errors or "strict")
         self.reset()
 
     def decode(self, input: Buffer, final: bool = False) -> str:
-        data = self._unfinished + bytes(input)
-        text, size = _native.decode_part(data, self.encoding, self.errors, final, _PRIMERS[self._state])
-        if self.encoding == "ISO-2022-JP":
-            self._state = _state_after(data[:size], self._state)
-        self._unfinished = data[size:]
+        data = self.buffer + bytes(memoryview(input))
+        encoding, state = self.encoding, self._state
+        if self.marked:
+            data, state = self._take_mark(data, final) if state == _BEFORE_MARK else (data, state)
+            encoding = _OTHER_ORDERS[encoding] if state == _OTHER_ORDER else encoding
+        ready = b"" if self.marked and state == _BEFORE_MARK else self._ready(data, final)
+        primer = _PRIMERS[state] if encoding == "ISO-2022-JP" else b""
+        ends = final or encoding in _READ_BY_LINES
+        text, size = _native.decode_part(ready, encoding, self.errors or "strict", ends, primer)
+        self.setstate((data[size:], _state_after(data[:size], state) if encoding == "ISO-2022-JP" else state))
         return text
 
+    def _take_mark(self, data: bytes, final: bool) -> tuple[bytes, int]:
+        marks = [_mark(self.encoding), _mark(_OTHER_ORDERS.get(self.encoding, self.encoding))]
+        for state, mark in enumerate(marks):
+            if data.startswith(mark):
+                return data[len(mark) :], state
+        return data, _BEFORE_MARK if not final and any(mark.startswith(data) for mark in marks) else _OWN_ORDER
+
+    def _ready(self, data: bytes, final: bool) -> bytes:
+        """The start of `data` that can be decoded before more has come."""
+        if final:
+            return data
+        if self.encoding in _READ_BY_LINES:
+            return data[: max(data.rfind(b"\n"), data.rfind(b"\r", 0, -1)) + 1]
+        # The handler needs all three bytes of a surrogate, which is an error from the second on.
+        if self.errors == "surrogatepass" and self.encoding == "UTF-8" and data[-2:-1] == b"\xed":
+            return data[:-2] if data[-1] in range(0xA0, 0xC0) else data
+        return data
+
     def reset(self) -> None:
-        self.setstate((b"", 0))
+        self.setstate((b"", _BEFORE_MARK if self.marked else 0))
 
     def getstate(self) -> tuple[bytes, int]:
-        return self._unfinished, self._state
+        return self.buffer, self._state
 
     def setstate(self, state: tuple[bytes, int]) -> None:
-        self._unfinished, self._state = state
-
-
-class _LineDecoder(codecs.BufferedIncrementalDecoder):
-    encoding: ClassVar[str]
-
-    def _buffer_decode(self, input: Buffer, errors: str, final: bool) -> tuple[str, int]:
-        data = bytes(input)
-        whole_lines = data if final else data[: max(data.rfind(b"\n"), data.rfind(b"\r", 0, -1)) + 1]
-        return _native.decode_part(whole_lines, self.encoding, errors, True, b"")
-
-
-def _ends_each_write(encoding: str) -> bool:
-    """A file never tells its encoder of the end, so nothing may be held back. Only ISO-2022-JP has to keep its mode:
-    two escape sequences in a row are an error there."""
-    return encoding != "ISO-2022-JP"
+        self.buffer, self._state = state
 
 
 class _IncrementalEncoder(codecs.IncrementalEncoder):
-    encoding: ClassVar[str]
+    """The state is 0 behind unknown text, which is what a file sets for appending; 1 at the start; and else tells
+    ISO-2022-JP's mode."""
 
-    def __init__(self, errors: str = "strict") -> None:
-        super().__init__(errors)
+    encoding: ClassVar[str]
+    marked: ClassVar[bool]
+    _state: int
+    # For each state from 2 on, its escape sequence and a character that brings a fresh encoder to it.
+    _MODES = ((b"\x1b(B", "a"), (b"\x1b(J", "\xa5"), (b"\x1b$B", "\u4e9c"))
+
+    def __init__(self, errors: str | None = "strict") -> None:
+        super().__init__(errors or "strict")
         self.reset()
 
     def encode(self, input: str, final: bool = False) -> bytes:
-        return self._writer.write(input, self.errors, final or _ends_each_write(self.encoding))
+        # A file never tells its encoder of the end, so nothing may be held back. Only ISO-2022-JP has to keep its mode:
+        # two escape sequences in a row are an error there.
+        keeps_mode = self.encoding == "ISO-2022-JP"
+        data = self._writer.write(input, self.errors or "strict", final or not keeps_mode)
+        if not keeps_mode:
+            data, self._state = (_mark(self.encoding) if self.marked and self._state == 1 else b"") + data, 0
+        elif data:
+            if self._state == 0 and not data.startswith(b"\x1b"):
+                data = b"\x1b(B" + data
+            position, mode = max((data.rfind(escape), mode) for mode, (escape, _) in enumerate(self._MODES))
+            self._state = 2 + mode if position >= 0 else max(self._state, 2)
+        return data
 
     def reset(self) -> None:
-        self._writer = _native.Writer(self.encoding, False)
+        self.setstate(1)
+
+    def getstate(self) -> int:
+        return self._state
+
+    def setstate(self, state: int | str) -> None:
+        self._state, self._writer = int(state), _native.Writer(self.encoding, False)
+        if self._state >= 2:
+            self._writer.write(self._MODES[self._state - 2][1], "strict", False)
 
 
 class _StreamReader(codecs.StreamReader):
-    encoding: ClassVar[str]
-    _state = 0
+    decoder: ClassVar[type[_IncrementalDecoder]]
+    bytebuffer: bytes
+    _state: int | None = None
 
-    def decode(self, input: Buffer, errors: str = "strict") -> tuple[str, int]:
-        text, size = _native.decode_part(input, self.encoding, errors, False, _PRIMERS[self._state])
-        if self.encoding == "ISO-2022-JP":
-            self._state = _state_after(bytes(input)[:size], self._state)
-        return text, size
+    def decode(self, input: Buffer, errors: str | None = "strict") -> tuple[str, int]:
+        data, decoder = bytes(input), self.decoder(errors)
+        if self._state is not None:
+            decoder.setstate((b"", self._state))
+        # `read` passes what was left over again, with nothing added, when the stream has nothing more. Only of a real
+        # file does that mean the end; a queue may get more later.
+        text = decoder.decode(data, len(data) == len(self.bytebuffer) and isinstance(self.stream, io.IOBase))
+        unfinished, self._state = decoder.getstate()
+        return text, len(data) - len(unfinished)
+
+    def read(self, size: int | None = -1, chars: int = -1, firstline: bool = False) -> str:
+        return super().read(-1 if size is None else size, chars, firstline)
 
     def reset(self) -> None:
         super().reset()
-        self._state = 0
+        self._state = None
 
 
 class _StreamWriter(codecs.StreamWriter):
-    encoding: ClassVar[str]
+    encoder: ClassVar[type[_IncrementalEncoder]]
 
     @functools.cached_property
-    def _writer(self) -> _native.Writer:
-        return _native.Writer(self.encoding, False)
+    def _encoder(self) -> _IncrementalEncoder:
+        encoder = self.encoder()
+        with contextlib.suppress(AttributeError, OSError):
+            if self.stream.tell() > 0:  # type: ignore[attr-defined]
+                encoder.setstate(0)
+        return encoder
 
-    def encode(self, input: str, errors: str = "strict") -> tuple[bytes, int]:
-        return self._writer.write(input, errors, _ends_each_write(self.encoding)), len(input)
+    def encode(self, input: str, errors: str | None = "strict") -> tuple[bytes, int]:
+        self._encoder.errors = errors or "strict"
+        return self._encoder.encode(input), len(input)
 
     def reset(self) -> None:
-        self.stream.write(self._writer.write("", self.errors, True))
+        if "_encoder" in vars(self):
+            self.stream.write(vars(self).pop("_encoder").encode("", True))
 
 
 def codec_name(encoding: str) -> str:
@@ -135,24 +196,31 @@ def _find(name: str) -> codecs.CodecInfo | None:
     if encoding is None:
         return None
 
-    def encode(input: str, errors: str = "strict") -> tuple[bytes, int]:
-        return _native.Writer(encoding, False).write(input, errors, True), len(input)
+    marked = _native.implies_bom(name.removeprefix(prefix))
 
-    def decode(input: Buffer, errors: str = "strict") -> tuple[str, int]:
-        return _native.decode_part(input, encoding, errors, True, b"")
+    def specialized(base: type, **members: object) -> Any:
+        return type(base.__name__.lstrip("_"), (base,), {"encoding": encoding, "marked": marked, **members})
 
-    def specialized(base: type) -> Any:
-        return type(base.__name__.lstrip("_"), (base,), {"encoding": encoding})
+    decoder, encoder = specialized(_IncrementalDecoder), specialized(_IncrementalEncoder)
 
-    streams, by_lines = reads_streams(encoding), encoding in _READ_BY_LINES
+    def encode(input: str, errors: str | None = "strict") -> tuple[bytes, int]:
+        data = _native.Writer(encoding, False).write(input, errors or "strict", True)
+        return _mark(encoding) + data if marked else data, len(input)
+
+    def decode(input: Buffer, errors: str | None = "strict") -> tuple[str, int]:
+        if marked:
+            return decoder(errors).decode(input, True), memoryview(input).nbytes
+        return _native.decode_part(input, encoding, errors or "strict", True, b"")
+
+    streams = reads_streams(encoding)
     return codecs.CodecInfo(
         encode,
         decode,
-        name=codec_name(encoding),
-        incrementaldecoder=specialized(_LineDecoder if by_lines else _IncrementalDecoder) if streams else None,
-        incrementalencoder=specialized(_IncrementalEncoder),
-        streamreader=specialized(_StreamReader) if streams and not by_lines else None,
-        streamwriter=specialized(_StreamWriter),
+        name=name.replace("_", "-") if marked else codec_name(encoding),
+        incrementaldecoder=decoder if streams else None,
+        incrementalencoder=encoder,
+        streamreader=specialized(_StreamReader, decoder=decoder) if streams else None,
+        streamwriter=specialized(_StreamWriter, encoder=encoder),
     )
 
 

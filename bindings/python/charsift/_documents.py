@@ -135,22 +135,29 @@ class Response(Protocol):
     def url(self) -> object: ...
 
 
-def sniff(data: Buffer, content_type: str | None = None, **options: Unpack[SourceOptions]) -> Decision:
+def sniff(data: Buffer, content_type: str | bytes | None = None, **options: Unpack[SourceOptions]) -> Decision:
     """Decides the encoding as `decode` does, without decoding."""
     return Decision(_native.sniff(data, {"content_type": content_type, **options}, True), options)
 
 
 def decode(
-    data: Buffer, content_type: str | None = None, *, errors: str = "replace", **options: Unpack[SourceOptions]
+    data: Buffer,
+    content_type: str | bytes | None = None,
+    *,
+    errors: str | None = "replace",
+    **options: Unpack[SourceOptions],
 ) -> Document:
     """Decodes a document as a browser would, and detects the encoding where nothing declares it.
 
-    `content_type` is the HTTP header. `errors` is any of Python's error handlers: "strict" raises UnicodeDecodeError.
+    `content_type` is the HTTP header. `errors` is any of Python's error handlers; "strict" or None raises
+    UnicodeDecodeError.
     """
-    return Document(data, errors, {"content_type": content_type, **options})
+    return Document(data, errors or "strict", {"content_type": content_type, **options})
 
 
-def decode_response(response: Response, *, errors: str = "replace", **options: Unpack[SourceOptions]) -> Document:
+def decode_response(
+    response: Response, *, errors: str | None = "replace", **options: Unpack[SourceOptions]
+) -> Document:
     """Decodes the body of a requests or httpx response, with its Content-Type and URL."""
     with contextlib.suppress(RuntimeError):  # httpx raises it for a response that was made without a request.
         options.setdefault("hint_url", str(response.url))

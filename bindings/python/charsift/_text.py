@@ -28,13 +28,13 @@ def _around_surrogates(text: str | Buffer, change: Callable[[Any], str | None]) 
     return re.sub(r"[^\ud800-\udfff]+", lambda stretch: change(stretch[0]) or "", str(text))
 
 
-def encode(text: str, encoding: str = "utf-8", errors: str = "strict") -> bytes:
+def encode(text: str, encoding: str = "utf-8", errors: str | None = "strict") -> bytes:
     """Encodes with the web's mappings, so that the bytes read back as the same text.
 
     `errors` is any of Python's error handlers: "strict" raises UnicodeEncodeError, and "xmlcharrefreplace" writes what
     a form sends. A byte order mark is written for "utf-8-sig", "utf-16" and "utf-32".
     """
-    return _native.encode(text, encoding, errors)
+    return _native.encode(text, encoding, errors or "strict")
 
 
 def _require_bytes(data: Any) -> None:

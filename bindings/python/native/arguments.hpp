@@ -23,6 +23,8 @@ inline SniffOptions source_options(const py::dict& keywords) {
     if (value.is_none()) continue;
     if (name == "candidates" && !py::isinstance<py::str>(value)) {
       for (const py::handle item : value) options::set(source, name, Utf8(item).view());
+    } else if (py::isinstance<py::bytes>(value)) {  // As ASGI and Scrapy give headers.
+      options::set(source, name, Bytes(value).view());
     } else {
       options::set(source, name, Utf8(value).view());
     }

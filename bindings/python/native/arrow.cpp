@@ -19,8 +19,9 @@ py::tuple decode_columns(const py::tuple& page_buffers, const py::tuple& type_bu
   TextColumn texts(pages.size() + pages.size() / 4 + 1);
   std::vector<Verdict> verdicts;
   {
-    const py::gil_scoped_release released;
+    const Unlocked unlocked;
     for (std::size_t row = 0; row < pages.rows(); ++row) {
+      check_signals();
       const warc::Text text = decoder.decode(pages[row], content_types[row], urls[row]);
       const Decision& found = text.decision;
       verdicts.push_back({found.binary, found.encoding, found.source, found.contradicted, text.replacements});

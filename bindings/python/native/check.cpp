@@ -1,5 +1,7 @@
 #include "charsift/check.hpp"
 
+#include <memory>
+
 #include "arguments.hpp"
 #include "bindings.hpp"
 
@@ -12,12 +14,15 @@ py::list check_document(py::handle data, const py::iterable& select, const py::i
   CheckOptions how{.source = source_options(keywords)};
   for (const py::handle rule : select) how.select.push_back(to_string(rule));
   for (const py::handle rule : ignore) how.ignore.push_back(to_string(rule));
-  const Checked checked = [&] {
-    const py::gil_scoped_release released;
-    return check(bytes.view(), how);
-  }();
+  const auto checked = std::make_shared<Checked>();
+  if (constexpr std::size_t long_work = 4 << 20; bytes.view().size() >= long_work) {
+    run_interruptibly([checked, how, copy = std::string(bytes.view())] { *checked = check(copy, how); });
+  } else {
+    const Unlocked unlocked;
+    *checked = check(bytes.view(), how);
+  }
   py::list findings;
-  for (const Finding& found : checked.findings) {
+  for (const Finding& found : checked->findings) {
     findings.append(py::make_tuple(
         found.rule, name(found.severity), found.line, found.column, found.range.begin, found.message, found.advice,
         found.range.size(),

@@ -154,7 +154,7 @@ class StreamSniffer {
   py::object feed(py::handle data, bool last) {
     const Bytes bytes(data);
     {
-      const py::gil_scoped_release released;
+      const Unlocked unlocked;
       const std::scoped_lock lock(mutex_);
       if (loader_.decide(bytes.view(), last)) decision_ = &loader_.decider().decision();
     }
@@ -191,6 +191,7 @@ void add_decoding(py::module_& module) {
   module.def("decode_part", decode_part);
   module.def("distinct_characters", distinct_in);
   module.def("detectable_encodings", detectable_encodings);
+  module.def("implies_bom", [](const std::string& typed) { return options::implies_bom(typed); });
   module.def("encoding_name", encoding_name);
   py::class_<StreamSniffer>(module, "Sniffer").def(py::init<const py::dict&, bool>()).def("feed", &StreamSniffer::feed);
 }

@@ -87,9 +87,14 @@ class Writer {
 
   // The start keeps the GIL: faults may be dense, and winning it back for each could take milliseconds.
   Status run(std::string_view in, std::string& bytes) {
+    constexpr std::size_t step = 16 << 20;
     const std::string_view start = in.substr(0, Unlocked::least_bytes - 1);
-    const Status status = feed(start, false, bytes);
-    return status == Status::input_empty ? feed(in.substr(start.size()), false, bytes) : status;
+    Status status = feed(start, false, bytes);
+    for (std::size_t at = start.size(); status == Status::input_empty && at < in.size(); at += step) {
+      check_signals();
+      status = feed(in.substr(at, step), false, bytes);
+    }
+    return status;
   }
 
   Status feed(std::string_view in, bool last, std::string& bytes) {

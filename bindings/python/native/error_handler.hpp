@@ -32,12 +32,13 @@ class ErrorHandler {
     exception_.attr("end") = end;
     exception_.attr("reason") = reason;
     const py::object answer = handler_(exception_);
-    PyObject* substitute = nullptr;
-    Py_ssize_t resume = 0;
-    if (!PyTuple_Check(answer.ptr()) || PyArg_ParseTuple(answer.ptr(), "On", &substitute, &resume) == 0) {
+    PyObject *substitute = nullptr, *position = nullptr;
+    if (!PyTuple_Check(answer.ptr()) || PyArg_ParseTuple(answer.ptr(), "OO", &substitute, &position) == 0 ||
+        !PyIndex_Check(position)) {
       PyErr_Clear();
       throw py::type_error("an error handler must return a substitute and a position");
     }
+    Py_ssize_t resume = PyNumber_AsSsize_t(position, nullptr);
     if (resume < 0) resume += size_;
     if (resume < 0 || resume > size_) throw py::index_error("the error handler's position is out of bounds");
     return {py::reinterpret_borrow<py::object>(substitute), static_cast<std::size_t>(resume)};

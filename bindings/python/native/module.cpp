@@ -1,4 +1,5 @@
 #include "bindings.hpp"
+#include "interpreter_lock.hpp"
 #include "report/words/words.hpp"
 
 PYBIND11_MODULE(_native, module) {
@@ -12,6 +13,7 @@ PYBIND11_MODULE(_native, module) {
       PyErr_SetString(PyExc_LookupError, error.what());
     }
   });
+  wait_for_work_at_exit();
   add_arrow(module);
   add_checking(module);
   add_column(module);

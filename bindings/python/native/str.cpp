@@ -99,8 +99,12 @@ std::size_t Utf8::index_of(std::size_t offset) const noexcept {
 }
 
 void StrBuilder::reserve(std::size_t more, Py_UCS4 bits) {
+  if (size_ >= next_signal_check_) {
+    next_signal_check_ = size_ + 65536;
+    check_signals();
+  }
   if (text_ && size_ + more <= capacity_ && bits <= widest_) return;
-  const py::gil_scoped_acquire gil;
+  const Relocked gil;
   if (size_ + more > capacity_) capacity_ = std::max(size_ + more, capacity_ * 2);
   bits |= widest_;
   widest_ = bits > 0xFFFF ? 0x1FFFFF : bits > 0xFF ? 0xFFFF : bits > 0x7F ? 0xFF : 0x7F;

@@ -7,23 +7,12 @@
 #include <optional>
 #include <string_view>
 
+#include "interpreter_lock.hpp"
+
 // Python's bytes and str to the library's views, and back. Each class is made and destroyed with the GIL held.
 namespace charsift::python {
 
 namespace py = pybind11;
-
-/// Releases the GIL while it lives, unless the work is on so few bytes that winning it back would take longer.
-class Unlocked {
- public:
-  static constexpr std::size_t least_bytes = 2048;
-
-  explicit Unlocked(std::size_t bytes) {
-    if (bytes >= least_bytes) released_.emplace();
-  }
-
- private:
-  std::optional<py::gil_scoped_release> released_;
-};
 
 /// The bytes of any buffer. Only one with gaps, such as `memoryview(data)[::2]`, is copied.
 class Bytes {
@@ -102,6 +91,7 @@ class StrBuilder {
 
   py::object text_;
   std::size_t size_ = 0, capacity_;
+  std::size_t next_signal_check_ = 65536;
   Py_UCS4 widest_ = 0;  // What `text_` can hold.
 };
 

@@ -26,7 +26,7 @@ class DocumentFixer {
     std::string_view in = bytes.view();
     std::string out;
     {
-      const py::gil_scoped_release released;
+      const Unlocked unlocked;
       run_appending(repairer_, in, out, last);
     }
     return out;
@@ -71,7 +71,7 @@ class Converter {
   py::bytes feed(py::handle data, bool last) {
     const Bytes bytes(data);
     {
-      const py::gil_scoped_release released;
+      const Unlocked unlocked;
       transcoder_->write(bytes.view(), last);
     }
     head_.append(out_, 0, transcoding::declaration_reach - head_.size());
@@ -96,8 +96,7 @@ class Converter {
     const Decision& decision = transcoder_->report().decision;
     if (decision.binary) all.append("this looks like binary data, not text");
     for (const std::string& warning : loading::word_warnings(decision, binding_vocabulary)) all.append(warning);
-    std::string stale = transcoding::declaration_warning(head_, decision, how_);
-    if (const std::size_t flag = stale.find("--declare"); flag != stale.npos) stale.replace(flag, 9, "declare=True");
+    const std::string stale = transcoding::declaration_warning(head_, transcoder_->report(), how_, "declare=True");
     if (!stale.empty()) all.append(stale);
     return all;
   }

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "arguments.hpp"
+#include "base/drain.hpp"
 #include "bindings.hpp"
 #include "charsift/escape.hpp"
 #include "charsift/normalize.hpp"
@@ -34,7 +35,17 @@ py::str to_str(std::string_view utf8, const char* ill_formed = "surrogatepass") 
 
 Result run_unlocked(Stage& stage, std::string_view in) {
   const Unlocked unlocked(in.size());
-  return run_all(stage, in);
+  constexpr std::size_t step = 65536;
+  Result result;
+  result.text.reserve(in.size() + in.size() / 4);
+  do {
+    if (in.size() > step) check_signals();
+    std::string_view part = in.substr(0, step);
+    in.remove_prefix(part.size());
+    result.status = run_appending(stage, part, result.text, in.empty());
+  } while (result.ok() && !in.empty());
+  result.faults = stage.faults();
+  return result;
 }
 
 [[noreturn]] void refuse(py::handle text, std::size_t index, std::string_view target, const char* reason) {

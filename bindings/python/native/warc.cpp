@@ -30,8 +30,9 @@ class ArchiveReader {
     std::vector<warc::Row> rows;
     std::vector<Finding> problems;
     {
-      const py::gil_scoped_release released;
+      const Unlocked unlocked;
       while (texts.size() < batch_size && rows.size() < batch_rows) {
+        if (rows.empty()) check_signals();  // Later, the rows so far would be lost.
         warc::Batch* const batch = reader_.next();
         if (batch == nullptr) break;
         std::string_view rest = batch->bytes.view();
@@ -74,7 +75,7 @@ class ArchiveReader {
 
   std::size_t fill(std::span<char> room) {
     if (unread_.empty()) {
-      const py::gil_scoped_acquire acquired;
+      const Relocked acquired;
       if (PyErr_CheckSignals() != 0) throw py::error_already_set();
       block_.reset();
       unread_ = block_.emplace(read_()).view();

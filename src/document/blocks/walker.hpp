@@ -1,8 +1,10 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <utility>
 
+#include "base/utf8.hpp"
 #include "document/blocks/doctype.hpp"
 #include "syntax/scanner.hpp"
 #include "text/escape/lenient.hpp"
@@ -17,11 +19,16 @@ struct Run {
   bool begins = false;  ///< As in `markup::Piece`.
   char quote = 0;       ///< Around an attribute value.
   bool in_doctype = false;
+  bool holds_html = false;  ///< It is text or CDATA of XML that shows a tag or reference of HTML, as feeds carry it.
 
   [[nodiscard]] bool has_references() const noexcept {
     return part == markup::Part::text || part == markup::Part::attribute_value;
   }
 };
+
+/// Whether text or CDATA of XML has what prose hardly has: an end tag, a tag with an attribute, `<p>` or `<br>`; or, in
+/// CDATA, a reference.
+[[nodiscard]] bool shows_html(const markup::Piece& piece);
 
 /// Tells the parts of one document apart, block by block, and reads the references in them.
 class Walker {
@@ -54,6 +61,19 @@ class Walker {
     return declared ? escaping::Reference{.size = found.size, .spelling = found.spelling} : found;
   }
 
+  /// A reference to a character beyond ASCII that starts `text`, in the HTML that `run` holds: `&#8217;` in CDATA, and
+  /// `&amp;#8217;` in text. If there is none, it is not resolved.
+  [[nodiscard]] static escaping::Reference inner_reference(std::string_view text, const Run& run) {
+    constexpr std::size_t longest = 40;
+    const std::size_t escape = run.part == markup::Part::cdata ? 0 : 4;
+    if (!run.holds_html || (escape > 0 && !text.starts_with("&amp;"))) return {};
+    escaping::Reference found =
+        escaping::read_leniently('&' + std::string(text.substr(1 + escape, longest)), Context::xhtml);
+    if (!found.resolved || is_ascii(found.first) || !is_scalar_value(found.number)) return {};
+    found.size += escape;
+    return found;
+  }
+
   [[nodiscard]] const Entities& entities() const noexcept { return entities_; }
 
  private:
@@ -63,7 +83,7 @@ class Walker {
   template <typename Visit>
   void scan(std::string_view text, Visit& visit) {
     while (const auto piece = scanner_.next(text, true)) {
-      visit(Run{piece->part, piece->bytes, piece->begins, scanner_.quote()});
+      visit(Run{piece->part, piece->bytes, piece->begins, scanner_.quote(), false, is_xml() && shows_html(*piece)});
     }
   }
 

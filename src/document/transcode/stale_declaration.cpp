@@ -61,11 +61,14 @@ std::string code_warning(std::string_view head, const TranscodeOptions& options,
 
 }  // namespace
 
-std::string declaration_warning(std::string_view output_head, const Decision& source, const TranscodeOptions& options) {
+std::string declaration_warning(std::string_view output_head, const TranscodeReport& report,
+                                const TranscodeOptions& options, std::string_view declare_option) {
   using enum DocumentType;
+  const Decision& source = report.decision;
   if (source.type != html && source.type != xml && source.type != css) return {};
   const Encoding target = options.to;
-  const bool is_all_ascii = extends_ascii(target) && (source.ascii || target == Encoding::us_ascii);
+  const bool is_all_ascii =
+      extends_ascii(target) && ((source.ascii && report.unescaped == 0) || target == Encoding::us_ascii);
   if (std::string warning = source.type == html ? code_warning(output_head, options, is_all_ascii) : "";
       !warning.empty())
     return warning;
@@ -79,15 +82,19 @@ std::string declaration_warning(std::string_view output_head, const Decision& so
   if (!label) label = label_in_output(output_head, source.type, options);
   if (label) {
     if (fits_output(*label, target, is_all_ascii)) return {};
-    return fmt::format("the document still declares {}; --declare rewrites that", *label);
+    return fmt::format("the document still declares {}; {} rewrites that", *label, declare_option);
   }
   const std::string_view mark = byte_order_mark(target);
   if (is_all_ascii || (!mark.empty() && output_head.starts_with(mark))) return {};
   if (source.type == html) {
-    return source.source == Source::bom ? "only its byte order mark declared the encoding; --declare adds a meta" : "";
+    if (report.unescaped > 0)
+      return fmt::format("nothing declares the encoding of its new characters; {} adds a meta", declare_option);
+    return source.source == Source::bom
+               ? fmt::format("only its byte order mark declared the encoding; {} adds a meta", declare_option)
+               : "";
   }
   if (target == Encoding::utf_8) return {};
-  return fmt::format("with no declaration of {}, it will be read as UTF-8; --declare adds one", name(target));
+  return fmt::format("with no declaration of {}, it will be read as UTF-8; {} adds one", name(target), declare_option);
 }
 
 }  // namespace charsift::transcoding

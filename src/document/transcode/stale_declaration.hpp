@@ -12,7 +12,8 @@ namespace charsift::transcoding {
 inline constexpr std::size_t declaration_reach = 65536;
 
 /// Why the next reader would take a converted document for another encoding than its own, or nothing.
-[[nodiscard]] std::string declaration_warning(std::string_view output_head, const Decision& source,
-                                              const TranscodeOptions& options);
+/// `declare_option` is what the front end calls `TranscodeOptions::declare`.
+[[nodiscard]] std::string declaration_warning(std::string_view output_head, const TranscodeReport& report,
+                                              const TranscodeOptions& options, std::string_view declare_option);
 
 }  // namespace charsift::transcoding

@@ -7,13 +7,14 @@
 #include "document/document_type.hpp"
 #include "document/stream_loader.hpp"
 #include "document/transcode/declarer.hpp"
+#include "document/transcode/needless_references.hpp"
 #include "document/transcode/target_writer.hpp"
 
 namespace charsift {
 
 using namespace transcoding;
 
-// Loader, normalizer, declarer, writer: each step pushes its output into the next.
+// Loader, unescaper, normalizer, declarer, writer: each step pushes its output into the next.
 class Transcoder::Pipeline {
  public:
   Pipeline(TranscodeOptions options, Sink sink)
@@ -36,7 +37,7 @@ class Transcoder::Pipeline {
         if (report_.malformed.count == 0) report_.malformed.first = loader_.locate_first_fault();
         report_.malformed.count = faults;
       }
-      normalize({decoded_->data(), step.written}, fails || (last && step.status == Status::input_empty));
+      unescape({decoded_->data(), step.written}, fails || (last && step.status == Status::input_empty));
       if (fails) fail({Cause::malformed, loader_.locate_first_fault()});
     }
   }
@@ -47,6 +48,25 @@ class Transcoder::Pipeline {
   using Cause = TranscodeFailure::Cause;
   using Buffer = std::array<char, 131072>;
 
+  void unescape(std::string_view text, bool last) {
+    const DocumentType type = report_.decision.type;
+    if (!options_.unescape || (text.empty() && !last) || type > DocumentType::xml) return normalize(text, last);
+    if (!references_) {
+      references_.emplace(type == DocumentType::xml ? markup::Dialect::xml : markup::Dialect::html,
+                          loader_.decider().server_code(), options_.to);
+    }
+    unescaped_.hold(text);
+    references_->read(text, last, [this](Edit edit) {
+      ++report_.unescaped;
+      unescaped_.add(std::move(edit));
+    });
+    normalize(unescaped_.release(last), last);
+  }
+
+  [[nodiscard]] Place locate_unescaped(std::uint64_t offset) const {
+    return loader_.locate(unescaped_.input_offset(offset));
+  }
+
   void normalize(std::string_view text, bool last) {
     if (!normalizer_) return declare(text, last);
     if (!normalized_) normalized_ = std::make_unique_for_overwrite<Buffer>();
@@ -55,7 +75,7 @@ class Transcoder::Pipeline {
       text.remove_prefix(step.read);
       const bool fails = step.status == Status::unmappable;
       declare({normalized_->data(), step.written}, fails || (last && step.status == Status::input_empty));
-      if (fails) fail({Cause::too_many_marks, loader_.locate(normalizer_->locate_first_fault().offset)});
+      if (fails) fail({Cause::too_many_marks, locate_unescaped(normalizer_->locate_first_fault().offset)});
     }
   }
 
@@ -107,7 +127,7 @@ class Transcoder::Pipeline {
     if (declarer_) offset = declarer_->input_offset(offset);
     // The normalizer writes a sequence on reading the first character of the next.
     if (normalizer_) offset = std::max<std::uint64_t>(normalizer_->locate_output(offset).offset, 1) - 1;
-    Place place = loader_.locate(offset);
+    Place place = locate_unescaped(offset);
     place.character = character;
     return place;
   }
@@ -122,6 +142,8 @@ class Transcoder::Pipeline {
   Sink sink_;
   TranscodeReport report_;
   loading::StreamLoader loader_;
+  std::optional<NeedlessReferences> references_;
+  StreamEditor unescaped_;
   std::optional<loading::Traced<Normalizer>> normalizer_;
   std::optional<Declarer> declarer_;
   std::optional<TargetWriter> writer_;

@@ -23,6 +23,7 @@ enum class Suspicion : std::uint8_t {
   invisible,
   private_use,
   noncharacter,
+  compatibility,
   // Of a passage.
   mojibake,
   not_nfc,
@@ -42,6 +43,7 @@ struct Location {
 struct Counts {
   std::uint64_t total = 0, numeric = 0, named = 0, files = 0;
   Location first;
+  std::string words_around;  ///< At `first`, with a NUL for the character; empty for ASCII.
 
   [[nodiscard]] std::uint64_t raw() const noexcept { return total - numeric - named; }
 };

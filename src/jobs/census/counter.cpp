@@ -23,6 +23,24 @@ std::string shortened(std::string_view text) {
   return std::string(text.substr(0, size)) + "…";
 }
 
+// As far as the same text or value goes, in whole words where there is room for them.
+std::string words_around(std::string_view before, std::string_view after) {
+  constexpr std::size_t reach = 36;
+  constexpr std::string_view stops("<>\"\r\n\0", 6);
+  if (before.size() > reach) {
+    before.remove_prefix(before.size() - reach);
+    if (const std::size_t space = before.find(' '); space != none) before.remove_prefix(space + 1);
+    while (!before.empty() && is_utf8_trail(before[0])) before.remove_prefix(1);
+  }
+  if (after.size() > reach) {
+    std::size_t size = std::min(after.rfind(' ', reach), reach);
+    while (is_utf8_trail(after[size])) --size;
+    after = after.substr(0, size);
+  }
+  before.remove_prefix(before.find_last_of(stops) + 1);
+  return std::string(before).append(1, '\0').append(take_until(after, stops));
+}
+
 char32_t first_beyond_ascii(std::string_view text) {
   char32_t character = 0;
   while (!text.empty() && is_ascii(character)) character = take_code_point(text);
@@ -66,7 +84,7 @@ void Counter::count_block(const article::Block& block, article::Walker& walker) 
     if (!block.last || next != block.text.end()) {
       walker.walk(block.text, [&](const article::Run& run) {
         if (run.text.end() <= next) return;
-        if (run.has_references()) count_references(run, walker);
+        if (run.has_references() || run.holds_html) count_references(run, walker);
         next = ampersand_from(run.text.end());
       });
     }
@@ -79,7 +97,8 @@ void Counter::count_block(const article::Block& block, article::Walker& walker) 
 
 void Counter::count_references(const article::Run& run, const article::Walker& walker) {
   for (std::size_t at = run.text.find('&'); at != none; at = run.text.find('&', at)) {
-    const escaping::Reference reference = walker.reference(run.text.substr(at), run.part);
+    escaping::Reference reference = article::Walker::inner_reference(run.text.substr(at), run);
+    if (!reference.resolved && run.has_references()) reference = walker.reference(run.text.substr(at), run.part);
     const std::string_view spelt = run.text.substr(at, reference.size);
     at += reference.size;
     if (reference.error == escaping::ReferenceError::unknown_name) {
@@ -126,7 +145,10 @@ void Counter::count_characters(std::string_view text) {
       continue;
     }
     const std::size_t offset = text.size() - rest.size();
-    if (Counts* counts = add(take_code_point(rest), 1)) counts->first = locate(offset);
+    if (Counts* counts = add(take_code_point(rest), 1)) {
+      counts->first = locate(offset);
+      counts->words_around = words_around(text.substr(0, offset), rest);
+    }
   }
 }
 

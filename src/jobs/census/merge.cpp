@@ -18,11 +18,15 @@ std::optional<Suspicion> suspect(char32_t character, const unicode::Properties& 
   if (properties.ignorable) return Suspicion::invisible;
   if (properties.private_use) return Suspicion::private_use;
   if (properties.noncharacter) return Suspicion::noncharacter;
+  if (properties.letter_variant) return Suspicion::compatibility;
   return std::nullopt;
 }
 
 void add_counts(Counts& sum, const Counts& more) {
-  sum.first = sum.files == 0 ? more.first : std::min(sum.first, more.first);
+  if (sum.files == 0 || more.first < sum.first) {
+    sum.first = more.first;
+    sum.words_around = more.words_around;
+  }
   sum.total += more.total;
   sum.numeric += more.numeric;
   sum.named += more.named;

@@ -2,9 +2,12 @@
 
 #include <array>
 #include <cstring>
+#include <vector>
 
 #include "base/utf8.hpp"
 #include "charsift/normalize.hpp"
+#include "charsift/percent.hpp"
+#include "text/unicode/properties.hpp"
 
 namespace charsift::feed {
 namespace {
@@ -53,7 +56,10 @@ void Characters::rewrite(const article::Run& run) {
     const Unit unit = read_unit(rest);
     std::size_t size = unit.source.size();
     look_for_mojibake(unit);
-    if (!unit.is_character) {
+    const std::string_view url = is_ascii(unit.first) ? std::string_view() : inner_.url_from(unit.source);
+    if (const std::size_t in_url = url.empty() ? 0 : rewrite_url(url); in_url > 0) {
+      size = in_url;
+    } else if (!unit.is_character) {
       pass_entity(unit.source);
     } else if (const mapping::Rule& rule = mapper_.rule(unit.first);
                rule.starts_segment && rule.is_nfc && unit.second == 0 && !continues_segment(rest.substr(size))) {
@@ -78,6 +84,9 @@ void Characters::check(std::string_view text, std::string_view where) {
 }
 
 Characters::Unit Characters::read_unit(std::string_view rest) const {
+  if (const auto inner = rest[0] == '&' ? article::Walker::inner_reference(rest, *run_) : escaping::Reference();
+      inner.resolved)
+    return {rest.substr(0, inner.size), inner.first, inner.second, true, true};
   if (rest[0] != '&' || !run_->has_references()) {
     std::string_view after = rest;
     const char32_t character = take_code_point(after);
@@ -122,6 +131,36 @@ void Characters::pass_entity(std::string_view source) {
   report(rule::unknown_entity, 0, source.data(), source);
 }
 
+// Mapping or normalizing would make it another address. Returns how much of `url` is one.
+std::size_t Characters::rewrite_url(std::string_view url) {
+  std::vector<Unit> units;
+  bool is_held = true;
+  std::size_t size = 0;
+  while (size < url.size()) {
+    const Unit unit = read_unit(url.substr(size));
+    const bool may_be_prose = !is_ascii(unit.first) && !inner_.url_stands_alone();
+    if (!unit.is_character || !is_xml_character(unit.first) || unit.second != 0 ||
+        (may_be_prose && unicode::properties(unit.first).script == "Common")) {
+      if (may_be_prose) inner_.end_url(unit.source.data());
+      break;
+    }
+    size += unit.source.size();
+    is_held = is_held && mapper_.rule(unit.first).fate == Fate::kept;
+    if (!is_ascii(unit.first) || unit.source.size() > 1) units.push_back(unit);
+  }
+  for (const Unit& unit : units) {
+    if (is_held || is_ascii(unit.first)) {
+      rewrite_alone(unit);
+      continue;
+    }
+    std::string character;
+    append_utf8(character, unit.first);
+    output_.drop(unit.source);
+    for (const char c : percent_encode(character)) output_.write(c, *run_);
+  }
+  return size;
+}
+
 void Characters::rewrite_alone(const Unit& unit) {
   if (unit.source == ">") {
     if (run_->part != markup::Part::attribute_value) output_.guard_closer(unit.source, *run_);
@@ -156,7 +195,11 @@ void Characters::write(char32_t character, const char* place) {
   const mapping::Rule& rule = mapper_.rule(character);
   if (rule.fate == Fate::replaced) {
     note(writing_.mapped, character, place);
-    for (const char32_t replacing : rule.replacement) output_.write(replacing, *run_);
+    for (const char32_t replacing : rule.replacement) {
+      const std::string_view escape = inner_.html_escape(replacing);
+      if (escape.empty()) output_.write(replacing, *run_);
+      for (const char c : escape) output_.write(c, *run_);
+    }
     return;
   }
   if (rule.fate == Fate::illegal) return report(rule::illegal, character, place);

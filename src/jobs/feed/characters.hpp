@@ -8,6 +8,7 @@
 #include "document/blocks/garble.hpp"
 #include "document/blocks/walker.hpp"
 #include "jobs/feed/ascii_output.hpp"
+#include "jobs/feed/inner_syntax.hpp"
 #include "jobs/feed/write_report.hpp"
 #include "jobs/mapping/mapper.hpp"
 
@@ -20,8 +21,14 @@ enum class Unmapped : std::uint8_t { fail, escape };
 class Characters {
  public:
   Characters(mapping::Mapper& mapper, Unmapped unmapped, const article::Walker& walker, PositionFinder& locator,
-             AsciiOutput& output, WriteReport& writing) noexcept
-      : mapper_(mapper), unmapped_(unmapped), walker_(walker), locator_(locator), output_(output), writing_(writing) {}
+             InnerSyntax& inner, AsciiOutput& output, WriteReport& writing) noexcept
+      : mapper_(mapper),
+        unmapped_(unmapped),
+        walker_(walker),
+        locator_(locator),
+        inner_(inner),
+        output_(output),
+        writing_(writing) {}
 
   /// Text, an attribute value, or the inside of a CDATA section.
   void rewrite(const article::Run& run);
@@ -34,13 +41,14 @@ class Characters {
     std::string_view source;
     char32_t first = 0, second = 0;
     bool is_character = true;  ///< If not, it is an entity or a faulty reference.
-    bool is_xml = false;       ///< It is a reference that XML reads as we do.
+    bool is_xml = false;       ///< It is a reference that XML, or the HTML in it, reads as we do.
   };
 
   [[nodiscard]] Unit read_unit(std::string_view rest) const;
   [[nodiscard]] bool continues_segment(std::string_view rest);
   void look_for_mojibake(const Unit& unit);
   void pass_entity(std::string_view source);
+  std::size_t rewrite_url(std::string_view url);
   void rewrite_alone(const Unit& unit);
   std::size_t rewrite_segment(std::string_view rest, std::string_view base);
   void write(char32_t character, const char* place);
@@ -51,6 +59,7 @@ class Characters {
   Unmapped unmapped_;
   const article::Walker& walker_;
   PositionFinder& locator_;
+  InnerSyntax& inner_;
   AsciiOutput& output_;
   WriteReport& writing_;
   const article::Run* run_ = nullptr;

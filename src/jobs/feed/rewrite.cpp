@@ -31,7 +31,7 @@ class Rewriter {
 
   /// Returns the block's output.
   std::string_view rewrite(const article::Block& block) {
-    Characters characters(mapper_, unmapped_, walker_, block.locator, output_, writing_);
+    Characters characters(mapper_, unmapped_, walker_, block.locator, inner_, output_, writing_);
     const auto report_structure = [&](const char* place) {
       writing_.problems.add(rule::not_well_formed, 0, structure_->fault(), block.locator.at(place));
     };
@@ -40,8 +40,13 @@ class Rewriter {
     if (block.first) declare(text, characters);
     walker_.walk(text, [&](const article::Run& run) {
       if (!structure_->add(run)) report_structure(run.text.data());
-      if (run.part == Part::cdata) return rewrite_section(run, characters);
-      run.has_references() ? characters.rewrite(run) : characters.check(run.text, place_of(run));
+      inner_.start(run);
+      if (run.part == Part::cdata) {
+        rewrite_section(run, characters);
+      } else {
+        run.has_references() ? characters.rewrite(run) : characters.check(run.text, place_of(run));
+      }
+      inner_.finish_run();
     });
     if (block.last && !block.report.failure && !structure_->finish()) report_structure(text.end());
     writing_.fragment = structure_->is_fragment();
@@ -83,6 +88,7 @@ class Rewriter {
   WriteReport& writing_;
   article::Walker walker_{markup::Dialect::xml};
   std::optional<Structure> structure_;
+  InnerSyntax inner_;
   AsciiOutput output_;
 };
 

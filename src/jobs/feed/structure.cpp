@@ -84,6 +84,8 @@ void Structure::check(const article::Run& run) {
       if (run.begins) {
         if (tag_ == TagState::attribute_name) return fail_in_tag("an attribute has no value");
         if (tag_ != TagState::spaced || end_tag_) return fail_in_tag("an attribute is out of place");
+        if (attributes_.size() == most_attributes)
+          return fail_in_tag(fmt::format("there are more than {} attributes", most_attributes));
         attributes_.emplace_back();
         tag_ = TagState::attribute_name;
       }
@@ -161,6 +163,7 @@ void Structure::close_tag() {
     }
   }
   if (open_.empty() && std::exchange(has_root_, true)) meet_outside_root("an element");
+  if (open_.size() == deepest) return fail(fmt::format("elements are nested more than {} deep", deepest));
   if (state != TagState::slash) open_.push_back(name_);
 }
 

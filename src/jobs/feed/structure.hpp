@@ -17,6 +17,9 @@ namespace charsift::feed {
 /// https://www.w3.org/TR/xml/#sec-well-formed
 class Structure {
  public:
+  /// Parsers stop far sooner: libxml2 at a depth of 256.
+  static constexpr std::size_t deepest = 100000, most_attributes = 100000;
+
   /// A document with no prolog may be a fragment: any text and elements, properly nested.
   explicit Structure(bool has_declaration) noexcept : has_prolog_(has_declaration) {}
 

@@ -23,7 +23,7 @@ Response file_response(os::File file, std::string content_type) {
       return 0;
     }
   };
-  return {.content_type = std::move(content_type), .read_file = read, .file_size = shared->status().size};
+  return {.content_type = std::move(content_type), .read_file = read, .file_range = {0, shared->status().size}};
 }
 
 bool browsers_read(Encoding encoding) {
@@ -31,8 +31,9 @@ bool browsers_read(Encoding encoding) {
 }
 
 // The file's own encoding needs no work, and UTF-8 holds everything.
-std::vector<Encoding> offers(const Decision& decision) {
-  if (decision.type == DocumentType::json) return {Encoding::utf_8};
+std::vector<Encoding> offers(const Decision& decision, std::string_view media_type) {
+  // Browsers read these as UTF-8, whatever the header says.
+  if (decision.type == DocumentType::json || media_type == "text/vtt") return {Encoding::utf_8};
   std::vector<Encoding> offered;
   const auto offer = [&](Encoding encoding) {
     if (browsers_read(encoding) && std::ranges::count(offered, encoding) == 0) offered.push_back(encoding);
@@ -82,7 +83,7 @@ std::optional<os::File> transcoded(os::File& file, const SniffOptions& source, c
 
 Response negotiated(os::File& file, const SniffOptions& source, const Decision& decision, std::string_view media_type,
                     std::string_view accept_charset) {
-  for (const Encoding target : negotiate_charset(accept_charset, offers(decision))) {
+  for (const Encoding target : negotiate_charset(accept_charset, offers(decision, media_type))) {
     // UTF-16 is always sent with its mark.
     std::string content_type =
         std::string(media_type) + "; charset=" + std::string(is_utf16(target) ? "UTF-16" : name(target));

@@ -1,10 +1,14 @@
 #include "jobs/serve/site.hpp"
 
+#include <fmt/chrono.h>
+
+#include <ctime>
 #include <utility>
 
 #include "base/ascii.hpp"
 #include "charsift/percent.hpp"
 #include "jobs/serve/representation.hpp"
+#include "jobs/warc/fields.hpp"
 #include "os/file_system.hpp"
 #include "syntax/file_types.hpp"
 
@@ -31,6 +35,44 @@ Response redirect_into(std::string_view folder, std::string_view query) {
   return response;
 }
 
+std::string joined_header(const Request& request, std::string_view wanted) {
+  std::string joined;
+  for (const auto& [name, value] : request.headers) {
+    if (equals_any_case(name, wanted)) joined.append(joined.empty() ? "" : ", ").append(value);
+  }
+  return joined;
+}
+
+// https://www.rfc-editor.org/rfc/rfc9112#section-3.2.2
+std::string path_and_query(std::string_view target) {
+  if (!starts_with_any_case(target, "http://") && !starts_with_any_case(target, "https://")) return std::string(target);
+  target.remove_prefix(target.find("//") + 2);
+  take_until(target, "/?");
+  return (target.starts_with('/') ? "" : "/") + std::string(target);
+}
+
+// Narrows a file to one range of bytes. A server may always send the whole instead, and does for any other request.
+// https://www.rfc-editor.org/rfc/rfc9110#section-14.2
+void apply_range(const Request& request, Response& response) {
+  const std::uint64_t size = response.file_range.size();
+  if (size == 0) return;
+  response.headers.emplace_back("Accept-Ranges", "bytes");
+  const std::string header = lowercase(joined_header(request, "Range"));
+  std::string_view range = header;
+  // No validator is ever sent, so none that `If-Range` has can match.
+  if (request.method != "GET" || !take_prefix(range, "bytes=") || !joined_header(request, "If-Range").empty()) return;
+  const std::string_view first_text = take_until(range, "-");
+  if (!take_prefix(range, "-")) return;
+  const auto first = warc::read_number(first_text), last = warc::read_number(range);
+  ByteRange part;
+  if (first && (last || range.empty())) part = {*first, std::min(last.value_or(size), size - 1) + 1};
+  if (first_text.empty() && last) part = {size - std::min(*last, size), size};
+  if (part.begin >= part.end) return;
+  response.status = 206;
+  response.file_range = part;
+  response.headers.emplace_back("Content-Range", fmt::format("bytes {}-{}/{}", part.begin, part.end - 1, size));
+}
+
 }  // namespace
 
 Site::Site(const std::string& folder, SniffOptions source)
@@ -49,7 +91,8 @@ std::optional<os::File> Site::open(const std::string& path) const {
 }
 
 Response Site::respond_to_get(const Request& request) const {
-  std::string_view query = request.target;
+  const std::string target = path_and_query(request.target);
+  std::string_view query = target;
   std::string path = percent_decode(take_until(query, "?"));
   if (!path.starts_with('/') || path.find('\0') != std::string::npos) return plain_response(400, "This is not a path.");
   if (is_program(path)) return plain_response(403, "Programs are neither run nor shown.");
@@ -63,20 +106,27 @@ Response Site::respond_to_get(const Request& request) const {
     }
   }
   if (!file || file->status().type != os::NodeType::file) return plain_response(404, "There is no such file.");
-  return represent(std::move(*file), source_, request.accept_charset);
+  Response response = represent(std::move(*file), source_, joined_header(request, "Accept-Charset"));
+  apply_range(request, response);
+  return response;
 }
 
 Response Site::respond(const Request& request) const {
-  if (request.method != "GET" && request.method != "HEAD") {
-    Response response = plain_response(405, "Only GET and HEAD are served.");
+  Response response;
+  if (request.method.empty()) {
+    response = plain_response(400, "This is not an HTTP request.");
+  } else if (request.method != "GET" && request.method != "HEAD") {
+    response = plain_response(405, "Only GET and HEAD are served.");
     response.headers.emplace_back("Allow", "GET, HEAD");
-    return response;
+  } else {
+    try {
+      response = respond_to_get(request);
+    } catch (const std::exception& error) {
+      response = plain_response(500, error.what());
+    }
   }
-  try {
-    return respond_to_get(request);
-  } catch (const std::exception& error) {
-    return plain_response(500, error.what());
-  }
+  response.headers.emplace_back("Date", fmt::format("{:%a, %d %b %Y %H:%M:%S} GMT", fmt::gmtime(std::time(nullptr))));
+  return response;
 }
 
 }  // namespace charsift::net

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/ascii.hpp"
+#include "base/word_list.hpp"
 #include "jobs/warc/fields.hpp"
 #include "text/codec/bom.hpp"
 
@@ -36,6 +37,13 @@ bool looks_like_text(std::string_view bytes) {
 
 bool has_zlib_header(std::string_view bytes) {
   return bytes.size() >= 2 && (bytes[0] & 0x8F) == 8 && (byte_at(bytes, 0) << 8 | byte_at(bytes, 1)) % 31 == 0;
+}
+
+// A skippable frame of zstd holds metadata, and may stand anywhere.
+// https://www.rfc-editor.org/rfc/rfc8878#section-3.1.2
+bool starts_member(Compression compression, std::string_view bytes) {
+  const bool is_skippable = bytes.size() >= 4 && (bytes[0] & 0xF0) == 0x50 && bytes.substr(1, 3) == "\x2A\x4D\x18";
+  return bytes.starts_with(os::magic(compression)) || (compression == Compression::zstd && is_skippable);
 }
 
 struct Dechunked {
@@ -80,25 +88,33 @@ Body BodyReader::read(const Response& response, Extent extent, std::size_t limit
     os::Buffer& out = buffers_[turn % 2];
     out.clear();
     const CodingStatus status = undo(coding, body.bytes, out, limit + 1);  // One more shows that there is more.
-    if (status == CodingStatus::absent) return;
+    if (status == CodingStatus::absent) return false;
     ++turn;
     body.bytes = out.view();
     body.oversized |= status != CodingStatus::whole && out.size() > limit;
     body.corrupt |= status == CodingStatus::corrupt;
     body.cut |= status == CodingStatus::cut;
     end_was_seen = status == CodingStatus::whole;
+    return true;
   };
   const std::vector<std::string> codings = list_codings(response);
-  for (const std::string& coding : codings) apply(coding);
+  bool was_coded = false;
+  for (const std::string& coding : codings) {
+    const bool is_known = is_among(coding, "chunked gzip x-gzip deflate br zstd");
+    was_coded |= is_known;
+    if (!apply(coding) && is_known && !body.bytes.empty()) body.lacks_coding = true;
+  }
   // Servers also compress twice, or without saying so.
   apply("gzip");
 
   // A last line end that was counted but not stored is no loss.
   const std::size_t stored = response.body.size() + (response.body.ends_with('\n') ? 2 : 0);
-  const bool falls_short = codings.empty() && stored > 0 && stored < response.content_length;
+  const bool has_body = stored > 0 || response.status == 200;
+  const bool falls_short = !was_coded && has_body && stored < response.content_length;
   end_was_seen |= response.content_length == response.body.size();
   body.oversized |= body.bytes.size() > limit || extent == Extent::oversized;
-  body.cut |= body.oversized || !response.head_is_whole || (extent == Extent::unsure && !end_was_seen) || falls_short;
+  body.cut |= body.oversized || !response.head_is_whole || (extent == Extent::unsure && !end_was_seen) || falls_short ||
+              response.is_part();
   body.bytes = body.bytes.substr(0, limit);
   return body;
 }
@@ -118,7 +134,7 @@ BodyReader::CodingStatus BodyReader::undo(std::string_view coding, std::string_v
   }
   // Where there is a magic number, it knows better than the header.
   for (const Compression marked : {Compression::gzip, Compression::zstd}) {
-    if (bytes.starts_with(os::magic(marked))) return undo_marked(marked, bytes, out, limit);
+    if (starts_member(marked, bytes)) return undo_marked(marked, bytes, out, limit);
   }
   if (coding == "br") return undo_unmarked(Compression::brotli, bytes, out, limit);
   // The name means zlib's format, but many servers leave out the wrapper.
@@ -131,7 +147,7 @@ BodyReader::CodingStatus BodyReader::undo(std::string_view coding, std::string_v
 BodyReader::CodingStatus BodyReader::undo_marked(Compression compression, std::string_view bytes, os::Buffer& out,
                                                  std::size_t limit) {
   os::Decompressor& reader = decompressor(compression);
-  for (bool first = true; bytes.starts_with(os::magic(compression)); first = false) {
+  for (bool first = true; starts_member(compression, bytes); first = false) {
     auto read = first ? reader.append_whole(bytes, out, std::min(limit, usual_limit)) : std::nullopt;
     if (!read) {
       const auto step = reader.append(bytes, out, limit - out.size());
@@ -140,7 +156,7 @@ BodyReader::CodingStatus BodyReader::undo_marked(Compression compression, std::s
     }
     bytes.remove_prefix(*read);
   }
-  return CodingStatus::whole;
+  return !bytes.empty() && os::magic(compression).starts_with(bytes) ? CodingStatus::cut : CodingStatus::whole;
 }
 
 BodyReader::CodingStatus BodyReader::undo_unmarked(Compression compression, std::string_view bytes, os::Buffer& out,

@@ -14,9 +14,10 @@ namespace charsift::warc {
 
 struct Body {
   std::string_view bytes;
-  bool cut = false;        ///< Its end is missing, or may be.
-  bool oversized = false;  ///< It was cut at the limit.
-  bool corrupt = false;    ///< It is compressed, and cannot be read.
+  bool cut = false;           ///< Its end is missing, or may be.
+  bool oversized = false;     ///< It was cut at the limit.
+  bool corrupt = false;       ///< It is compressed, and cannot be read.
+  bool lacks_coding = false;  ///< The bytes do not bear out a coding that the header names.
 };
 
 /// Undoes a response's transfer and content codings. Crawlers often undo them and leave the header as it was, so each

@@ -99,7 +99,7 @@ RecordDecoder::RecordStatus RecordDecoder::decode(const Header& header, std::str
   if (body.oversized && body_size_limit < max_size_) return RecordStatus::deferred;
   if (body.corrupt) return skip(hint == ContentTypeHint::markup_only ? "not-text" : "corrupt-body");
   if (!keeps(hint, body.bytes)) return skip("not-text");
-  const Text text = texts_.decode(body.bytes, response->content_type, header.url);
+  const Text text = texts_.decode(body.bytes, response->content_type, header.url, body.cut || header.partial);
   if (text.decision.binary) return skip(hint == ContentTypeHint::text ? "binary" : "not-text");
 
   assign_url(row_.url, header.url);

@@ -32,6 +32,7 @@ Response read_one(std::string_view block) {
     if (equals_any_case(name, "Content-Type")) join(response.content_type, value);
     if (equals_any_case(name, "Content-Encoding")) join(response.content_codings, value);
     if (equals_any_case(name, "Transfer-Encoding")) join(response.transfer_codings, value);
+    if (equals_any_case(name, "Content-Range")) join(response.content_range, value);
     if (equals_any_case(name, "Content-Length")) response.content_length = read_number(value);
   });
   response.head_is_whole = size.has_value();
@@ -48,6 +49,15 @@ bool has_extra_line(const Response& response) {
 }
 
 }  // namespace
+
+bool Response::is_part() const {
+  if (status != 206) return false;
+  std::string_view range = content_range;
+  if (!starts_with_any_case(range, "bytes 0-")) return true;
+  range.remove_prefix(8);
+  const auto last = read_number(take_until(range, "/"));
+  return !last || !take_prefix(range, "/") || read_number(range) != *last + 1;
+}
 
 std::optional<Response> read_response(std::string_view block) {
   block = trim_start(block);

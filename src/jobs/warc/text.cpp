@@ -27,7 +27,7 @@ void look_behind_label(std::string_view bytes, loading::LoadedDocument& loaded) 
 
 }  // namespace
 
-Text TextDecoder::decode(std::string_view bytes, std::string_view content_type, std::string_view url) {
+Text TextDecoder::decode(std::string_view bytes, std::string_view content_type, std::string_view url, bool is_cut) {
   source_.content_type = content_type.empty() ? options_.source.content_type : content_type;
   source_.url = url.empty() ? options_.source.url : url;
   loading::LoadedDocument loaded(bytes, source_, {.wants_language = false});
@@ -40,8 +40,13 @@ Text TextDecoder::decode(std::string_view bytes, std::string_view content_type, 
   if (options_.fix && text.replacements > 0 && text.decision.encoding == Encoding::utf_8) {
     // The bytes that were replaced may be legacy text.
     Repairer repairer;
+    const std::size_t size = bytes.size();
     if (text.decision.source == Source::bom) bytes.remove_prefix(byte_order_mark(Encoding::utf_8).size());
-    const std::string repaired = run_all(repairer, bytes).text;
+    // Half a character at a cut is no legacy text.
+    const ByteRange last = loaded.faults().last;
+    const std::size_t half = is_cut && last.end == size ? static_cast<std::size_t>(last.size()) : 0;
+    const std::string repaired =
+        run_all(repairer, bytes.substr(0, bytes.size() - half)).text.append(bytes.substr(bytes.size() - half));
     text.repaired = repaired != bytes;
     Result valid = charsift::decode(repaired, Encoding::utf_8, {.bom = Bom::keep});  // Binary data is left as it was.
     text.replacements = std::min(text.replacements, repairer.faults().count) + valid.faults.count;

@@ -29,8 +29,8 @@ class TextDecoder {
  public:
   explicit TextDecoder(const TextOptions& options) : options_(options), source_(options.source) {}
 
-  /// The text is valid until the next call, and as long as `bytes` are.
-  Text decode(std::string_view bytes, std::string_view content_type, std::string_view url);
+  /// The text is valid until the next call, and as long as `bytes` are. `is_cut` says that their end is missing.
+  Text decode(std::string_view bytes, std::string_view content_type, std::string_view url, bool is_cut = false);
 
   /// Gives back the memory that an unusually large page took.
   void shrink() noexcept;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <span>
@@ -8,34 +9,36 @@
 #include <utility>
 #include <vector>
 
-// The border of the piece that holds libcurl and cpp-httplib. Loading those and TLS would take most of the command's
+#include "charsift/stage.hpp"
+
+// The border of the piece that holds libcurl and Boost.Beast. Loading libcurl and TLS would take most of the command's
 // start, so the piece is loaded on first use. It holds nothing else, and no exception crosses the border.
 namespace charsift::net {
 
-struct FetchLimits {
-  long seconds = 30;
-  std::uint64_t bytes = std::uint64_t{256} << 20;  ///< After decompression.
-};
+using Headers = std::vector<std::pair<std::string, std::string>>;
 
 struct FetchResult {
   std::string error;  ///< Why it failed; empty if it did not.
-  std::string final_url;
-  std::string content_type;  ///< The last response's headers of that name, joined.
+  bool timed_out = false, too_large = false;
+  long status = 0;
+  std::string redirect;                                       ///< The absolute address, if the answer is one.
+  std::string content_type, content_encoding, content_range;  ///< Repeated headers are joined.
 };
 
+/// Both strings are empty if the request is malformed.
 struct Request {
-  std::string_view method, target;  ///< The target is as it was sent, with its escapes and query.
-  std::string accept_charset;
+  std::string method, target;  ///< The target is as it was sent, with its escapes and query.
+  Headers headers;
 };
 
 struct Response {
   int status = 200;
   std::string content_type;
-  std::vector<std::pair<std::string, std::string>> headers;
+  Headers headers;
   std::string text;  ///< The body, unless `read_file` is set.
-  /// Reads from the file that is the body. Returns how many bytes came, which is 0 on a failure.
+  /// Reads from the file that has the body. Returns how many bytes came, which is 0 on a failure.
   std::function<std::size_t(std::uint64_t offset, std::span<char> room)> read_file;
-  std::uint64_t file_size = 0;
+  ByteRange file_range;
 };
 
 struct Listener {
@@ -46,8 +49,8 @@ struct Listener {
 };
 
 struct Transport {
-  /// `take` gets the body in pieces, and returns false to give up.
-  FetchResult (*fetch)(const std::string& url, const FetchLimits& limits,
+  /// One GET. `take` gets the body of a success in pieces, still compressed, and returns false to give up.
+  FetchResult (*fetch)(const std::string& url, std::chrono::milliseconds timeout, std::uint64_t most_bytes,
                        const std::function<bool(std::string_view)>& take);
   /// Returns only if it fails, with the reason.
   std::string (*listen)(const Listener& listener);

@@ -1,7 +1,9 @@
 #include <algorithm>
+#include <utility>
 
 #include "base/drain.hpp"
 #include "base/hex.hpp"
+#include "base/quote.hpp"
 #include "charsift/escape.hpp"
 #include "charsift/url.hpp"
 
@@ -52,12 +54,22 @@ void UrlEncoder::encode(std::size_t size, bool ends_part) {
   }
   feed(text.substr(done, size - done), size - done, ends_part);
   text_.erase(0, size);
+  // Browsers let these pass, but no valid URL has them. In an address, parentheses would start a comment.
+  const std::string_view invalid = !options_.href ? "" : part_ < Part::query ? "\\`^|" : "\\`";
+  const std::string_view in_address = is_mailto_ && part_ < Part::query ? "()[]" : "";
+  if (!invalid.empty() || !in_address.empty()) {
+    for (const char c : std::exchange(encoded, {})) {
+      const bool escapes = invalid.find(c) != std::string_view::npos || in_address.find(c) != std::string_view::npos;
+      escapes ? encoded.append("%").append(hex_bytes({&c, 1})) : encoded += c;
+    }
+  }
   backlog_.bytes += options_.href ? escape(encoded, {.context = Context::attribute}).text : encoded;
 }
 
 // `text_` holds the scheme, the authority and the start of the path; leaves only the last.
 void UrlEncoder::end_head() {
   const std::string scheme = lowercase(scheme_of(text_));
+  is_mailto_ = scheme == "mailto";
   const bool legacy = scheme.empty() || scheme == "http" || scheme == "https" || scheme == "ftp" || scheme == "file";
   const bool special = legacy || scheme == "ws" || scheme == "wss";
   query_ = {special ? PercentSet::special_query : PercentSet::query, legacy ? options_.encoding : Encoding::utf_8};
@@ -81,6 +93,7 @@ void UrlEncoder::end_head() {
       }
     }
     encode_as(authority_size());
+    if (options_.href && text_.starts_with('\\')) text_[0] = '/';  // Escaped, it would be part of the host.
   }
   start(Part::path, {opaque ? PercentSet::fragment : PercentSet::path});
 }

@@ -7,6 +7,17 @@
 #include "text/unicode/icu.hpp"
 
 namespace charsift::unicode {
+namespace {
+
+// Raised and lowered forms mean something of their own. So do the other scripts' compounds, such as Thai `ำ`.
+bool is_letter_variant(UChar32 code_point, std::uint32_t category, UScriptCode script) {
+  if ((category & (U_GC_L_MASK | U_GC_ND_MASK | U_GC_NL_MASK)) == 0) return false;
+  const auto type = u_getIntPropertyValue(code_point, UCHAR_DECOMPOSITION_TYPE);
+  if (type == U_DT_COMPAT) return script == USCRIPT_LATIN || code_point >= 0xFB00;
+  return type != U_DT_NONE && type != U_DT_CANONICAL && type != U_DT_SUPER && type != U_DT_SUB;
+}
+
+}  // namespace
 
 Properties properties(char32_t character) {
   const auto code_point = static_cast<UChar32>(character);
@@ -20,7 +31,9 @@ Properties properties(char32_t character) {
                        u_hasBinaryProperty(code_point, UCHAR_DEFAULT_IGNORABLE_CODE_POINT) != 0,
           .bidi_control = u_hasBinaryProperty(code_point, UCHAR_BIDI_CONTROL) != 0,
           .private_use = (category & U_GC_CO_MASK) != 0,
-          .noncharacter = u_hasBinaryProperty(code_point, UCHAR_NONCHARACTER_CODE_POINT) != 0};
+          .noncharacter = u_hasBinaryProperty(code_point, UCHAR_NONCHARACTER_CODE_POINT) != 0,
+          .space = (category & U_GC_ZS_MASK) != 0,
+          .letter_variant = is_letter_variant(code_point, category, script)};
 }
 
 std::string character_name(char32_t character) {

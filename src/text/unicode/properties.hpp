@@ -12,6 +12,8 @@ struct Properties {
   bool bidi_control = false;
   bool private_use = false;
   bool noncharacter = false;
+  bool space = false;
+  bool letter_variant = false;  ///< A compatibility form of plain letters or digits, such as `Ａ`, `ﬁ` or `𝐀`.
 };
 
 [[nodiscard]] Properties properties(char32_t character);

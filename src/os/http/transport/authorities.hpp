@@ -11,6 +11,8 @@ namespace charsift::net {
 inline void set_authorities(CURL* curl) {
   // The curl command reads this variable, but the library does not.
   const char* chosen = std::getenv("CURL_CA_BUNDLE");
+  if (chosen != nullptr && *chosen == '\0') chosen = nullptr;
+  if (chosen != nullptr) curl_easy_setopt(curl, CURLOPT_CAPATH, nullptr);  // The system's folder of authorities.
   // A libcurl that comes with charsift looks where its builder kept them. On Windows it names no file, and asks the
   // system.
   const auto exists = [](const char* path) {

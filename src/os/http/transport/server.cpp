@@ -1,8 +1,16 @@
-#include <httplib.h>
+// Boost 1.74's Asio uses <utility> without including it.
+#include <utility>
+// clang-format off
+#include <boost/asio/strand.hpp>
+#include <boost/beast/core.hpp>
+#include <boost/beast/http.hpp>
+// clang-format on
 
 #include <algorithm>
-#include <cerrno>
-#include <system_error>
+#include <array>
+#include <chrono>
+#include <memory>
+#include <thread>
 
 #include "base/compiler.hpp"
 #include "os/http/transport/client.hpp"
@@ -10,64 +18,124 @@
 namespace charsift::net {
 namespace {
 
-void send(Response response, httplib::Response& out) {
-  // Left open, the status becomes 206 if the client asked for a range.
-  if (response.status != 200) out.status = response.status;
-  for (const auto& [name, value] : response.headers) out.set_header(name, value);
-  if (response.file_size == 0) return out.set_content(response.text, response.content_type);
-  out.set_header("Accept-Ranges", "bytes");
-  out.set_content_provider(
-      response.file_size, response.content_type,
-      [read = std::move(response.read_file)](std::size_t offset, std::size_t length, httplib::DataSink& sink) {
-        char buffer[65536];
-        const std::size_t size = read(offset, {buffer, std::min(length, sizeof buffer)});
-        return size > 0 && sink.write(buffer, size);
-      });
-}
+namespace asio = boost::asio;
+namespace http = boost::beast::http;
+using asio::ip::tcp;
+using boost::system::error_code;
 
-// Some releases of the library take any range on trust. A server may always send the whole file instead.
-void drop_unfit_ranges(const httplib::Request& request, const Response& response) {
-  auto& ranges = const_cast<httplib::Ranges&>(request.ranges);
-  const auto size = static_cast<ssize_t>(response.file_size);
-  const bool fits = size > 0 && ranges.size() == 1 && ranges[0].first < size && ranges[0].second < size &&
-                    (ranges[0].first >= 0 || ranges[0].second > 0);
-  if (!fits) ranges.clear();
-}
+// They only make answers. No thread waits for a client, so slow and idle clients hold up nobody.
+constexpr unsigned thread_count = 8;
+constexpr std::chrono::seconds longest_silence(60);
 
-std::string listen_with_httplib(const Listener& listener) {
-  httplib::Server server;
-  // The default would let a second server share the port in silence.
-  server.set_socket_options([](auto socket) {
-    const int yes = 1;
-    setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
-  });
-  server.set_tcp_nodelay(true);
-  // A kept connection would hold one of the few threads, and a request's unread body would pass for the next request.
-  server.set_keep_alive_max_count(1);
-  server.set_pre_routing_handler([&](const httplib::Request& request, httplib::Response& out) {
-    Request asked{request.method, request.target};
-    for (auto [at, end] = request.headers.equal_range("Accept-Charset"); at != end; ++at) {
-      asked.accept_charset.append(asked.accept_charset.empty() ? "" : ", ").append(at->second);
-    }
-    Response response = listener.respond(asked);
-    drop_unfit_ranges(request, response);
-    send(std::move(response), out);
-    return httplib::Server::HandlerResponse::Handled;
-  });
+/// Answers one request, and closes.
+class Connection : public std::enable_shared_from_this<Connection> {
+ public:
+  Connection(tcp::socket socket, const Listener& listener) : stream_(std::move(socket)), listener_(listener) {}
 
-  errno = 0;
-  int port = listener.port;
-  const bool bound =
-      port == 0 ? (port = server.bind_to_any_port(listener.host)) > 0 : server.bind_to_port(listener.host, port);
-  if (bound) {
-    listener.on_listening(port);
-    server.listen_after_bind();
+  void read_request() {
+    parser_.header_limit(65536);
+    parser_.body_limit(UINT64_MAX);  // A body is never read.
+    stream_.expires_after(longest_silence);
+    http::async_read_header(stream_, received_, parser_, next(&Connection::respond));
   }
-  return errno != 0 ? std::generic_category().message(errno) : "the host is not known";
+
+ private:
+  using Step = void (Connection::*)(error_code);
+
+  std::function<void(error_code, std::size_t)> next(Step step) {
+    return [self = shared_from_this(), step](error_code error, std::size_t) { (*self.*step)(error); };
+  }
+
+  void respond(error_code error) {
+    const bool is_malformed = error.category() == make_error_code(http::error::bad_target).category();
+    if (error && (!is_malformed || !parser_.got_some())) return;
+    const auto& message = parser_.get();
+    Request request;
+    if (!error) {
+      request = {std::string(message.method_string()), std::string(message.target())};
+      for (const auto& field : message) request.headers.emplace_back(field.name_string(), field.value());
+    }
+    response_ = listener_.respond(request);
+
+    http::response<http::string_body> head(static_cast<http::status>(response_.status), 11, response_.text);
+    for (const auto& [name, value] : response_.headers) head.set(name, value);
+    head.set(http::field::content_type, response_.content_type);
+    head.content_length(response_.text.size() + response_.file_range.size());
+    head.keep_alive(false);
+    if (request.method == "HEAD") {
+      head.body().clear();
+      response_.file_range = {};
+    }
+    head_ = std::move(head);
+    http::async_write(stream_, head_, next(&Connection::write_file));
+  }
+
+  void write_file(error_code error) {
+    ByteRange& rest = response_.file_range;
+    if (error) return;
+    if (rest.size() == 0) return close();
+    chunk_.resize(static_cast<std::size_t>(std::min<std::uint64_t>(rest.size(), 65536)));
+    const std::size_t size = response_.read_file(rest.begin, chunk_);
+    rest.begin += size;
+    stream_.expires_after(longest_silence);
+    if (size > 0) asio::async_write(stream_, asio::buffer(chunk_, size), next(&Connection::write_file));
+  }
+
+  // Closing with unread bytes would reset the connection, and the client could lose the answer.
+  void close() {
+    error_code error;
+    error = stream_.socket().shutdown(tcp::socket::shutdown_send, error);
+    stream_.expires_after(longest_silence);
+    chunk_.resize(4096);
+    discard(error);
+  }
+
+  void discard(error_code error) {
+    if (!error) stream_.async_read_some(asio::buffer(chunk_), next(&Connection::discard));
+  }
+
+  boost::beast::tcp_stream stream_;
+  const Listener& listener_;
+  boost::beast::flat_buffer received_;
+  http::request_parser<http::empty_body> parser_;
+  Response response_;
+  http::response<http::string_body> head_;
+  std::string chunk_;
+};
+
+void accept(asio::io_context& context, tcp::acceptor& acceptor, const Listener& listener) {
+  acceptor.async_accept(asio::make_strand(context), [&](error_code error, tcp::socket socket) {
+    if (error) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(50));  // Until a descriptor is free again.
+    } else {
+      error = socket.set_option(tcp::no_delay(true), error);
+      std::make_shared<Connection>(std::move(socket), listener)->read_request();
+    }
+    accept(context, acceptor, listener);
+  });
+}
+
+std::string listen_with_beast(const Listener& listener) try {
+  asio::io_context context;
+  const tcp::endpoint address = *tcp::resolver(context).resolve(listener.host, std::to_string(listener.port)).begin();
+  // On Windows, reusing the address would let a second server share the port in silence.
+#ifdef _WIN32
+  tcp::acceptor acceptor(context, address, false);
+#else
+  tcp::acceptor acceptor(context, address, true);
+#endif
+  accept(context, acceptor, listener);
+  listener.on_listening(acceptor.local_endpoint().port());
+  std::array<std::thread, thread_count> threads;
+  for (std::thread& thread : threads) thread = std::thread([&context] { context.run(); });
+  for (std::thread& thread : threads) thread.join();
+  return "the server has stopped";
+} catch (const boost::system::system_error& error) {
+  return error.code().message();
 }
 
 }  // namespace
 }  // namespace charsift::net
 
 extern "C" CHARSIFT_EXPORTED const charsift::net::Transport charsift_transport{charsift::net::fetch_with_curl,
-                                                                               charsift::net::listen_with_httplib};
+                                                                               charsift::net::listen_with_beast};
