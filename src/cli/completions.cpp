@@ -29,9 +29,13 @@ Offer offer_for(const OptionHelp& option) {
   return {.words = words};
 }
 
+// Punctuation does not count in a typed name, so what a shell would read as syntax is left out.
 std::string encoding_words() {
   std::vector<std::string> names;
-  for (const Encoding encoding : all_encodings()) names.push_back(lowercase(name(encoding)));
+  for (const Encoding encoding : all_encodings()) {
+    std::erase_if(names.emplace_back(lowercase(name(encoding))),
+                  [](char c) { return !is_alnum(c) && c != '-' && c != '_' && c != '.'; });
+  }
   return fmt::to_string(fmt::join(names, " "));
 }
 

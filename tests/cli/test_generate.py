@@ -15,7 +15,7 @@ COMPLETIONS = [
     ("charsift url en", "encode"),
     ("charsift convert --unmap", "--unmappable"),
     ("charsift convert --unmappable transl", "translit"),
-    ("charsift convert -t shift_", "shift_jis"),
+    ("charsift convert -t shift_jisx", "shift_jisx0213"),
     ("charsift url encode --set special", "special-query"),
     ("charsift encodings gb18", "gb18030"),
 ]

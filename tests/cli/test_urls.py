@@ -175,6 +175,8 @@ def test_https_needs_a_trusted_certificate(run, tmp_path, monkeypatch):
     tls.load_cert_chain(tmp_path / "cert", tmp_path / "key")
     with serving(tls) as server:
         assert "certificate" in run("decode", server.url + "/gone", exit=2).messages
+        monkeypatch.setenv("CURL_CA_BUNDLE", "")
+        assert "certificate problem" in run("decode", server.url + "/gone", exit=2).messages
         monkeypatch.setenv("CURL_CA_BUNDLE", str(tmp_path / "cert"))
         assert run("decode", server.url + "/page").stdout.decode() == TEXT
 
