@@ -50,7 +50,7 @@ def garble(text: str) -> str:
 
 def sentences_of(texts: Path, language: str) -> list[str]:
     found = re.split(r"(?<=[.。])\s*|\n", (texts / f"{language}.txt").read_text("utf-8"))
-    return [sentence for sentence in found if 20 < len(sentence) < 200]
+    return [" ".join(sentence.split()) for sentence in found if 20 < len(sentence) < 200]
 
 
 def rows(dump: Dump, texts: Path) -> Iterator[bytes]:

@@ -198,9 +198,11 @@ std::optional<CountedString> SerializedReader::take_item() {
       is_valid = string && open_container();
       break;
     case 'C':
-      if (const auto name = take_counted(":\"", "\":")) {
-        const std::size_t size = name->end - name->begin;
-        if (simd::ascii_prefix(value_.substr(name->begin, size)) == size) string = take_counted(":{", "}");
+      // Only the payload is handed out, so the class's name must need no change.
+      if (const auto size = take_number();
+          size && take(":\"") && *size <= simd::ascii_prefix(value_.substr(at_, 256))) {
+        at_ += static_cast<std::size_t>(*size);
+        if (take("\":")) string = take_counted(":{", "}");
       }
       is_valid = string.has_value();
       break;

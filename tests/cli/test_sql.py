@@ -76,9 +76,10 @@ def test_escapes_keep_their_style(convert):
 
 
 def test_introducers_and_hexadecimal_text(convert):
-    rows = b"(_latin1'caf\xe9'),(0x636166e9),(_cp1251 X'CCE8F0'),(CONVERT(0xE9 USING latin1)),(0x61)"
+    rows = b"(_latin1'caf\xe9'),(0x636166e9),(_cp1251 X'CCE8F0'),(CONVERT(0xE9 USING latin1)),(0x61),(UNHEX('E9'))"
     assert rows_of(convert(mysql(rows))).decode() == (
-        "(_utf8mb4'café'),(0x636166c3a9),(_utf8mb4 X'D09CD0B8D180'),(CONVERT(0xC3A9 USING utf8mb4)),(0x61)"
+        "(_utf8mb4'café'),(0x636166c3a9),(_utf8mb4 X'D09CD0B8D180'),(CONVERT(0xC3A9 USING utf8mb4)),(0x61),"
+        "(UNHEX('C3A9'))"
     )
 
 
@@ -96,6 +97,12 @@ def test_a_second_byte_is_no_backslash(convert, names, codec, text):
     rows = f"('{text}\\'{text}',".encode(codec) + blob + b")"
     result = convert(mysql(rows, "v text, b blob", names, f"CHARSET={names}"))
     assert rows_of(result).decode() == f"('{text}\\'{text}',0xE05C)"
+
+
+def test_utf8_in_a_gbk_column(convert):
+    result = convert(mysql("('然而随着望远镜的发展')", names="gbk", table="CHARSET=gbk"), "--explain")
+    assert rows_of(result).decode() == "('然而随着望远镜的发展')"
+    assert "t.v: UTF-8 read as GBK: 1 value" in result.messages
 
 
 def test_second_bytes_without_a_label_need_from(run):
@@ -335,8 +342,11 @@ def test_warnings_about_the_way_it_was_dumped(run):
         (mysql("('a','b')"), "more values than its 1 columns"),
         (mysql("('a')", "a text, b text"), "only 1 of its 2 columns"),
         (mysql("('a')", names="swe7"), 'the encoding "swe7" cannot be read'),
+        (b"SET NAMES binary;\nINSERT INTO t VALUES (0xE9);", "without the CREATE TABLE of t"),
         (b"CREATE TABLE t (a int", "line 1, offset 0: this statement has no closing ;"),
         (b"COPY t (a) FROM stdin;\n1\n", "no closing \\."),
+        (b"COPY t (a) FROM stdin;\n1\n\\. \n", "must stand alone"),
+        (b"-- A comment\rINSERT INTO t VALUES ('\xe9');\r", "CR alone"),
         (b"COPY t (a) FROM stdin WITH (FORMAT csv);\n1\n\\.\n", "without options"),
         (b"id,name\n1,caf\xe9\n", 'expected an SQL statement, not "id"'),
         (gzip.compress(mysql("('a')"), mtime=0), "zcat"),

@@ -19,18 +19,14 @@ void refuse_other_formats(std::string_view start, Input& input) {
   const auto starts_with_any = [start](std::initializer_list<std::string_view> marks) {
     return std::ranges::any_of(marks, [start](std::string_view mark) { return start.starts_with(mark); });
   };
-  refuse_if(starts_with_any({"\x1F\x8B", "\x28\xB5\x2F\xFD", "BZh",
-                             "\xFD"
-                             "7zXZ",
-                             "PK\x03\x04"}),
-            "compressed", "pipe it through zcat or its like");
+  refuse_if(starts_with_any({"\x1F\x8B", "\x28\xB5\x2F\xFD", "BZh", "\3757zXZ", "PK\x03\x04"}), "compressed",
+            "pipe it through zcat or its like");
   refuse_if(starts_with_any({"PGDMP", "toc.dat\0"sv}), "an archive of pg_dump", "pipe it through pg_restore -f -");
   refuse_if(start.starts_with("SQLite format 3"), "a database of SQLite", "take a dump with sqlite3 FILE .dump");
   refuse_if(starts_with_any({"\xFF\xFE", "\xFE\xFF"}) || start.substr(0, 2).find('\0') != std::string_view::npos,
             "UTF-16, as PowerShell's > writes it, which also damages BLOBs",
             "take the dump again with --result-file or --file, or else pipe it through charsift decode");
-  refuse_if(start.starts_with("--") && start.find('\n') == std::string_view::npos &&
-                start.find('\r') != std::string_view::npos,
+  refuse_if(start.find('\n') == std::string_view::npos && start.find(";\r") != std::string_view::npos,
             "a file whose lines end in CR alone", "no database can load it until they end in LF");
 }
 

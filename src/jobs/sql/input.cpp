@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/simd/scan.hpp"
 #include "jobs/sql/report.hpp"
 
 namespace charsift::sql {
@@ -13,7 +14,7 @@ void Input::read_more() {
   if (held_.size() > longest_row) fail(position_, "a row or statement is longer than 1 GiB");
   // A long token is scanned anew after each read, so reads grow with it.
   std::size_t size = held_.size();
-  held_.resize(size + std::max<std::size_t>(1 << 17, (size - position_) / 4));
+  held_.resize(size + std::max<std::size_t>(1 << 17, (size - position_) / 8));
   while (size < held_.size() && !has_ended_) {
     const std::size_t count = read_({held_.data() + size, held_.size() - size});
     has_ended_ = count == 0;
@@ -24,17 +25,17 @@ void Input::read_more() {
 
 void Input::release() {
   line_at(position_);
-  at_start_ = at_counted_;
   released_ += position_;
   held_.erase(0, position_);
   position_ = counted_ = 0;
 }
 
 std::uint64_t Input::line_at(std::size_t offset) noexcept {
-  if (offset < counted_) at_counted_ = at_start_, counted_ = 0;
-  at_counted_.advance(text().substr(counted_, offset - counted_));
+  const auto [from, to] = std::minmax(counted_, offset);
+  const std::size_t lines = simd::count_byte(text().substr(from, to - from), '\n');
+  line_ = offset < counted_ ? line_ - lines : line_ + lines;
   counted_ = offset;
-  return at_counted_.line();
+  return line_;
 }
 
 void Input::fail(std::size_t offset, std::string_view cause) {

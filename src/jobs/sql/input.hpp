@@ -6,8 +6,8 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
-#include "base/position.hpp"
 #include "syntax/sql/lexer.hpp"
 
 namespace charsift::sql {
@@ -40,7 +40,7 @@ class Input {
   void release();
 
   [[nodiscard]] std::uint64_t dump_offset(std::size_t offset) const noexcept { return released_ + offset; }
-  /// Quick for offsets that ascend.
+  /// As the databases count: a CR, which may stand in a string, ends no line. Quick near the last offset asked for.
   std::uint64_t line_at(std::size_t offset) noexcept;
   /// Throws `DumpError`.
   [[noreturn]] void fail(std::size_t offset, std::string_view cause);
@@ -53,8 +53,8 @@ class Input {
   std::size_t position_ = 0;
   bool has_ended_ = false;
   std::uint64_t released_ = 0;
-  PositionCounter at_start_, at_counted_;
   std::size_t counted_ = 0;
+  std::uint64_t line_ = 1;  // At `counted_`.
 };
 
 }  // namespace charsift::sql

@@ -19,7 +19,7 @@ constexpr std::string_view first_words =
     "UPDATE "
     "DELETE TRUNCATE PRAGMA ANALYZE FLUSH DO CALL ROLLBACK SAVEPOINT RELEASE RESET REFRESH SECURITY RENAME VACUUM "
     "REINDEX OPTIMIZE REPAIR CHECK CHANGE STOP INSTALL UNINSTALL PREPARE EXECUTE DEALLOCATE LOAD WITH VALUES RETURN "
-    "MERGE NOTIFY CLUSTER REASSIGN IMPORT ATTACH DETACH SHOW DECLARE CHECKPOINT DISCARD";
+    "MERGE NOTIFY CLUSTER REASSIGN IMPORT ATTACH DETACH SHOW DECLARE IF CHECKPOINT DISCARD";
 
 }  // namespace
 
@@ -162,7 +162,7 @@ void Reader::convert_statement(Table* updated) {
     if (token.quoting == Quoting::hex && introducer == nullptr) {
       writer_.add_value(token, *column, stored_form_);
     } else if (introducer != nullptr && introducer->kind == Charset::Kind::binary) {
-      writer_.add_value(token, column->kind == Column::Kind::text ? *column : binary_value_, introducer);
+      writer_.add_value(token, column->is_text() ? *column : binary_value_, introducer);
     } else {
       // Servers show a string in the schema with its introducer, and yet in UTF-8.
       const std::string_view bytes = token.content(input_.text());

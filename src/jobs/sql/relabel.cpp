@@ -36,8 +36,9 @@ class MysqlRelabeller {
     const bool has_equals = words.is(at + 1, '=');
     const std::size_t value = at + (has_equals ? 2 : 1);
     const std::string_view name = trim_start(words.word(at), "@");
-    const bool is_assigned = has_equals && !(words.word(at).size() == name.size() + 1) &&
-                             (words.is(at - 1, "SET SESSION LOCAL GLOBAL") || words.is(0, "SET"));
+    const bool is_user_variable = words.word(at).size() == name.size() + 1;  // It has one @, and a setting two or none.
+    const bool is_assigned =
+        has_equals && !is_user_variable && (words.is(at - 1, "SET SESSION LOCAL GLOBAL") || words.is(0, "SET"));
     if (words.is(at, "CHARSET") || (words.is(at, "SET") && words.is(at - 1, "CHARACTER CHAR"))) {
       const std::size_t first = words.is(at, "SET") ? at - 1 : at;
       if (has_equals && !is_option) return;
@@ -49,13 +50,11 @@ class MysqlRelabeller {
       }
     } else if (words.is(at, "COLLATE")) {
       rename_collation(value, words.is(at - 2, "NAMES"));
-    } else if (words.is(at, "NAMES") && words.is(at - 1, "SET")) {
+    } else if ((words.is(at, "NAMES") && words.is(at - 1, "SET")) ||
+               (is_assigned && is_among(name, "character_set_client character_set_connection character_set_results"))) {
       rename_connection(value);
-    } else if (words.is(at, "USING") && words.is(at + 2, ')')) {
-      rename_charset(value);
-    } else if (is_assigned && is_among(name, "character_set_client character_set_connection character_set_results")) {
-      rename_connection(value);
-    } else if (is_assigned && is_among(name, "character_set_database character_set_server")) {
+    } else if ((words.is(at, "USING") && words.is(at + 2, ')')) ||
+               (is_assigned && is_among(name, "character_set_database character_set_server"))) {
       rename_charset(value);
     } else if (is_assigned && is_among(name, "collation_connection collation_database collation_server")) {
       rename_collation(value, name.ends_with("connection"));

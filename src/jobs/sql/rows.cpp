@@ -28,6 +28,9 @@ void Reader::warn_of_lost_text(const Table& table, std::size_t offset) {
   if (session_.dialect() != Dialect::mysql) return;
   const auto is_unknown = [](const Column& column) { return column.kind == Column::Kind::unknown; };
   if (std::ranges::all_of(table.columns, is_unknown) && !is_dialect_guessed_) {
+    if (session_.charset() == stored_form_) {
+      input_.fail(offset, "a dump taken as binary cannot be read without the CREATE TABLE of " + table.name);
+    }
     report_.warn(input_.line_at(offset), fmt::format("{}: the dump has no CREATE TABLE for it, so BLOBs are told from "
                                                      "text by their bytes, and the table must be in utf8mb4 already",
                                                      table.name));
@@ -35,7 +38,8 @@ void Reader::warn_of_lost_text(const Table& table, std::size_t offset) {
   const Charset* connection = session_.charset();
   if (connection == nullptr || connection->kind == Charset::Kind::binary || connection->most_bytes == 4) return;
   const auto is_richer = [&](const Column& column) {
-    if (column.charset == nullptr || !column.holds_text() || column.charset->kind == Charset::Kind::ascii) return false;
+    if (column.charset == nullptr || !column.may_be_text() || column.charset->kind == Charset::Kind::ascii)
+      return false;
     return connection->kind == Charset::Kind::utf8 ? column.charset->most_bytes == 4
                                                    : column.charset->encoding != connection->encoding;
   };
@@ -104,6 +108,7 @@ void Reader::add_expression(const Column& column) {
         !value.is(at + 1, "AS AT COLLATE USING UESCAPE FROM IN IS AND OR THEN ELSE END")) {
       fail_at(value[at + 1], "a comma or the end of the row");
     }
+    if (dialect == Dialect::mysql && value.is(at - 2, "UNHEX")) token.quoting = Quoting::hex;
     const Charset* charset = token.quoting == Quoting::hex ? stored_form_ : session_.charset();
     if (dialect == Dialect::sqlite) {
       if (value.is(at - 2, "unistr")) {
@@ -119,9 +124,6 @@ void Reader::add_expression(const Column& column) {
     }
     const bool is_blob = charset == stored_form_ && column.kind == Column::Kind::unknown &&
                          (token.quoting == Quoting::hex || value.is(at - 1, "_binary"));
-    // In a dump taken as `binary`, MySQL marks JSON so too, and would not load it like that.
-    if (value.is(at - 1, "_binary") && column.is_json)
-      add_edits({{{value[at - 1].begin, value[at - 1].end}, "_utf8mb4"}});
     writer_.add_value(token, is_blob ? binary_value_ : column, charset);
   }
 }
@@ -238,6 +240,8 @@ void Reader::read_copy() {
     }
     Token field = input_.take(scan);
     if (field.whole(input_.text()) == "\\.") break;
+    if (field.whole(input_.text()).starts_with("\\."))
+      input_.fail(begin, "the closing \\. must stand alone on its line");
     if (target_.is_counted && target_.columns.empty() && field.end == begin && input_.peek(1) != "\t") continue;
     for (std::size_t values = 1;; ++values, field = input_.take(scan)) {
       const Column& column = column_at(values - 1, field);

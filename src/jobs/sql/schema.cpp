@@ -44,8 +44,8 @@ void store_key(Table& table, Key key) {
 }  // namespace
 
 bool Key::can_collide_in_rows() const noexcept {
-  const auto holds_text = [](const Part& part) { return part.column->holds_text(); };
-  return is_unique && !follows_rows && std::ranges::any_of(parts, holds_text);
+  const auto may_be_text = [](const Part& part) { return part.column->may_be_text(); };
+  return is_unique && !follows_rows && std::ranges::any_of(parts, may_be_text);
 }
 
 Column* Table::find_column(std::string_view column_name) {
@@ -138,7 +138,6 @@ void Schema::read_mysql_type(const Statement& statement, std::size_t at, std::si
   if (text_type == std::end(text_types) &&
       !is_among(type, "char varchar character nchar nvarchar national long enum set")) {
     column.kind = Column::Kind::other;
-    column.is_json = type == "json";
     column.length = 0;
     return;
   }
@@ -211,8 +210,10 @@ void Schema::add_key(const Statement& statement, std::size_t at, Table& table, K
 void Schema::read_item(const Statement& statement, std::size_t at, Table& table, std::uint64_t line) {
   const bool is_mysql = dialect_ == Dialect::mysql;
   std::string name;
-  if (statement.is(at, "CONSTRAINT") && !statement.is(++at, "PRIMARY UNIQUE FOREIGN CHECK"))
-    name = statement.value(at++);
+  if (statement.is(at, "CONSTRAINT")) {
+    ++at;
+    if (!statement.is(at, "PRIMARY UNIQUE FOREIGN CHECK")) name = statement.value(at++);
+  }
   if (statement.is(at, "PRIMARY UNIQUE") || (is_mysql && statement.is(at, "KEY INDEX"))) {
     const std::size_t name_at = statement.skip(at + 1, "KEY INDEX");
     if (name.empty()) name = statement.is(at, "PRIMARY") ? "PRIMARY" : is_mysql ? statement.value(name_at) : "";

@@ -33,14 +33,16 @@ struct Column {
   bool is_implied = true;  ///< An INSERT that lists no columns has a value for it.
   bool is_in_unique_key = false;
   // The rest is MySQL's.
-  bool is_json = false;
   const Charset* charset = nullptr;  ///< Before the conversion.
   std::string collation;             ///< After it; empty for the server's default.
   std::uint32_t length = 0;          ///< Of CHAR, VARCHAR and their binary twins.
   std::uint32_t most_bytes = 0;      ///< Of a TEXT type, after any widening; 0 if no value can exceed it.
 
   [[nodiscard]] bool is_converted() const noexcept { return charset != nullptr && charset->needs_conversion(); }
-  [[nodiscard]] bool holds_text() const noexcept { return kind != Kind::binary && kind != Kind::other; }
+  [[nodiscard]] bool is_text() const noexcept {
+    return kind == Kind::text || kind == Kind::enumeration || kind == Kind::set;
+  }
+  [[nodiscard]] bool may_be_text() const noexcept { return is_text() || kind == Kind::unknown; }
 };
 
 struct Key {

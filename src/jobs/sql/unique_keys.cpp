@@ -83,7 +83,7 @@ std::string_view first_characters(std::string_view text, std::size_t count) noex
 void UniqueKeys::add_part(Value& value, const Column& column, std::uint32_t prefix, std::string_view before,
                           std::string_view after, bool is_repaired) {
   const bool has_non_ascii = simd::ascii_prefix(after) < after.size();
-  const bool has_collation = dialect_ == Dialect::mysql && column.holds_text();
+  const bool has_collation = dialect_ == Dialect::mysql && column.may_be_text();
   std::string_view compared = after;
   if (has_collation && (!has_non_ascii || valid_utf8_prefix(after).size() == after.size())) {
     fold_for_collation(prefix != 0 ? first_characters(after, prefix) : after, column.collation, compared_);

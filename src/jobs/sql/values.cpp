@@ -21,6 +21,15 @@ constexpr int deepest_value = 16;
 bool is_ascii_only(std::string_view bytes) noexcept { return simd::ascii_prefix(bytes) == bytes.size(); }
 bool is_whole_utf8(std::string_view bytes) noexcept { return valid_utf8_prefix(bytes).size() == bytes.size(); }
 
+bool has_many_high_bytes(std::string_view bytes) noexcept {
+  for (int count = 0; count <= 12; ++count) {
+    bytes.remove_prefix(simd::ascii_prefix(bytes));
+    if (bytes.empty()) return false;
+    bytes.remove_prefix(1);
+  }
+  return true;
+}
+
 /// Bit n is set if the byte n, below 32, is there.
 std::uint32_t controls_in(std::string_view bytes) noexcept {
   std::uint32_t controls = 0;
@@ -48,8 +57,11 @@ std::string punctuation_of(std::string_view text) {
   return found;
 }
 
-bool starts_as_json(std::string_view value) noexcept {
-  return value.size() > 2 && (value[0] == '{' || value[0] == '[' || value[0] == '"');
+bool may_be_json(std::string_view value) noexcept {
+  if (value.size() <= 2 || (value[0] != '{' && value[0] != '[' && value[0] != '"')) return false;
+  // White space may follow the closer, also in its escaped form.
+  const char closer = value[0] == '{' ? '}' : value[0] == '[' ? ']' : '"';
+  return trim_end(value, " \t\r\n\\nrt").ends_with(closer);
 }
 
 void add_story(std::vector<std::string_view>& stories, std::string_view story) {
@@ -71,7 +83,7 @@ std::size_t first_piece_size(std::string_view text) noexcept {
 }
 
 bool may_have_structure(std::string_view value) noexcept {
-  return php::starts_as_serialized(value) || starts_as_json(value) || php::starts_as_session(value);
+  return php::starts_as_serialized(value) || may_be_json(value) || php::starts_as_session(value);
 }
 
 ValueConverter::ValueConverter(const Settings& settings)
@@ -85,17 +97,26 @@ std::string_view ValueConverter::stored_bytes(std::string_view value, std::strin
 }
 
 std::optional<Encoding> ValueConverter::choose_encoding(std::string_view value, Decoding decoding) const {
-  if (!decoding.encoding || decoding.is_binding) return decoding.encoding;
+  if (!decoding.encoding || is_wide(*decoding.encoding)) return decoding.encoding;
+  // The schema may spell the same name in another encoding, and both must come to the repair as the same text.
+  if (settings_.remembers && decoding.is_binding) return decoding.encoding;
   if (!is_whole_utf8(value)) {
     // Where the two are mixed in one value, only the repair can tell them apart.
     const bool has_claim = repair_settings(decoding.encoding).options.legacy && settings_.claim == decoding.encoding;
-    return has_claim && 2 * not_utf8_ < sampled_ ? std::nullopt : decoding.encoding;
+    return !decoding.is_binding && has_claim && 2 * not_utf8_ < sampled_ ? std::nullopt : decoding.encoding;
   }
-  // A character or two of an encoding with pairs of bytes is often well-formed UTF-8 by chance.
-  const auto is_high = [](char c) { return !is_ascii(static_cast<std::uint8_t>(c)); };
-  const bool is_chance = !is_single_byte(*decoding.encoding) && 4 * not_utf8_ > 3 * sampled_ &&
-                         std::ranges::count_if(value, is_high) <= 12;
-  return is_chance ? decoding.encoding : std::nullopt;
+  // A few legacy characters may be well-formed UTF-8 by chance, above all where each has two bytes. Many are not.
+  const bool is_column_legacy = is_single_byte(*decoding.encoding) ? decoding.is_binding
+                                : decoding.is_binding              ? 4 * not_utf8_ >= sampled_ || sampled_ < 8
+                                                                   : 4 * not_utf8_ > 3 * sampled_;
+  return is_column_legacy && !has_many_high_bytes(value) ? decoding.encoding : std::nullopt;
+}
+
+// In the words that the repair has for it.
+std::string_view ValueConverter::mislabelled_story(Encoding label) {
+  std::string& story = mislabelled_stories_[label];
+  if (story.empty()) story.append("UTF-8 read as ").append(name(label));
+  return story;
 }
 
 // Random bytes have a control among every ten. A short value may have none, but then its column gives it away.
@@ -204,7 +225,7 @@ bool ValueConverter::append_serialized(std::string_view value, std::optional<Enc
   php::SerializedReader reader(value, *lengths, layout);
   while (const auto string = reader.next()) {
     const std::string_view content = value.substr(string->begin, string->end - string->begin);
-    if (lengths == php::Lengths::bytes && is_ascii_only(content) && !starts_as_json(content)) continue;
+    if (lengths == php::Lengths::bytes && is_ascii_only(content) && !may_be_json(content)) continue;
     out += value.substr(copied, string->begin - copied);
     const std::size_t start = out.size();
     append_value(content, encoding, string->layout, depth + 1, out, outcome);
@@ -222,7 +243,7 @@ bool ValueConverter::append_serialized(std::string_view value, std::optional<Enc
 
 bool ValueConverter::append_json(std::string_view value, std::optional<Encoding> encoding, int depth, std::string& out,
                                  ValueOutcome& outcome) {
-  if (!starts_as_json(value)) return false;
+  if (!may_be_json(value)) return false;
   // The second byte of a legacy character may look like a backslash, so decoding comes first.
   std::string decoded;
   const bool is_decoded = encoding && !is_ascii_only(value);
@@ -280,6 +301,9 @@ std::string_view ValueConverter::convert(std::string_view value, Decoding decodi
     bytes = stored = std::move(decoded.text);
   }
   buffer.clear();
+  if (decoding.is_binding && !encoding && !outcome.decoded_from && !is_ascii_only(bytes)) {
+    add_story(outcome.stories, mislabelled_story(*decoding.encoding));
+  }
   if (may_have_structure(bytes) || bytes.size() > piece_size) {
     // Room that is never used takes no memory, while a string that grows holds its text twice.
     buffer.reserve(3 * bytes.size());

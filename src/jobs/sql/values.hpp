@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -58,6 +59,7 @@ class ValueConverter {
   /// The encoding to decode a value with; empty if it goes to the repair as it is.
   [[nodiscard]] std::optional<Encoding> choose_encoding(std::string_view value, Decoding decoding) const;
   std::string_view stored_bytes(std::string_view value, std::string& buffer) const;
+  std::string_view mislabelled_story(Encoding label);
   [[nodiscard]] bool is_binary(std::string_view text) const noexcept;
 
   void append_value(std::string_view value, std::optional<Encoding> encoding, php::Layout layout, int depth,
@@ -77,6 +79,7 @@ class ValueConverter {
   std::size_t sampled_ = 0, not_utf8_ = 0, with_controls_ = 0;
   std::uint32_t controls_ = 0;
   std::unordered_map<std::string, Remembered> remembered_;
+  std::map<Encoding, std::string> mislabelled_stories_;
   std::string decoded_;
 };
 

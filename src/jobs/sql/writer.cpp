@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <tuple>
+#include <utility>
 
 #include "base/families.hpp"
+#include "base/hex.hpp"
 #include "base/quote.hpp"
 #include "base/simd/scan.hpp"
 #include "charsift/decoder.hpp"
-#include "syntax/sql/literal.hpp"
 
 namespace charsift::sql {
 namespace {
@@ -45,8 +45,9 @@ std::string_view excerpt(std::string_view value) noexcept {
   return last != std::string_view::npos && last > 64 ? value.substr(0, last) : valid_utf8_prefix(value);
 }
 
-std::string column_label(const Column& column) {
-  return column.table != nullptr ? column.table->name + '.' + column.name : "the statement";
+/// The character set of bytes that are labelled `label` and go to `column`; null if nothing names it.
+const Charset* written_charset(const Charset* label, const Column& column) noexcept {
+  return label != nullptr && label->kind == Charset::Kind::binary ? column.charset : label;
 }
 
 }  // namespace
@@ -69,11 +70,12 @@ void Writer::add_task(const Task& task) {
 void Writer::add_value(const Token& token, const Column& column, const Charset* charset, const LineEndMarks* marks) {
   const std::string_view content = token.content(input_.text());
   const bool is_stored_form = charset != nullptr && charset->kind == Charset::Kind::binary;
-  const Charset* written = is_stored_form ? column.charset : charset;
+  const Charset* written = written_charset(charset, column);
   bool needs_look = token.has_non_ascii || (written != nullptr && written->kind == Charset::Kind::wide);
   if (token.quoting == Quoting::hex) {
     // Only MySQL stores these in text columns, or says what text they are.
-    needs_look = session_.dialect() == Dialect::mysql && (!is_stored_form || column.charset != nullptr);
+    needs_look = session_.dialect() == Dialect::mysql && (!is_stored_form || column.is_text()) &&
+                 std::ranges::all_of(content, is_hex_digit);
   } else if (!needs_look && content.size() > 2 && token.kind == TokenKind::string && column.table != nullptr) {
     // ASCII can change too: a serialized length may be wrong, and JSON may spell mojibake with escapes.
     needs_look = (column.kind == Column::Kind::text && php::starts_as_serialized(content)) ||
@@ -108,8 +110,6 @@ void Writer::add_edit(Edit edit) {
 const Column& Writer::evidence_for(const Column& column) const noexcept {
   return column.kind == Column::Kind::enumeration || column.kind == Column::Kind::set ? outside_rows_ : column;
 }
-
-Writer::ColumnState& Writer::state_of(const Column& column) { return states_[&column]; }
 
 Decoding Writer::decoding_of(const Task& task) const noexcept {
   return session_.decoding(task.charset, task.column->charset);
@@ -196,77 +196,83 @@ std::string_view Writer::convert_piece(const Task& task, std::string_view value,
   return replaced_ = replace_all(replace_all(converted, "\n", line_feed), "\r", carriage_return);
 }
 
+// Without a schema it may be a BLOB, and SQLite stores any bytes as text. Elsewhere the column takes only UTF-8.
+bool Writer::copies_binary(const Task& task) const noexcept {
+  const bool may_be_blob = task.column->kind == Column::Kind::unknown || task.column->table == nullptr;
+  return session_.dialect() == Dialect::sqlite ||
+         (session_.dialect() == Dialect::mysql && may_be_blob && task.token.kind == TokenKind::string);
+}
+
+// Long plain text is converted in pieces, so that it is not held a second time.
+bool Writer::can_be_cut(const Task& task) const noexcept {
+  const std::string_view content = task.token.content(input_.text());
+  return first_piece_size(content) < content.size() && !may_have_structure(content) && task.column->may_be_text() &&
+         task.index == 0 && task.token.quoting != Quoting::hex && !copies_binary(task) &&
+         !is_wide(decoding_of(task).encoding.value_or(Encoding::utf_8));
+}
+
+void Writer::replace(std::string_view content, const Literal& literal, std::string_view value) {
+  const auto offset = static_cast<std::size_t>(content.data() - input_.text().data());
+  if (is_dialect_guessed_ && literal.has_needless_escape()) {
+    input_.fail(offset,
+                "what a backslash means here depends on the database, which the dump does not show; "
+                "start it with a comment such as -- PostgreSQL dump");
+  }
+  copy_until(offset);
+  for (; !value.empty(); value.remove_prefix(std::min(value.size(), write_size))) {
+    literal.write(value.substr(0, write_size), out_);
+    if (out_.size() >= write_size) send();
+  }
+  copied_ += content.size();
+}
+
 void Writer::convert_value(const Task& task) {
   const Token& token = task.token;
   const Column& column = *task.column;
-  const Charset* written =
-      task.charset != nullptr && task.charset->kind == Charset::Kind::binary ? column.charset : task.charset;
+  const Charset* written = written_charset(task.charset, column);
   if (written != nullptr && written->kind == Charset::Kind::legacy && !written->encoding) {
     input_.fail(token.begin, fmt::format("the encoding {} cannot be read; take the dump in UTF-8", written->name));
   }
+  const std::string_view content = token.content(input_.text());
+  const bool is_cut = can_be_cut(task);
   Decoding decoding = decoding_of(task);
-  std::string_view rest = token.content(input_.text());
-  const bool is_divisible = !may_have_structure(rest) && task.index == 0 && token.quoting != Quoting::hex &&
-                            column.holds_text() && !(decoding.encoding && is_wide(*decoding.encoding));
-  // Without a schema it may be a BLOB, and SQLite stores any bytes as text. Elsewhere the column takes only UTF-8.
-  const bool copies_binary =
-      session_.dialect() == Dialect::sqlite ||
-      (session_.dialect() == Dialect::mysql && (column.kind == Column::Kind::unknown || column.table == nullptr) &&
-       token.kind == TokenKind::string);
-  const bool is_whole = !is_divisible || copies_binary || first_piece_size(rest) == rest.size();
   Literal literal(token);
   ValueOutcome outcome;
   bool is_changed = false;
   std::uint64_t new_size = 0;
-  do {
-    const std::string_view piece = rest.substr(0, is_whole ? rest.size() : first_piece_size(rest));
-    rest.remove_prefix(piece.size());
+  for (std::size_t at = 0; at < content.size() || at == 0;) {
+    const std::string_view piece = content.substr(at, is_cut ? first_piece_size(content.substr(at)) : content.size());
     const std::string_view before = literal.read(piece, value_);
     check_escapes(task, before);
     if (literal.has_code_points()) decoding.is_binding = false;
     std::string_view after = convert_piece(task, before, decoding, outcome);
-    if (outcome.is_binary && copies_binary) {
+    if (outcome.is_binary && copies_binary(task)) {
       after = before;
       outcome = {.is_binary = true};
       if (token.quoting == Quoting::mysql && has_backslash_trail(piece, token.leads)) write_hex(token);
     }
-    new_size += after.size();
-    if (column.table != nullptr && (is_whole || piece.data() == token.content(input_.text()).data())) {
+    if (column.table != nullptr && at == 0)
       unique_keys_.add(column, before, after, !outcome.stories.empty(), token.begin);
-    }
     // UTF-8 under a false label keeps its bytes, and yet it has been repaired.
-    const bool has_new_bytes = after.data() != before.data();
-    if (!has_new_bytes && outcome.stories.empty()) continue;
-    is_changed = true;
-    log(task, before, after, outcome);
-    if (!has_new_bytes) continue;
-    if (is_dialect_guessed_ && literal.has_needless_escape()) {
-      input_.fail(token.begin,
-                  "what a backslash means here depends on the database, which the dump does not show; "
-                  "start it with a comment such as -- PostgreSQL dump");
+    if (after.data() != before.data() || !outcome.stories.empty()) {
+      is_changed = true;
+      log(task, before, after, outcome);
     }
-    copy_until(static_cast<std::size_t>(piece.data() - input_.text().data()));
-    for (; !after.empty(); after.remove_prefix(std::min(after.size(), write_size))) {
-      literal.write(after.substr(0, write_size), out_);
-      if (out_.size() >= write_size) send();
-    }
-    copied_ += piece.size();
-  } while (!rest.empty());
-
+    if (after.data() != before.data()) replace(piece, literal, after);
+    new_size += after.size();
+    at += std::max<std::size_t>(piece.size(), 1);
+  }
   if (is_changed && column.most_bytes != 0 && new_size > column.most_bytes) {
     input_.fail(token.begin,
-                fmt::format("a value of {} grows to {} bytes, and the server would cut it to {}; pass --widen",
-                            column_label(column), new_size, column.most_bytes));
+                fmt::format("a value of {}.{} grows to {} bytes, and the server would cut it to {}; pass --widen",
+                            column.table->name, column.name, new_size, column.most_bytes));
   }
-  if (!is_changed) outcome.decoded_from.reset();
-  // With --from, the bytes that a latin1 column stores may turn out to be UTF-8.
-  if (is_changed && !outcome.decoded_from && outcome.stories.empty() && !outcome.is_recounted) {
-    outcome.decoded_from = Encoding::utf_8;
+  if (!is_changed) {
+    outcome.decoded_from.reset();
+  } else if (!outcome.decoded_from && outcome.stories.empty() && !outcome.is_recounted) {
+    outcome.decoded_from = Encoding::utf_8;  // With --from, the bytes that a latin1 column stores were read anew.
   }
-  if (is_changed || outcome.is_binary || outcome.is_doubtful || outcome.has_lost) {
-    count(task, outcome);
-    state_of(column).report->copies_binary = copies_binary;
-  }
+  if (is_changed || outcome.is_binary || outcome.is_doubtful || outcome.has_lost) count(task, outcome);
 }
 
 void Writer::count(const Task& task, const ValueOutcome& outcome) {
@@ -275,6 +281,7 @@ void Writer::count(const Task& task, const ValueOutcome& outcome) {
   if (known == nullptr) {
     known = &report_.columns.emplace_back(ColumnReport{column.table != nullptr ? column.table->name : "", column.name});
   }
+  known->copies_binary = copies_binary(task);
   const auto note = [&](Places& places, bool applies) {
     if (!applies || places.count++ > 0) return;
     places.first_offset = input_.dump_offset(task.token.begin);
@@ -305,8 +312,11 @@ void Writer::log(const Task& task, std::string_view before, std::string_view aft
   if (outcome.is_recounted) stories.emplace_back("serialized lengths recomputed");
   std::string story;
   for (const std::string& part : stories) story += (story.empty() ? "" : "; ") + part;
-  const bool shows_reading = outcome.decoded_from && !outcome.stories.empty();
-  const std::string reading = shows_reading ? decode(before, *outcome.decoded_from, {.bom = Bom::keep}).text : "";
+  // A repair starts from the text as the database has shown it.
+  const Decoding decoding = decoding_of(task);
+  const auto shown_as = decoding.is_binding ? decoding.encoding : outcome.decoded_from;
+  const bool shows_reading = shown_as && !outcome.stories.empty();
+  const std::string reading = shows_reading ? decode(before, *shown_as, {.bom = Bom::keep}).text : "";
   if (shows_reading) before = reading;
   const ByteRange range{input_.dump_offset(task.token.begin), input_.dump_offset(task.token.end)};
   const Table* table = task.column->table;

@@ -15,6 +15,7 @@
 #include "jobs/sql/session.hpp"
 #include "jobs/sql/unique_keys.hpp"
 #include "jobs/sql/values.hpp"
+#include "syntax/sql/literal.hpp"
 
 namespace charsift::sql {
 
@@ -64,15 +65,19 @@ class Writer {
 
   void add_task(const Task& task);
   [[nodiscard]] const Column& evidence_for(const Column& column) const noexcept;
-  ColumnState& state_of(const Column& column);
+  ColumnState& state_of(const Column& column) { return states_[&column]; }
   void choose_samples();
   ValueConverter& converter_for(const Task& task);
   [[nodiscard]] Decoding decoding_of(const Task& task) const noexcept;
+  [[nodiscard]] bool copies_binary(const Task& task) const noexcept;
+  [[nodiscard]] bool can_be_cut(const Task& task) const noexcept;
   void convert_value(const Task& task);
   std::string_view convert_piece(const Task& task, std::string_view value, Decoding decoding, ValueOutcome& outcome);
   void check_escapes(const Task& task, std::string_view value);
   void count(const Task& task, const ValueOutcome& outcome);
   void log(const Task& task, std::string_view before, std::string_view after, const ValueOutcome& outcome);
+  /// `content` is part of the input.
+  void replace(std::string_view content, const Literal& literal, std::string_view value);
   void write_hex(const Token& token);
   void copy_until(std::size_t offset);
   void send();

@@ -17,6 +17,7 @@ std::optional<Dialect> dialect_of(std::string_view start) {
   static constexpr Sign signs[] = {
       {" mysql ", mysql}, {" mariadb ", mysql}, {"phpmyadmin", mysql}, {"/*!", mysql}, {"/*m!", mysql}, {"`", mysql},
       {"engine=", mysql}, {"charset=", mysql}, {"set names ", mysql}, {"lock tables ", mysql},
+      {" charset latin", mysql}, {" character set ", mysql},
       {" postgresql", postgresql}, {"client_encoding", postgresql}, {"standard_conforming_strings", postgresql},
       {"from stdin", postgresql}, {"\\connect ", postgresql}, {"\\restrict ", postgresql}, {"pg_catalog", postgresql},
       {" public.", postgresql}, {" bytea", postgresql},

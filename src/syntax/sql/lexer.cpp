@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "base/ascii.hpp"
+#include "base/compiler.hpp"
 #include "base/hex.hpp"
 #include "base/simd/scan.hpp"
 
@@ -20,8 +21,8 @@ constexpr bool is_in_word(char c) noexcept {
 }
 
 /// The offset of the first of three bytes, or the size. Notes whether a byte before it is more than ASCII.
-inline std::size_t find_stop(std::string_view text, std::size_t at, char first, char second, char third,
-                             Token& token) noexcept {
+CHARSIFT_ALWAYS_INLINE inline std::size_t find_stop(std::string_view text, std::size_t at, char first, char second,
+                                                    char third, Token& token) noexcept {
   // Most values are too short to repay a call of a vector kernel, so this reads a machine word at a time.
   if (std::endian::native == std::endian::little && token.leads == LeadBytes::none) {
     constexpr std::uint64_t ones = 0x0101010101010101, tops = 0x8080808080808080;
@@ -170,6 +171,11 @@ bool is_pair(std::string_view text, std::size_t at, LeadBytes leads) noexcept {
   if (leads == LeadBytes::gbk) return in_range(lead, 0x81, 0xFE) && (low_trail || in_range(trail, 0x80, 0xFE));
   if (leads == LeadBytes::big5) return in_range(lead, 0xA1, 0xF9) && (low_trail || in_range(trail, 0xA1, 0xFE));
   return (in_range(lead, 0x81, 0x9F) || in_range(lead, 0xE0, 0xFC)) && (low_trail || in_range(trail, 0x80, 0xFC));
+}
+
+std::size_t find_either(std::string_view text, char first, char second, LeadBytes leads) noexcept {
+  Token scanned{.leads = leads};
+  return find_stop(text, 0, first, second, second, scanned);
 }
 
 Token next_token(std::string_view text, std::size_t at, const LexerRules& rules) noexcept {

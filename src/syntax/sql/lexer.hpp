@@ -16,6 +16,9 @@ enum class LeadBytes : std::uint8_t { none, gbk, big5, shift_jis };
 /// Whether `text` has such a character at `at`.
 [[nodiscard]] bool is_pair(std::string_view text, std::size_t at, LeadBytes leads) noexcept;
 
+/// The offset of the first of two bytes that is not part of such a character, or the size.
+[[nodiscard]] std::size_t find_either(std::string_view text, char first, char second, LeadBytes leads) noexcept;
+
 enum class TokenKind : std::uint8_t {
   end,
   word,  ///< A keyword, bare name, variable or number.

@@ -100,10 +100,7 @@ std::string_view Literal::read(std::string_view content, std::string& buffer) {
   const char escape = token_.quoting == Quoting::doubled ? token_.quote : '\\';
   const char quote = token_.quoting == Quoting::copy ? escape : token_.quote;
   while (!content.empty()) {
-    std::size_t size = 0;
-    while (size < content.size() && content[size] != escape && content[size] != quote) {
-      size += token_.leads != LeadBytes::none && is_pair(content, size, token_.leads) ? 2 : 1;
-    }
+    const std::size_t size = find_either(content, escape, quote, token_.leads);
     buffer.append(content.data(), size);
     content.remove_prefix(size);
     if (content.size() < 2) break;
