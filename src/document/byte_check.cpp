@@ -134,7 +134,7 @@ bool contradicts(const Detection& detection, const Decision& decision, const Win
   }
   // An unsure reading is no reason to leave a declared one that is not far behind.
   const auto own = std::ranges::find(detection.candidates, decision.encoding, &Candidate::encoding);
-  if (best.confidence < doubtful_guess && own != detection.candidates.end() && own->confidence > best.confidence / 3) {
+  if (best.confidence < 0.5 && own != detection.candidates.end() && own->confidence > best.confidence / 3) {
     return false;
   }
   // Of the other encodings the detector knows only that they are not UTF-8.
@@ -163,7 +163,11 @@ void check_declared(Decision& decision, Window window, const SniffOptions& optio
 
   // Only UTF-8 can be proved wrong without a better reading, and `contradicts` has done that.
   const bool unrecognized = detection.unrecognized;
-  if (unrecognized && decision.encoding != Encoding::utf_8) {
+  // Servers say ISO-8859-1 of anything, so it also gives way to odd text, such as verse, though not to nonsense.
+  constexpr double nonsense = 1e-12;
+  const bool gives_way = decision.encoding == Encoding::utf_8 ||
+                         (decision.encoding == Encoding::windows_1252 && best.confidence > nonsense);
+  if (unrecognized && !gives_way) {
     if (decision.source > Source::user) warn(decision, warning::no_encoding_fits, {name(decision.encoding)});
     return;
   }

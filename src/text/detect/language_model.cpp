@@ -216,8 +216,11 @@ bool splits_long_word(std::u32string_view text, std::size_t at) noexcept {
 /// Some languages in Latin letters open quotations with an apostrophe. In the others it starts only words that are cut
 /// short, as ’ναι is. ISO-8859-7 has one where windows-1253 has Ά.
 bool starts_long_word(char32_t before, std::u32string_view rest) noexcept {
-  return before != unknown_neighbour && !is_letter(kind_of(before)) && rest.size() >= 4 &&
-         std::ranges::all_of(rest.substr(0, 4), is_letter, kind_of) && script_of(rest[0]) != Script::latin;
+  if (before == unknown_neighbour || is_letter(kind_of(before))) return false;
+  // A word is cut only after another word, so after a tag or a quotation mark any length is too long.
+  const std::size_t least = kind_of(before) == Kind::blank ? 4 : 1;
+  return rest.size() >= least && std::ranges::all_of(rest.substr(0, least), is_letter, kind_of) &&
+         script_of(rest[0]) != Script::latin;
 }
 
 WideCosts side_by_side(const Costs& common, const LaneCosts<further_lanes>& further) noexcept {

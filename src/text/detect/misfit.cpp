@@ -117,13 +117,15 @@ int substitution_gain(std::span<const ScoredWord> words, model::Language languag
     for (std::size_t i = 0; i < choices && best < room; ++i) {
       int gain = 0;
       for (const ScoredWord& scored : holders) {
-        if ((gain += gain_of(scored, character, absent[i], language)) < -substitution_price / 2) break;
+        gain += gain_of(scored, character, absent[i], language);
+        if (gain < -substitution_price / 2) break;
       }
       best = std::max(best, std::min(gain, room));
     }
     total += best - substitution_price;
   }
-  return total;
+  // More words only repeat the finding, and text that a few substitutions mend is not nonsense.
+  return std::min(total, 4 * most_for_word);
 }
 
 template <std::size_t lanes>
@@ -169,7 +171,7 @@ Misfit measure_misfit(std::span<const SampleWord> words, const model::Costs& lan
 
 double chance_of_unknown_encoding(const Misfit& misfit) noexcept {
   const double log_odds = misfit_bias + excess_weight * misfit.excess + substitution_weight * misfit.substitution_gain;
-  return 1 / (1 + std::exp(-log_odds));
+  return 1 / (1 + std::exp(misfit.support - log_odds));
 }
 
 }  // namespace charsift::detection

@@ -22,6 +22,8 @@ struct Misfit {
   /// How much better they read if some characters are each replaced, throughout, by a letter of the language that the
   /// text lacks. A near twin of the reading's table makes it large.
   double substitution_gain = 0;
+  /// No sign of that, but what speaks for the encoding from outside the bytes, as the logarithm of odds.
+  double support = 0;
 };
 
 /// The most that real words of `language` should cost, if they have this many letters and ends of words.

@@ -306,7 +306,10 @@ std::optional<Misfit> CandidateScorer::misfit_of(const Reading& reading) const {
   }
   Costs language_costs = reading.priors;
   language_costs.add(context_costs_);
-  return measure_misfit(sample_words(window_, reading, suspects), language_costs, reading.encoding, characters);
+  Misfit misfit =
+      measure_misfit(sample_words(window_, reading, suspects), language_costs, reading.encoding, characters);
+  if (reading.claim != nullptr) misfit.support = reading.claim->weight / temperature;
+  return misfit;
 }
 
 Ranking CandidateScorer::ranking() const {
