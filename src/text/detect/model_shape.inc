@@ -2,8 +2,8 @@
 inline constexpr std::size_t block_count = 227;
 inline constexpr std::size_t composition_count = 1021;
 inline constexpr std::size_t row_counts[] = {10420, 2713};
-inline constexpr std::size_t slot_counts[] = {301215, 177174};
-inline constexpr std::size_t list_sizes[] = {240087, 289013};
+inline constexpr std::size_t slot_counts[] = {301138, 177174};
+inline constexpr std::size_t list_sizes[] = {240066, 289013};
 inline constexpr std::size_t latin_language_count = 41;
 inline constexpr std::size_t first_beyond_web = 32;
 inline constexpr char language_tags[][9] = {
