@@ -14,14 +14,17 @@ test_packages=(
   chromium chromium-driver python3-selenium
   git openssl python3-jsonschema python3-rfc3987 python3-yaml
   python3-brotli python3-lz4 python3-zstandard python3-psutil
-  libxml2-utils sqlite3 ccache zsh fish mandoc
-  apache2-bin apache2-doc libapache2-mod-php8.2 strace
+  libxml2-utils sqlite3 ccache zsh fish mandoc strace
 )
 # What builds for Windows, and runs the result.
 windows_packages=(cmake ninja-build python3-venv g++-mingw-w64-x86-64-posix)
 wine_packages=(wine wine64)
 # What only tests/release needs.
-release_packages=(libpython3.11-testsuite mariadb-server-core mariadb-client postgresql php-cli php-mysql)
+release_packages=(
+  libpython3.11-testsuite mariadb-server-core mariadb-client postgresql php-cli php-mysql
+  apache2-bin apache2-doc libapache2-mod-php8.2 php8.2-mbstring libcgi-pm-perl nginx-light
+  default-jre-headless tomcat10-common blosxom tomcat10-examples phpliteadmin
+)
 
 # Debian's Python is the one that sees the packages which apt installs.
 if command -v apt-get >/dev/null; then python=/usr/bin/python3; else python=python3; fi

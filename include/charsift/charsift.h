@@ -85,7 +85,7 @@ uint64_t charsift_result_fault_offset(const charsift_result* result);
 
 /* The decision on a document, from sniffing, decoding and converting. */
 const char* charsift_result_encoding(const charsift_result* result);
-/* "bom", "user", "header", "meta", "xml-declaration", "css-charset", "link", "detected" or "default". */
+/* "bom", "user", "header", "directive", "meta", "xml-declaration", "css-charset", "link", "detected" or "default". */
 const char* charsift_result_source(const charsift_result* result);
 double charsift_result_confidence(const charsift_result* result);
 /* A BCP 47 tag, if the text shows its language. */

@@ -17,8 +17,20 @@ namespace charsift {
 /// Each kind has its own rules for declaring an encoding.
 enum class DocumentType : std::uint8_t { html, xml, css, script, json, text };
 
-/// Where an encoding came from, strongest first.
-enum class Source : std::uint8_t { bom, user, header, meta, xml_declaration, css_charset, link, detected, fallback };
+/// Where an encoding came from, strongest first. Only `directive`, which is that of a JSP or ASP source file, is out of
+/// order: it ranks just above `meta`.
+enum class Source : std::uint8_t {
+  bom,
+  user,
+  header,
+  meta,
+  xml_declaration,
+  css_charset,
+  link,
+  detected,
+  fallback,
+  directive
+};
 
 /// What wins when the bytes contradict a header, a declaration or a format's default. Either way there is a warning.
 enum class Trust : std::uint8_t {

@@ -13,6 +13,7 @@
 #include "cli/whole_number.hpp"
 #include "document/document_type.hpp"
 #include "jobs/check/files.hpp"
+#include "jobs/check/inherited_charsets.hpp"
 #include "jobs/check/rule.hpp"
 #include "os/walk.hpp"
 #include "report/findings.hpp"
@@ -49,13 +50,15 @@ void fix_file(Job& job, const CheckOptions& options, std::string& bytes) {
   job.say("fixed " + counted(corrected.count, "fault"));
 }
 
-Exit check_one(Job& job, const CheckArguments& arguments, report::FileFindings& result) {
+Exit check_one(Job& job, const CheckArguments& arguments, checking::InheritedCharsets& inherited,
+               report::FileFindings& result) {
   CheckOptions options = arguments.options;
   options.source = job.source(options.source);
   if (job.path() != "-" && !net::is_url(job.path())) {
     options.load_style_sheet = [&](std::string_view href) { return checking::read_linked_file(job.path(), href); };
   }
   std::optional<std::string> bytes = checking::read_unless_binary(job.input(), options.source);
+  if (bytes && options.source.link_charset.empty()) options.source.link_charset = inherited.of(job.path(), *bytes);
   Exit exit = Exit::done;
   try {
     if (bytes && arguments.fix) fix_file(job, options, *bytes);
@@ -91,7 +94,9 @@ report::FindingsReport check_all(const CheckArguments& arguments) {
   if (batch.paths.empty()) return report;
 
   report.files.resize(batch.paths.size());
-  const Exit exit = run_batch(batch, [&](Job& job) { return check_one(job, arguments, report.files[job.index()]); });
+  checking::InheritedCharsets inherited(batch.paths, arguments.options.source);
+  const Exit exit =
+      run_batch(batch, [&](Job& job) { return check_one(job, arguments, inherited, report.files[job.index()]); });
   report.complete = report.complete && exit == Exit::done;
   return report;
 }

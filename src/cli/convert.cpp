@@ -77,7 +77,7 @@ TranscodeOptions resolve(const ConvertArguments& arguments) {
 }
 
 Exit convert(Job& job, TranscodeOptions options, const Reporting& reporting) {
-  if (skip_if_hazardous(job, options)) return Exit::done;
+  if (const auto left_alone = guard_original(job, options)) return *left_alone;
   if (!job.starts_output()) options.bom = WriteBom::strip;
   std::string head;
   const auto write = [&](std::string_view bytes) {

@@ -15,7 +15,7 @@ struct DecodeArguments {
 
 Exit run(const DecodeArguments& arguments) {
   return run_batch(arguments.batch.in_place_if_own_output(), [&](Job& job) {
-    if (skip_if_hazardous(job, arguments.options)) return Exit::done;
+    if (const auto left_alone = guard_original(job, arguments.options)) return *left_alone;
     return read_document(
                job, arguments.options, [&](std::string_view text) { job.gather(text); }, arguments.reporting)
         .exit;

@@ -87,12 +87,17 @@ Exit tell_of_reading(Job& job, const TranscodeOptions& options, const TranscodeR
   return report.failure ? Exit::bad_data : Exit::done;
 }
 
-bool skip_if_hazardous(Job& job, const TranscodeOptions& options) {
-  if (!job.batch().in_place) return false;
-  const auto hazard = transcoding::find_hazard(job.input(), job.source(options.source), options.to);
-  if (!hazard || (hazard->can_be_forced && job.batch().force)) return false;
-  job.skip(hazard->reason + (hazard->can_be_forced ? "; --force converts it anyway" : ""));
-  return true;
+std::optional<Exit> guard_original(Job& job, const TranscodeOptions& options) {
+  if (!job.batch().in_place) return std::nullopt;
+  const SniffOptions source = job.source(options.source);
+  if (const auto hazard = transcoding::find_hazard(job.input(), source, options.to)) {
+    if (hazard->can_be_forced && job.batch().force) return std::nullopt;
+    return job.skip(hazard->reason + (hazard->can_be_forced ? "; --force converts it anyway" : ""));
+  }
+  const std::string doubt = transcoding::find_doubt(job.input(), source, options);
+  if (doubt.empty()) return std::nullopt;
+  job.say("left as it is: " + doubt);
+  return Exit::bad_data;
 }
 
 void add_form_option(Parser& command, const std::string& names, const std::string& help, std::optional<Form>& form) {

@@ -29,8 +29,8 @@ DocumentOutcome read_document(Job& job, TranscodeOptions options, const Transcod
 Exit tell_of_reading(Job& job, const TranscodeOptions& options, const TranscodeReport& report,
                      const Reporting& reporting = {});
 
-/// In place, skips a file that converting would destroy, and returns true.
-bool skip_if_hazardous(Job& job, const TranscodeOptions& options);
+/// In place, leaves a file alone if converting would destroy it or its encoding is in doubt, and returns the outcome.
+std::optional<Exit> guard_original(Job& job, const TranscodeOptions& options);
 
 /// An option that takes a normalization form.
 void add_form_option(Parser& command, const std::string& names, const std::string& help, std::optional<Form>& form);

@@ -22,7 +22,7 @@ struct MigrateArguments {
   migration::Options options{.source = {.trust = Trust::bytes}};
   std::vector<std::string> folders;
   PlanFormat format = PlanFormat::text;
-  bool apply = false, undo = false, json = false;
+  bool apply = false, undo = false, json = false, verbose = false;
 };
 
 migration::Assumption parse_assumption(const std::string& typed) {
@@ -38,11 +38,11 @@ Exit conclude(const MigrateArguments& arguments, const migration::Summary& summa
       say(fmt::format("{} taken back; journal: {}", counted(summary.restored, "change"), summary.journal));
     if (summary.conflicts > 0)
       say("what was left as it is may now be mislabelled; put it right, or restore it and run --undo again");
-    return summary.conflicts > 0 ? Exit::bad_data : Exit::done;
+    return summary.conflicts > 0 || summary.has_other_journal ? Exit::bad_data : Exit::done;
   }
   say(report::describe(summary, !arguments.apply));
-  if (summary.doubtful > 0)
-    say("doubtful files are left alone; settle them with --assume PATTERN=ENCODING or --skip PATTERN");
+  if (summary.doubtful > 0 && (arguments.json || arguments.format != PlanFormat::text))
+    say("doubtful files are left alone; each has its root cause, and the command that settles it");
   if (!arguments.apply) say("this is only the plan; --apply carries it out");
   if (arguments.apply && !summary.journal.empty()) say("--undo restores the originals from " + summary.journal);
   return summary.doubtful + summary.conflicts > 0 ? Exit::bad_data : Exit::done;
@@ -60,15 +60,24 @@ Exit run(MigrateArguments& arguments) {
   Output output;
   ProgressLine progress;
   std::vector<migration::FilePlan> plans;
+  report::PlanSummary overview;
+  // A list of files is of use only while it is short.
+  constexpr std::size_t most_listed = 20;
+  std::vector<std::string> listed;
+  const auto write_lines = [&](const std::vector<std::string>& lines) {
+    std::string text;
+    for (const std::string& line : lines) text += printable(line) + '\n';
+    output.write(text);
+  };
   const migration::Observer observer{
       [&](const migration::FilePlan& plan) {
         if (output.is_terminal()) progress.clear();
-        if (format == PlanFormat::json) output.write(report::plan_json(plan));
-        if (format == PlanFormat::text && (!arguments.apply || report::is_noteworthy(plan))) {
-          std::string text;
-          for (const std::string& line : report::plan_lines(plan)) text += printable(line) + '\n';
-          output.write(text);
-        }
+        if (format == PlanFormat::json) return output.write(report::json_line(report::plan_object(plan)));
+        overview.add(plan);
+        if (format == PlanFormat::text && arguments.verbose && (!arguments.apply || report::is_noteworthy(plan)))
+          write_lines(report::plan_lines(plan));
+        const bool is_routine = plan.action == migration::Action::keep || plan.action == migration::Action::skip;
+        if (!is_routine && listed.size() <= most_listed) listed.push_back(report::plan_line(plan));
         if (format == PlanFormat::html) plans.push_back(plan);
       },
       [&](std::string_view step, std::size_t done, std::size_t total) {
@@ -77,13 +86,20 @@ Exit run(MigrateArguments& arguments) {
       [&](const std::string& message) {
         progress.clear();
         say(message);
+      },
+      [&] {
+        if (format != PlanFormat::text) return;
+        progress.clear();
+        if (!arguments.verbose && listed.size() <= most_listed) write_lines(listed);
+        write_lines(overview.lines(arguments.verbose));
       }};
 
   const auto action = arguments.undo ? migration::undo : arguments.apply ? migration::apply : migration::plan;
   const migration::Summary summary = action(arguments.options, observer);
   progress.clear();
   if (format == PlanFormat::html && !arguments.undo)
-    output.write(report::plan_page(arguments.options.root, report::describe(summary, !arguments.apply), plans));
+    output.write(
+        report::plan_page(arguments.options.root, report::describe(summary, !arguments.apply), overview, plans));
   return conclude(arguments, summary);
 }
 
@@ -100,6 +116,8 @@ void add_migrate(Parser& root) {
   command.flag("--apply", arguments->apply, "Carry out the plan, after finishing any interrupted run");
   command.flag("--undo", arguments->undo, "Restore the originals, except files that have been edited since");
   command.flag("--rename", options.rename, "Also turn legacy file names into UTF-8, with their links and redirects");
+  command.flag("--unescape", options.unescape, "Write references such as &eacute; as their characters");
+  command.flag("--keep-times", options.keep_times, "Leave the changed files their times of modification");
   command.option("--assume", "PATTERN=NAME", "Settle the encoding of the legacy files that match",
                  [&options](const std::string& typed) { options.contents.push_back(parse_assumption(typed)); });
   command.option("--assume-name", "PATTERN=NAME", "Settle the encoding of the legacy file names that match",
@@ -112,6 +130,7 @@ void add_migrate(Parser& root) {
   command.choice<PlanFormat>("--format", "How to print the plan", arguments->format,
                              {{"text", PlanFormat::text}, {"json", PlanFormat::json}, {"html", PlanFormat::html}});
   command.flag("--json", arguments->json, "The same as --format json");
+  command.flag("--verbose", arguments->verbose, "List every file, edit and note, and not only the summary");
   add_source_options(command, options.source);
   command.on_run([arguments] { return run(*arguments); });
 }

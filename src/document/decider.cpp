@@ -76,7 +76,12 @@ void Decider::seek_meta(std::string_view view, std::uint64_t base, std::uint64_t
     }
     const markup::Tag* tag = metas_.add(*piece);
     found = tag != nullptr && !tag->closes && markup::is_any_of(tag->name, "meta") &&
-            read_meta_element(*tag, tag->range.end <= window_size, decision_);
+            (has_directive(decision_) || read_meta_element(*tag, tag->range.end <= window_size, decision_));
+    if (server_code() != markup::ServerCode::percent) continue;
+    for (const markup::Label& label : directives_.add(*piece)) {
+      found = found || read_directive(label, directives_.text_of(label), decision_);
+      follow_evidence(decision_, options_);
+    }
   }
   if (!found && !ends_search) return;
   follow_evidence(decision_, options_);

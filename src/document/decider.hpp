@@ -7,6 +7,7 @@
 
 #include "charsift/sniff.hpp"
 #include "document/claims.hpp"
+#include "syntax/page_directive.hpp"
 #include "syntax/scanner.hpp"
 #include "syntax/tag_reader.hpp"
 
@@ -70,6 +71,7 @@ class Decider {
   bool seeks_meta_ = false;  // The encoding is tentative, and a real meta element would change it.
   markup::Scanner scanner_{markup::Dialect::html};
   markup::TagReader metas_ = markup::TagReader::for_stream("meta");
+  markup::DirectiveReader directives_;
   std::string code_;                     // The page's first server code in its place, with spaces for the rest.
   std::uint64_t scanned_ = 0;            // How far `scanner_` has read.
   std::uint64_t first_informative_ = 0;  // No byte before this tells anything about the encoding.

@@ -14,14 +14,15 @@
 #include "document/xml_patterns.hpp"
 #include "syntax/declarations.hpp"
 #include "syntax/outline.hpp"
+#include "syntax/page_directive.hpp"
 #include "syntax/prescan.hpp"
 #include "text/codec/bom.hpp"
 
 namespace charsift {
 
 std::string_view name(Source source) noexcept {
-  constexpr std::string_view names[] = {"bom",         "user", "header",   "meta",   "xml-declaration",
-                                        "css-charset", "link", "detected", "default"};
+  constexpr std::string_view names[] = {"bom",         "user", "header",   "meta",    "xml-declaration",
+                                        "css-charset", "link", "detected", "default", "directive"};
   return names[static_cast<std::size_t>(source)];
 }
 
@@ -203,6 +204,21 @@ bool read_meta_element(const markup::Tag& meta, bool allow_replacement, Decision
   return evidence && record(*evidence);
 }
 
+bool read_directive(const markup::Label& label, std::string_view written, Decision& decision) {
+  const auto encoding = label.names_source() ? markup::encoding_in_code(written) : std::nullopt;
+  if (!encoding || !extends_ascii(*encoding)) return false;
+  const bool is_final = label.kind == markup::Label::Kind::page_encoding;
+  if (is_final || !has_directive(decision)) {
+    decision.evidence.insert(decision.evidence.begin(),
+                             {Source::directive, std::string(written.substr(0, 64)), encoding, label.range.begin});
+  }
+  return is_final;
+}
+
+bool has_directive(const Decision& decision) {
+  return !decision.evidence.empty() && decision.evidence.front().source == Source::directive;
+}
+
 std::vector<Claim> claims_in_code(std::string_view code, markup::ServerCode language) {
   std::vector<Claim> claims;
   if (code.empty()) return claims;
@@ -211,7 +227,10 @@ std::vector<Claim> claims_in_code(std::string_view code, markup::ServerCode lang
     if (encoding && extends_ascii(*encoding)) claims.push_back({*encoding, claimant});
   };
   const markup::Outline outline = markup::outline_markup(code, {.server_code = language});
-  for (const markup::Label& label : outline.labels) add(label.range, Claimant::declaration);
+  for (const markup::Label& label : outline.labels) {
+    if (!label.names_source())
+      add(label.range, language == markup::ServerCode::php ? Claimant::declaration : Claimant::hint);
+  }
   for (const ByteRange label : outline.printed_labels) add(label, Claimant::hint);
   return claims;
 }

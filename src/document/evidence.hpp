@@ -5,7 +5,7 @@
 
 #include "charsift/sniff.hpp"
 #include "document/claims.hpp"
-#include "syntax/tag_reader.hpp"
+#include "syntax/declarations.hpp"
 
 // Gathering what a document and its surroundings declare. None of this looks at the text itself.
 namespace charsift::loading {
@@ -20,6 +20,12 @@ namespace charsift::loading {
 /// Adds what a real meta element declares, ahead of what the prescan saw. Returns whether that settles the encoding.
 /// https://html.spec.whatwg.org/#parsing-main-inhead
 bool read_meta_element(const markup::Tag& meta, bool allow_replacement, Decision& decision);
+
+/// Adds what a directive of JSP or ASP says of its own file, ahead of all else. Returns whether that settles the
+/// encoding.
+bool read_directive(const markup::Label& label, std::string_view written, Decision& decision);
+/// A meta element then speaks only of the server's output.
+[[nodiscard]] bool has_directive(const Decision& decision);
 
 /// What server code says of its output. That need not be the file's own encoding, so it only steers detection.
 [[nodiscard]] std::vector<Claim> claims_in_code(std::string_view code, markup::ServerCode language);

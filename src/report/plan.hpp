@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "jobs/migrate/migration.hpp"
+#include "report/json.hpp"
+#include "report/plan_summary.hpp"
 
 // A migration's plan, file by file.
 namespace charsift::report {
@@ -14,11 +16,12 @@ namespace charsift::report {
 
 /// A few lines. Notes start with `path:line:`, which editors can follow.
 [[nodiscard]] std::vector<std::string> plan_lines(const migration::FilePlan& plan);
-/// One line.
-[[nodiscard]] std::string plan_json(const migration::FilePlan& plan);
+/// The first of those lines, with the sample.
+[[nodiscard]] std::string plan_line(const migration::FilePlan& plan);
+[[nodiscard]] Json plan_object(const migration::FilePlan& plan);
 
-/// A whole page. `summary` is as `describe` gives it.
-[[nodiscard]] std::string plan_page(std::string_view root, std::string_view summary,
+/// A whole page. `counts` is as `describe` gives it.
+[[nodiscard]] std::string plan_page(std::string_view root, std::string_view counts, const PlanSummary& summary,
                                     std::span<const migration::FilePlan> plans);
 
 /// "3 converted, 1 edited, …", or with `planned` "3 to convert, …".

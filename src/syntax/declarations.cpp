@@ -69,7 +69,9 @@ const Attribute* pragma_content(const Tag& meta) {
 }
 
 std::string_view name(Label::Kind kind) noexcept {
-  constexpr std::string_view names[] = {"meta", "xml-declaration", "css-charset", "php-header", "php-default-charset"};
+  constexpr std::string_view names[] = {
+      "meta",       "xml-declaration",     "css-charset",  "request-charset",  "page-encoding",
+      "php-header", "php-default-charset", "code-charset", "page-content-type"};
   return names[static_cast<std::size_t>(kind)];
 }
 

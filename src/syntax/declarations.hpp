@@ -26,7 +26,17 @@ inline constexpr std::size_t prescan_limit = 1024;
 
 /// A place where a document names its own encoding.
 struct Label {
-  enum class Kind : std::uint8_t { meta, xml_declaration, css_charset, php_header, php_default_charset };
+  enum class Kind : std::uint8_t {
+    meta,
+    xml_declaration,
+    css_charset,
+    request_charset,  ///< What code takes the data of forms for.
+    page_encoding,    ///< JSP's `pageEncoding`, or classic ASP's `CodePage`: how the server reads this file.
+    php_header,
+    php_default_charset,
+    code_charset,       ///< What other code, or a directive, sends.
+    page_content_type,  ///< JSP's `contentType`, which also stands in for a missing `pageEncoding`.
+  };
 
   Kind kind;
   ByteRange range;
@@ -36,6 +46,12 @@ struct Label {
 
   /// Whether it goes out as an HTTP header, and so outranks the others.
   [[nodiscard]] bool is_header() const noexcept { return kind >= Kind::php_header; }
+  /// Whether a server reads it, and not a browser.
+  [[nodiscard]] bool is_in_code() const noexcept { return kind >= Kind::request_charset; }
+  /// Whether it tells the server how to read this very file.
+  [[nodiscard]] bool names_source() const noexcept {
+    return kind == Kind::page_encoding || kind == Kind::page_content_type;
+  }
 };
 
 /// As in reports: `php-header`.
@@ -46,6 +62,12 @@ struct Label {
 
 /// Whether a value holds a placeholder of one of the common template languages.
 [[nodiscard]] bool has_placeholder(std::string_view value) noexcept;
+
+/// Browsers do not reorder the text of a page that is labelled ISO-8859-8, since it is written from left to right.
+/// These are the rules that Chromium and WebKit, and else https://html.spec.whatwg.org/#bidi-rendering, apply to it.
+inline constexpr std::string_view visual_order_style =
+    "<style>html{-webkit-rtl-ordering:visual}@supports not (-webkit-rtl-ordering:visual)"
+    "{*{unicode-bidi:bidi-override}input,textarea{unicode-bidi:normal}}</style>";
 
 /// Finds where a page that lacks a meta element should get one.
 class MetaPlace {

@@ -8,15 +8,37 @@ namespace file_table {
 using enum FileFormat;
 using markup::ServerCode;
 
+constexpr FileType server_page(std::string_view extensions, Platform platform) {
+  return {extensions,         page_template, "", ServerCode::percent, /*is_program=*/true, /*is_approximate=*/false,
+          /*is_table=*/false, platform};
+}
+
 constexpr FileType rows[] = {
     {"html htm", html, "text/html"},
     {"shtml shtm", html, "text/html", ServerCode::ssi},
     {.extensions = "stm ssi", .format = html, .server_code = ServerCode::ssi, .is_approximate = true},
-    {.extensions = "phtml", .format = html, .server_code = ServerCode::php, .is_program = true},
-    {.extensions = "php php3 php4 php5 php7 php8 inc ctp", .server_code = ServerCode::php, .is_program = true},
-    {"asp aspx ascx jsp jspf erb rhtml ejs", page_template, "", ServerCode::percent, /*is_program=*/true},
-    {.extensions = "cfm", .format = page_template, .is_program = true},
-    {.extensions = "cgi asa asax cshtml phps", .is_program = true},
+    {.extensions = "phtml",
+     .format = html,
+     .server_code = ServerCode::php,
+     .is_program = true,
+     .platform = Platform::php},
+    {.extensions = "php php3 php4 php5 php7 php8 inc ctp",
+     .server_code = ServerCode::php,
+     .is_program = true,
+     .platform = Platform::php},
+    server_page("jsp jspf tag", Platform::jsp),
+    server_page("asp", Platform::asp),
+    server_page("aspx ascx master", Platform::dotnet),
+    server_page("erb rhtml ejs", Platform::none),
+    {.extensions = "jspx tagx", .format = xml, .is_program = true, .platform = Platform::jsp},
+    {.extensions = "cshtml vbhtml", .format = page_template, .is_program = true, .platform = Platform::dotnet},
+    {.extensions = "cfm cfc", .format = page_template, .is_program = true, .platform = Platform::other},
+    {.extensions = "asax ashx asmx", .format = program, .is_program = true, .platform = Platform::dotnet},
+    {.extensions = "cs vb", .format = program, .platform = Platform::dotnet},
+    {.extensions = "pl pm", .format = program, .platform = Platform::perl},
+    {.extensions = "py rb sh tcl lua", .format = program, .platform = Platform::other},
+    {.extensions = "java scala groovy c h cc cpp cxx hpp pas go kt", .format = program, .platform = Platform::compiled},
+    {.extensions = "cgi fcgi asa phps", .is_program = true},
     {"tpl tmpl tt tt2 twig mustache hbs handlebars j2 jinja jinja2 liquid vm ftl dwt lbi", page_template},
     {"xml xsl xslt", xml, "application/xml"},
     {"xhtml xht", xml, "application/xhtml+xml"},

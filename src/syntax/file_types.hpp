@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "syntax/platform.hpp"
 #include "syntax/server_code.hpp"
 
 // What a file's extension says of it, for every job. A new file type is a row in file_types.cpp.
@@ -11,6 +12,7 @@ namespace charsift {
 // clang-format off
 enum class FileFormat : std::uint8_t {
   unknown, html, page_template, xml, css, script, json, text, sql, log, apache_config, nginx_config, binary,
+  program,  ///< All of it is code.
 };
 // clang-format on
 
@@ -23,6 +25,7 @@ struct FileType {
   /// The format is only the usual or the nearest one, so the content decides which declarations count.
   bool is_approximate = false;
   bool is_table = false;  ///< Text in rows and columns, as CSV has it.
+  Platform platform = Platform::none;
 };
 
 /// By the last extension, in any case. If that is not known, every field has its default.

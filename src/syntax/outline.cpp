@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "base/ascii.hpp"
+#include "syntax/code_outline.hpp"
+#include "syntax/page_directive.hpp"
 
 namespace charsift::markup {
 namespace {
@@ -42,6 +44,19 @@ bool opens_page(std::string_view name) {
                    "noscript", "iframe", "center", "div", "table", "font", "img", "a", "p", "br");
 }
 
+// ASP is VBScript unless it says otherwise. Visual Basic shows by the way it ends a block.
+code::Syntax syntax_of(std::string_view text, Platform platform) {
+  if (platform == Platform::php) return code::Syntax::php;
+  if (platform == Platform::perl) return code::Syntax::perl;
+  const auto holds = [text](std::string_view word) { return text.find(word) != std::string_view::npos; };
+  const auto first = directive_in(trim_start(text));
+  const std::string_view language = first ? first->find("language").value_or("") : "";
+  const bool is_basic = !language.empty()
+                            ? starts_with_any_case(language, "vb")
+                            : platform == Platform::asp || holds("End Sub") || holds("End Class") || holds("End If");
+  return is_basic && platform != Platform::jsp ? code::Syntax::basic : code::Syntax::c_like;
+}
+
 class MarkupReader {
  public:
   MarkupReader(std::string_view text, const MarkupOptions& options, Outline& outline)
@@ -51,6 +66,8 @@ class MarkupReader {
 
  private:
   void add_piece(const Piece& piece);
+  void add_server_code();
+  void add_jsp_tags();
   void add_xml_declaration(std::string_view from);
   void add_tag(const Tag& tag);
   void add_page_structure(const Tag& tag);
@@ -63,9 +80,9 @@ class MarkupReader {
   const MarkupOptions& options_;
   bool is_xml_;
   Outline& outline_;
-  std::vector<ByteRange> styles_;
+  std::vector<ByteRange> styles_, server_scripts_;
   Part previous_ = Part::text;
-  bool has_body_ = false, in_xml_style_ = false;
+  bool has_body_ = false, in_xml_style_ = false, in_server_script_ = false;
 };
 
 void MarkupReader::read() {
@@ -85,6 +102,7 @@ void MarkupReader::read() {
     if (options_.observer) options_.observer(*piece, tags.latest(), outline_);
   }
   for (const ByteRange style : styles_) add_style_sheet(text_, style, outline_);
+  add_server_code();
 
   // Counters and banners were often pasted in above the page's own start. A script may also print a feed, which a
   // meta element would make ill-formed.
@@ -100,11 +118,11 @@ void MarkupReader::add_piece(const Piece& piece) {
   const Part part = piece.part;
   if (part == Part::server_code) {
     outline_.server_code.push_back(range);
-    if (options_.server_code == ServerCode::php) php::tokenize(slice(text_, range), outline_.php);
+
   } else if (part == Part::style || (in_xml_style_ && (part == Part::text || part == Part::cdata))) {
     add_range(styles_, range, previous_ == part);
   } else if (part == Part::script) {
-    add_range(outline_.scripts, range, previous_ == part);
+    add_range(in_server_script_ ? server_scripts_ : outline_.scripts, range, previous_ == part);
   }
   previous_ = part;
   if (!outline_.root.empty()) return;
@@ -130,6 +148,7 @@ void MarkupReader::add_tag(const Tag& tag) {
     return;
   }
   if (outline_.root.empty()) outline_.root = tag.name;
+  in_server_script_ = decodes_sources(options_.platform) && tag.find("runat") != nullptr;
   const auto names_encoding = [](const Attribute& one) {
     return one.name.size() >= 8 && is_any_of(one.name.substr(one.name.size() - 8), "encoding");
   };
@@ -153,7 +172,9 @@ void MarkupReader::add_page_structure(const Tag& tag) {
       const Attribute* attribute = tag.find(name);
       return attribute != nullptr ? std::optional(attribute->value_range()) : std::nullopt;
     };
-    outline_.forms.push_back({tag.range.begin, range_of("action"), range_of("accept-charset")});
+    const Attribute* method = tag.find("method");
+    outline_.forms.push_back({tag.range.begin, range_of("action"), range_of("accept-charset"),
+                              method != nullptr && is_any_of(method->value, "post")});
   }
 }
 
@@ -209,58 +230,40 @@ void MarkupReader::add_image_candidates(const Tag& tag, std::string_view list) {
   }
 }
 
-bool is_php_string(const php::Token& token) { return token.type == php::Token::Type::string; }
-
-// In `__DIR__ . '/head.php'` and the like, the last literal names the file.
-void add_php_include(std::string_view text, php::Tokens statement, Outline& outline) {
-  const php::Token* last = nullptr;
-  for (const php::Token& token : statement.first(std::min<std::size_t>(statement.size(), 40))) {
-    if (is_php_string(token)) last = &token;
-    if (!is_php_string(token) && token.text == ";") break;
-  }
-  if (last != nullptr) outline.links.push_back({range_in(text, last->text), Link::Syntax::file_path, Role::include});
-}
-
-void add_php_header(std::string_view text, std::size_t at, Outline& outline) {
-  const std::string_view function = outline.php[at].text;
-  const php::Tokens first = php::argument(outline.php, at, 0), second = php::argument(outline.php, at, 1);
-  if (first.empty() || !is_php_string(first[0])) return;
-  if (is_any_of(function, "header") && starts_with_any_case(trim_start(first[0].text), "content-type")) {
-    for (const php::Token& token : first) {
-      if (!is_php_string(token)) continue;
-      if (const auto label = charset_parameter(token.text))
-        outline.labels.push_back({Label::Kind::php_header, range_in(text, *label)});
-      if (trim_end(token.text, " \\\"'").ends_with('='))
-        outline.computed_headers.push_back(range_in(text, function).begin);
-    }
-  } else if (first[0].text == "default_charset" && !second.empty() && !second[0].text.empty()) {
-    if (second.size() == 1 && is_php_string(second[0])) {
-      outline.labels.push_back({Label::Kind::php_default_charset, range_in(text, second[0].text)});
-    } else {
-      outline.computed_headers.push_back(range_in(text, function).begin);
+void MarkupReader::add_server_code() {
+  const Platform platform = options_.server_code == ServerCode::php ? Platform::php : options_.platform;
+  const bool reads_code = platform == Platform::php || decodes_sources(platform);
+  const code::Syntax syntax = reads_code ? syntax_of(text_, platform) : code::Syntax::c_like;
+  for (const ByteRange range : outline_.server_code) {
+    const std::string_view block = slice(text_, range);
+    if (const auto directive = directive_in(block)) {
+      for (const Label& label : directive_labels(*directive, text_)) outline_.labels.push_back(label);
+    } else if (reads_code && !block.starts_with("<%--") && !block.starts_with("<!--")) {
+      code::tokenize(platform == Platform::php ? block : trim(block.substr(2), "=%>"), syntax, outline_.tokens);
     }
   }
+  if (!reads_code) return;
+  for (const ByteRange script : server_scripts_) code::tokenize(slice(text_, script), syntax, outline_.tokens);
+  if (platform == Platform::jsp) add_jsp_tags();
+  add_code_labels(text_, platform, outline_);
+  add_file_uses(text_, platform, syntax, outline_);
 }
 
-void add_printed_metas(std::string_view text, std::string_view string, Outline& outline) {
-  for (take_until(string, "<"); take_prefix(string, "<"); take_until(string, "<")) {
-    if (!starts_with_any_case(string, "meta")) continue;
-    if (const auto label = charset_parameter(trim_end(take_until(string, "<>"), "/")))
-      outline.printed_labels.push_back(range_in(text, *label));
-  }
-}
-
-// The labels and includes in `outline.php`.
-void add_php(std::string_view text, Outline& outline) {
-  const php::Tokens tokens = outline.php;
-  for (std::size_t at = 0; at < tokens.size(); ++at) {
-    const std::string_view word = tokens[at].text;
-    if (is_php_string(tokens[at])) {
-      add_printed_metas(text, word, outline);
-    } else if (is_any_of(word, "include", "include_once", "require", "require_once", "readfile", "virtual")) {
-      add_php_include(text, tokens.subspan(at), outline);
-    } else if (is_any_of(word, "header", "ini_set") && php::is_call(tokens, at)) {
-      add_php_header(text, at, outline);
+// The server heeds these also where a browser would see no tag, as in a script or a comment.
+void MarkupReader::add_jsp_tags() {
+  for (std::size_t at = text_.find('<'); at != std::string_view::npos; at = text_.find('<', at + 1)) {
+    std::string_view rest = text_.substr(at + 1);
+    const bool is_directive = take_prefix(rest, "jsp:directive.");
+    if (!is_directive && !rest.starts_with("jsp:include") && !rest.starts_with("c:import")) continue;
+    const auto code = std::ranges::upper_bound(outline_.server_code, at, {}, &ByteRange::end);
+    if (code != outline_.server_code.end() && code->begin <= at) continue;
+    const PageDirective tag = read_page_directive(rest);
+    for (const Label& label : directive_labels(tag, text_)) outline_.labels.push_back(label);
+    if (const auto file = tag.find("file")) {
+      outline_.links.push_back({range_in(text_, *file), Link::Syntax::file_path, Role::include});
+    } else if (auto page = tag.find(tag.name == "c:import" ? "url" : "page");
+               page && page->find("://") == std::string_view::npos) {
+      outline_.file_uses.push_back({at, name_pattern(take_until(*page, "?")), FileUse::Mode::served});
     }
   }
 }
@@ -270,7 +273,15 @@ void add_php(std::string_view text, Outline& outline) {
 Outline outline_markup(std::string_view text, const MarkupOptions& options) {
   Outline outline;
   MarkupReader(text, options, outline).read();
-  add_php(text, outline);
+  return outline;
+}
+
+Outline outline_program(std::string_view text, Platform platform) {
+  Outline outline;
+  const code::Syntax syntax = syntax_of(text, platform);
+  code::tokenize(text, syntax, outline.tokens);
+  add_code_labels(text, platform, outline);
+  add_file_uses(text, platform, syntax, outline);
   return outline;
 }
 

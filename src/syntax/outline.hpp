@@ -6,10 +6,12 @@
 #include <string_view>
 #include <vector>
 
+#include <string>
 #include "charsift/stage.hpp"
+#include "syntax/code_tokens.hpp"
 #include "syntax/css_scanner.hpp"
 #include "syntax/declarations.hpp"
-#include "syntax/php_tokens.hpp"
+#include "syntax/platform.hpp"
 
 // The one pass over a document that finds its declarations, links and server code. The text is in any encoding that
 // extends ASCII, and all views point into it.
@@ -42,13 +44,36 @@ struct Link {
 struct Form {
   std::uint64_t offset;
   std::optional<ByteRange> action, accept_charset;
+  bool is_posted = false;
+};
+
+/// A place where server code takes in another file.
+struct FileUse {
+  enum class Mode : std::uint8_t {
+    include,  ///< It is run, or printed as it is.
+    bytes,    ///< The code gets its bytes.
+    decoded,  ///< It is read in an encoding that the code or the system chooses.
+    served,   ///< The server is asked for it, as by `jsp:include`.
+  };
+
+  std::uint64_t offset;
+  std::string pattern;  ///< Its name, with `*` for each part that is computed.
+  Mode mode;
+};
+
+/// A header that code sends without a charset.
+struct MissingCharset {
+  std::uint64_t offset;
+  std::string_view addition;  ///< What to put there to make it UTF-8.
 };
 
 /// All in a document that bears on its encoding.
 struct Outline {
   std::vector<Label> labels;
-  std::vector<ByteRange> printed_labels;        ///< Of meta elements in strings, which server code may print.
-  std::vector<std::uint64_t> computed_headers;  ///< Where PHP sends a charset that is no literal.
+  std::vector<ByteRange> printed_labels;        ///< Of declarations in strings, which server code may print.
+  std::vector<std::uint64_t> computed_headers;  ///< Where code sends a charset that is no literal.
+  std::vector<MissingCharset> missing_charsets;
+  std::vector<FileUse> file_uses;
   std::vector<Link> links;
   std::vector<Form> forms;
 
@@ -63,7 +88,7 @@ struct Outline {
   std::vector<ByteRange> server_code, scripts;
   std::vector<ByteRange> inline_code;  ///< Attributes that hold a script, or a URL for one to use.
   std::vector<ByteRange> settings;     ///< Tags of XML that name an encoding, such as `xsl:output`.
-  std::vector<php::Token> php;
+  std::vector<code::Token> tokens;     ///< Of all server code.
   std::vector<CssOutline::CharsetRule> charset_rules;
   std::vector<std::string_view> selectors;  ///< As in `CssOutline`.
 };
@@ -73,12 +98,19 @@ struct MarkupOptions {
   ServerCode server_code = ServerCode::none;
   /// Whether marks that print nothing may stand before the XML declaration. Server code always may.
   bool is_template = false;
+  /// Without it, of the code in `<% … %>` only the directives are read.
+  Platform platform = Platform::none;
   /// Sees each piece, with the latest tag and the outline so far, for what only one job looks for.
   std::function<void(const Piece&, const Tag&, const Outline&)> observer;
 };
 
 [[nodiscard]] Outline outline_markup(std::string_view text, const MarkupOptions& options);
 [[nodiscard]] Outline outline_css(std::string_view text);
+/// For a file that is all code.
+[[nodiscard]] Outline outline_program(std::string_view text, Platform platform);
+
+/// A file's name in a template, with `*` for all from its first placeholder to its last.
+[[nodiscard]] std::string name_pattern(std::string_view name);
 
 /// Adds the files of `<!--#include virtual="…" -->`, and of the like in template languages: `{include file="…"}`,
 /// `{% extends '…' %}`.

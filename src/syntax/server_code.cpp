@@ -33,7 +33,9 @@ std::size_t CodeReader::take(std::string_view bytes) {
     recent_ = recent_ << 8 | static_cast<std::uint8_t>(c);
     if (language_ == ServerCode::php) {
       step_php(c);
-    } else if (saw(language_ == ServerCode::percent ? "%>" : "-->")) {
+    } else if (language_ == ServerCode::percent && ++matched_ == 4 && saw("<%--")) {
+      enter(State::block_comment);
+    } else if (saw(language_ == ServerCode::ssi ? "-->" : state_ == State::block_comment ? "--%>" : "%>")) {
       enter(State::done);
     }
   }

@@ -25,7 +25,7 @@ struct CodeStart {
 [[nodiscard]] CodeStart find_code_start(ServerCode language, std::string_view bytes, bool last);
 
 /// Follows one block of code, from its opening `<`, to its end. As in PHP itself, `?>` ends a line comment but not a
-/// string, here-document or block comment.
+/// string, here-document or block comment. Only `--%>` ends `<%--`.
 class CodeReader {
  public:
   explicit CodeReader(ServerCode language) noexcept : language_(language) {}
@@ -57,7 +57,7 @@ class CodeReader {
   std::uint32_t recent_ = 0;  // The last bytes read in this state, the latest lowest.
   char quote_ = 0;
   std::string label_;        // Of a here-document.
-  std::size_t matched_ = 0;  // How much of `label_` this line starts with.
+  std::size_t matched_ = 0;  // How much of `label_` this line starts with; in `<% … %>`, the bytes read.
 };
 
 }  // namespace charsift::markup

@@ -33,6 +33,19 @@ DOCUMENTS = [
         "real_meta.php", f"<?php $a = '<meta charset=big5>' ?><meta charset=sjis>{JAPANESE}", "cp932", "Shift_JIS"
     ),
     Document("string.asp", f'<% a = "<b><meta charset=koi8-r>" %>\n{RUSSIAN}', "cp1251", "windows-1251"),
+    Document(
+        "page.jsp",
+        '<%@ page contentType="text/html; charset=UTF-8" %><%@ page pageEncoding="KOI8-R" %><meta charset=utf-8>чай',
+        "koi8-r",
+        "KOI8-R",
+    ),
+    Document(
+        "typed.jsp",
+        f'<%--{" " * 2000}--%><%@ page contentType="text/html;charset=Cp1251" %>чай',
+        "cp1251",
+        "windows-1251",
+    ),
+    Document("page.asp", "<%@ Language=VBScript CodePage=28597 %>ναι", "iso8859-7", "ISO-8859-7"),
     Document("old_mac.txt", "\r".join([RUSSIAN] * 4), "cp866", "IBM866"),
     Document("late.html", f"<html><!--{' ' * 2000}--><meta charset=iso-8859-7>{GREEK}", "iso8859-7", "ISO-8859-7"),
     Document("undeclared.html", f"<!doctype html><title>{JAPANESE}</title>", "euc-jp", "EUC-JP"),

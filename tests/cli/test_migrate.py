@@ -67,7 +67,7 @@ def test_the_plan_changes_nothing_and_gives_its_reasons(site, tmp_path):
         assert witness in fragment["evidence"]
     assert plan["ru/koi.php"]["edits"][0] == {"line": 1, "kind": "php-header", "old": "koi8-r", "new": "UTF-8"}
     assert plan["for\ufffdt.gif"]["path_hex"] == b"for\xeat.gif".hex()
-    text = site.migrate().stdout.decode()
+    text = site.migrate("--verbose").stdout.decode()
     assert "ru/yes.inc: convert (windows-1251)\n" in text and "for\\xEAt.gif: skip (binary)" in text
 
 
@@ -75,7 +75,7 @@ def test_the_report_shows_the_plan_as_text(site, browser, tmp_path):
     site.write({"<b>.html": before(f"<meta charset=koi8-r><p>{RUSSIAN}", "koi8-r"), "mixed.txt": MIXED})
     (tmp_path / "plan.html").write_bytes(site.migrate("--format", "html", exit=1).stdout)
     browser.get((tmp_path / "plan.html").as_uri())
-    rows = browser.execute_script("return [...document.querySelector('tbody').rows].map(row => row.innerText)")
+    rows = browser.execute_script("return [...document.querySelectorAll('tbody tr')].map(row => row.textContent)")
     assert all(part in rows[0] for part in ("<b>.html", "convert", "KOI8-R", RUSSIAN, "koi8-r UTF-8"))
     assert "doubtful" in rows[1] and "mixes UTF-8" in rows[1]
 
@@ -179,12 +179,12 @@ def test_a_fragment_takes_evidence_from_its_surroundings(site):
         ),
         ("hz.html", b"<meta charset=hz-gb-2312>~{<:Ky2;S{#,NpJ)l6HK!#~}", "only `charsift convert`"),
         ("data.php", f"<?php // {RUSSIAN * 9}\n$key = 'ж\2я';".encode("cp1251"), "binary data in line 2"),
-        ("a.jsp", f'<%@ page pageEncoding="cp1251" %>{RUSSIAN}'.encode("cp1251"), "line 1, this names cp1251"),
         ("a.html.gz", gzip.compress(RUSSIAN.encode("cp1251")), "compressed"),
         ("old-mac.txt", b"\r\r" + MIXED, "line 3"),
         ("word.html", f"<meta charset=cp1251>{RUSSIAN} ".encode("cp1251") + "Да".encode(), "mixes UTF-8"),
         ("table.php", f"<?php // {RUSSIAN}\n".encode("cp1251") + "$a = ['а', 'б', 'в'];".encode(), "(line 2)"),
         ("mail", f"From: a\r\nContent-Type: text/plain; charset=koi8-r\r\n\r\n{RUSSIAN}".encode("koi8-r"), "line 2"),
+        ("mac", f"From: a\rContent-Type: text/plain; charset=koi8-r\r\r{RUSSIAN}".encode("koi8-r"), "line 2"),
         ("dump.sql", f"INSERT INTO t VALUES ('{RUSSIAN}');".encode("cp1251"), "of a kind"),
         ("cache.txt", f'a:1:{{i:0;s:{len(RUSSIAN)}:"{RUSSIAN}";}}'.encode("cp1251"), "serialized"),
         ("a.php", '<?php\necho "ようこそ、これは表\\示のテストです。";'.encode("cp932"), "line 2, the backslash"),
@@ -343,7 +343,7 @@ def test_what_needs_its_author_is_reported_by_line(site):
     site.write({"a.php": "\r\n".join(code for code, _ in lines).encode("cp1251")})
     notes = {(note["line"], note["rule"]) for note in site.plan()["a.php"]["notes"]}
     assert notes == {(number, rule) for number, (_, rule) in enumerate(lines, 1) if rule}
-    assert "a.php:2: strlen() works on bytes" in site.migrate("--apply").stdout.decode()
+    assert "a.php:2: strlen() works on bytes" in site.migrate("--apply", "--verbose").stdout.decode()
 
 
 @pytest.mark.parametrize(
@@ -351,7 +351,7 @@ def test_what_needs_its_author_is_reported_by_line(site):
     [
         ("a.js", "script.charset = 'koi8-r'", "charset-in-code"),
         ("a.xsl", "<xsl:stylesheet><xsl:output encoding='koi8-r'/></xsl:stylesheet>", "charset-in-code"),
-        ("web.config", "<?xml version='1.0'?><a><globalization fileEncoding='koi8-r'/></a>", "charset-in-code"),
+        ("app.config", "<?xml version='1.0'?><a><globalization fileEncoding='koi8-r'/></a>", "charset-in-code"),
         ("a.xml", f'<a>s:{len(RUSSIAN)}:"{RUSSIAN}";</a>', "php-serialized"),
         ("a.tpl", "<a href='?q=&eacute;'>", "query-in-code"),
     ],
@@ -361,9 +361,12 @@ def test_other_kinds_of_file_are_reported_too(site, path, text, rule):
     assert [note["rule"] for note in site.plan()[path]["notes"]] == [rule]
 
 
-def test_settings_that_recode_are_reported(site):
-    site.write({".htaccess": b"AddDefaultCharset koi8-r\nCharsetSourceEnc koi8-r\nphp_value mbstring.http_output SJIS"})
-    assert [note["line"] for note in site.plan()[".htaccess"]["notes"]] == [2, 3]
+def test_other_settings_that_recode_are_reported(site):
+    site.write(
+        {".htaccess": b"AddDefaultCharset koi8-r\rCharsetRecodeTable koi8-r\rphp_value mbstring.http_output SJIS"}
+    )
+    row = site.plan()[".htaccess"]
+    assert ([edit["line"] for edit in row["edits"]], [note["line"] for note in row["notes"]]) == ([1, 3], [2])
 
 
 def test_a_script_whose_hash_is_checked_stays(site):

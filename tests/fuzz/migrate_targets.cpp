@@ -56,7 +56,7 @@ void journal(FuzzInput input) {
 
 void server_configuration(FuzzInput input) {
   const std::string_view text = input.document();
-  for (const Kind kind : {Kind::apache, Kind::nginx, Kind::php_ini}) {
+  for (const Kind kind : {Kind::apache, Kind::nginx, Kind::php_ini, Kind::java_config, Kind::iis_config}) {
     std::uint64_t end = 0;
     for (const Directive& directive : read_directives(text, kind)) {
       if (directive.label.size() == 0) continue;
@@ -64,17 +64,22 @@ void server_configuration(FuzzInput input) {
       require(directive.line.substr(directive.label_in_line, directive.label.size()) == slice(text, directive.label));
       end = directive.label.end;
     }
-    for (const Finding& note : find_hazards(text, kind, {}, Encoding::utf_8)) require(note.range.begin <= text.size());
+    for (const Finding& note : find_hazards({}, text, kind, Platform::none, {}, Encoding::utf_8))
+      require(note.range.begin <= text.size());
   }
 }
 
 void site_source(FuzzInput input) {
-  const Kind kind = input.flag() ? Kind::php : input.up_to(Kind::text);
+  const Kind kind = input.flag() ? Kind::php : input.up_to(Kind::code);
+  const Platform platform = input.up_to(Platform::compiled);
   const Encoding encoding = input.flag() ? Encoding::shift_jis : Encoding::windows_1252;
   // A file is outlined once as it is, and once decoded.
   const std::string decoded = decode(input.document(), Encoding::utf_8).text;
   for (const std::string_view text : {input.document(), std::string_view(decoded)}) {
-    const Outline outline = outline_of(text, kind);
+    const Outline outline = outline_of(text, kind, platform);
+    for (const Setting& setting : gather_facts(text, "a", kind, platform, outline).settings)
+      require(lies_in(text, setting.value));
+    for (const auto& missing : outline.missing_charsets) require(missing.offset <= text.size());
     for (const Label& label : outline.labels) require(lies_in(text, label.range));
     require(outline.meta_place.value_or(0) <= text.size());
     for (const Link& link : outline.links) {
@@ -86,7 +91,8 @@ void site_source(FuzzInput input) {
       }
     }
     if (!is_valid_utf8(text)) continue;
-    for (const Finding& note : find_hazards(text, kind, outline, encoding)) require(note.range.begin <= text.size());
+    for (const Finding& note : find_hazards({}, text, kind, platform, outline, encoding))
+      require(note.range.begin <= text.size());
   }
 }
 
@@ -117,6 +123,11 @@ std::vector<FuzzTarget> migrate_targets() {
         "<?xml version='1.0' encoding='l1'?><html><meta http-equiv=refresh content='0;url=?é'><meta charset=gbk>"
         "<img srcset='a?é 1x,b' style='a:url(?é)' onclick='b=\"?q=é\"'><form action=a accept-charset=l1>"
         "<!--#include virtual='a' --><%@ page pageEncoding='gbk' %>{% extends 'a' %}<script charset=l1 src=a></script>",
+        "use A::B; $f = \"<$d/a\" . 'b'; open F, $f or die; s{a}{b}; /'/; &a'b(q(c)); print header, <<A, <<'B';\n"
+        "Content-type: text/html\nA\n<meta charset=gbk>\nB\n=a\n=cut\n__END__\n",
+        "<%@ Language=VB CodePage=1251 %><%-- %> --%><% Response.Charset = \"a\"\"b\" _\n' c\nnew FileReader(@\"a\" + "
+        "b) %>"
+        "<jsp:include page='${a}.jsp'/><script runat=server>/* */ a.setContentType('b;charset=c')</script>",
         "@charset 'l1'; @import 'a?é'; b { c: url( d?é ) }"}}};
 }
 

@@ -88,7 +88,7 @@ def test_migrate_and_check_name_the_same_encoding(run, program, tmp_path, docume
 
 @by_name
 def test_a_crawl_has_the_same_text(run, tmp_path, document):
-    if document.name.endswith((".php", ".asp")) or "<?php" in document.text:
+    if document.name.endswith((".php", ".asp", ".jsp")) or "<?php" in document.text:
         return  # A server never sends its code.
     media_type = {"html": "text/html", "xml": "text/xml", "css": "text/css"}.get(document.name.split(".")[1])
     response = archives.http(document.data, content_type=document.content_type or media_type or "text/plain")

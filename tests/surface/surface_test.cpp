@@ -241,7 +241,7 @@ TEST(PublicSurface, KeepsEveryEnumeratorAndItsValue) {
   ENUMERATORS(OnUnmappable, fail, html)
   ENUMERATORS(WebStatus, standard, subset, replaced, forbidden, unsupported)
   ENUMERATORS(DocumentType, html, xml, css, script, json, text)
-  ENUMERATORS(Source, bom, user, header, meta, xml_declaration, css_charset, link, detected, fallback)
+  ENUMERATORS(Source, bom, user, header, meta, xml_declaration, css_charset, link, detected, fallback, directive)
   ENUMERATORS(Syntax, automatic, text, json, csv, html, xml)
   ENUMERATORS(Trust, declared, bytes)
   ENUMERATORS(Context, text, attribute, unquoted, xml, xml_attribute, xhtml)

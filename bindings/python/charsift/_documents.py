@@ -46,7 +46,7 @@ class Decision:
     encoding: str
     """Its name on the web, such as "Shift_JIS"."""
     source: str
-    """One of bom, user, header, meta, xml-declaration, css-charset, link, detected and default."""
+    """One of bom, user, header, directive, meta, xml-declaration, css-charset, link, detected and default."""
 
     def __init__(self, found: _native.Decision, options: _native.Options | None = None) -> None:
         self._newline = options.get("ebcdic_newline") if options else None

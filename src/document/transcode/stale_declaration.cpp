@@ -4,12 +4,15 @@
 
 #include <optional>
 
+#include <algorithm>
 #include "base/ascii.hpp"
 #include "base/families.hpp"
 #include "base/position.hpp"
 #include "charsift/decoder.hpp"
 #include "document/evidence.hpp"
+#include "syntax/file_types.hpp"
 #include "syntax/outline.hpp"
+#include "syntax/page_directive.hpp"
 
 namespace charsift::transcoding {
 namespace {
@@ -35,7 +38,7 @@ std::optional<std::string> label_in_output(std::string_view head, DocumentType t
 }
 
 bool fits_output(std::string_view label, Encoding target, bool is_all_ascii) {
-  if (encoding_for_label(label) == read_as(target)) return true;
+  if (markup::encoding_in_code(label) == read_as(target)) return true;
   const auto named = encoding_for_name(label);
   if (!named) return false;
   if (is_wide(target)) return is_wide(*named) && is_utf16(*named) == is_utf16(target);
@@ -47,13 +50,18 @@ std::string code_warning(std::string_view head, const TranscodeOptions& options,
   const markup::ServerCode code = loading::server_code_in(head.substr(0, markup::prescan_limit), options.source);
   if (!extends_ascii(options.to)) return {};
   markup::Outline outline = markup::outline_markup(head, {.server_code = code});
+  const bool is_marked =
+      options.bom == WriteBom::add || std::ranges::any_of(outline.labels, &markup::Label::names_source);
+  if (decodes_sources(file_type_of(options.source.file_name).platform) && !is_marked && !is_all_ascii)
+    return "nothing in the page tells its server how to read it now; `charsift migrate` sees to that";
   for (const markup::Label& label : outline.labels) {
     if (label.is_computed) return fmt::format("the page computes its charset; see that it is {}", name(options.to));
-    if (label.is_header()) outline.printed_labels.push_back(label.range);
+    if (label.is_in_code()) outline.printed_labels.push_back(label.range);
   }
   for (const ByteRange range : outline.printed_labels) {
     const std::string_view label = markup::slice(head, range);
-    if (encoding_for_label(label) && !fits_output(label, options.to, is_all_ascii))
+    const auto named = markup::encoding_in_code(label);
+    if (named && !fits_output(name(*named), options.to, is_all_ascii))
       return fmt::format("the code in line {} still sends {}; change that by hand", line_at(head, range.begin), label);
   }
   return {};

@@ -88,7 +88,7 @@ class Transcoder::Pipeline {
 
   void start_output() {
     const Decision& decision = report_.decision;
-    if (options_.declare) declarer_.emplace(decision.type, loader_.decider().server_code(), options_.to);
+    if (options_.declare) declarer_.emplace(decision, loader_.decider().server_code(), options_.to);
     if (options_.to != Encoding::utf_8) {
       const bool guessed =
           !loading::stated_type(options_.source) && !loading::type_for_file_name(options_.source.file_name);

@@ -57,7 +57,7 @@ MarkedFile::MarkedFile(os::File& file, const SniffOptions& options) : file_(file
   if (const auto marked = codec::sniff_bom(head_, true)) {
     decision_.encoding = *marked;
     decision_.source = Source::bom;
-  } else if (decision_.ascii && decision_.source > Source::link) {
+  } else if (decision_.ascii && (decision_.source == Source::detected || decision_.source == Source::fallback)) {
     decision_.encoding = Encoding::utf_8;
   }
 }
@@ -173,7 +173,8 @@ MarkChanges MarkedFile::strip(StripOptions options, const Sink& sink) {
     return true;
   };
   // Behind a start that is all ASCII, the file may turn out to be in any encoding.
-  const bool presumed = decision_.ascii && decision_.source > Source::link;
+  const bool presumed =
+      decision_.ascii && (decision_.source == Source::detected || decision_.source == Source::fallback);
   changes.malformed_at = scan(presumed && (options.inner || options.misread), removes, sink);
   return changes;
 }

@@ -7,6 +7,7 @@
 #include "base/families.hpp"
 #include "base/simd/scan.hpp"
 #include "jobs/check/locator.hpp"
+#include "jobs/check/remedy.hpp"
 #include "jobs/check/rule.hpp"
 
 namespace charsift {
@@ -36,6 +37,18 @@ bool can_write(const Page& page, const checking::Fault& fault, ByteRange range) 
          simd::ascii_prefix(*fault.safe_fix) == fault.safe_fix->size();
 }
 
+// Whether the fault lies in a declaration, or in the lack of one.
+bool concerns_declaration(const Page& page, const checking::Fault& fault) {
+  const char* where = fault.where.data();
+  if (where == nullptr || where == page.outline.head_tag.data() ||
+      (fault.where.empty() && where == page.start().data()))
+    return true;
+  return std::ranges::any_of(page.declarations, [where](const checking::Declaration& declaration) {
+    return !declaration.whole.empty() && where >= declaration.whole.data() &&
+           where < declaration.whole.data() + declaration.whole.size();
+  });
+}
+
 }  // namespace
 
 std::string_view name(Severity severity) noexcept {
@@ -63,7 +76,10 @@ Checked check(std::string_view bytes, const CheckOptions& options) {
   Checked checked;
   if (faults.empty()) return checked;
   checking::Locator locator(page);
+  // While the page is misread, advice that takes its label for true would make the damage permanent.
+  const std::string remedy = checking::declaration_remedy(page);
   for (auto& [rule, fault] : faults) {
+    if (!remedy.empty() && concerns_declaration(page, fault)) fault.advice = remedy;
     Finding& finding = checked.findings.emplace_back(Finding{.rule = rule->name,
                                                              .severity = rule->severity,
                                                              .message = std::move(fault.message),

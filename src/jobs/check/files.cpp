@@ -28,7 +28,7 @@ std::optional<std::string> read_unless_binary(os::File& file, const SniffOptions
   return bytes;
 }
 
-std::optional<std::string> read_linked_file(const std::string& page_path, std::string_view href) {
+std::optional<std::string> find_linked_file(const std::string& page_path, std::string_view href) {
   href = trim(href);
   const std::string_view address = take_until(href, "?#");
   if (address.starts_with("//") || address.find(':') != std::string_view::npos) return std::nullopt;
@@ -36,13 +36,17 @@ std::optional<std::string> read_linked_file(const std::string& page_path, std::s
   for (std::string folder = os::absolute_path(page_path); folder.find('/') != std::string::npos;) {
     folder.resize(folder.rfind('/'));
     const std::string path = (folder + '/').append(relative);
-    if (os::is_readable_file(path)) {
-      os::File file = os::File::open(path);
-      return read_unless_binary(file, {.type = DocumentType::css});
-    }
+    if (os::is_readable_file(path)) return path;
     if (!address.starts_with('/')) break;
   }
   return std::nullopt;
+}
+
+std::optional<std::string> read_linked_file(const std::string& page_path, std::string_view href) {
+  const auto path = find_linked_file(page_path, href);
+  if (!path) return std::nullopt;
+  os::File file = os::File::open(*path);
+  return read_unless_binary(file, {.type = DocumentType::css});
 }
 
 }  // namespace charsift::checking

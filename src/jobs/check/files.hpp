@@ -17,4 +17,7 @@ namespace charsift::checking {
 /// is tried in each folder above the page, since the site's root is not known.
 [[nodiscard]] std::optional<std::string> read_linked_file(const std::string& page_path, std::string_view href);
 
+/// The path of that file.
+[[nodiscard]] std::optional<std::string> find_linked_file(const std::string& page_path, std::string_view href);
+
 }  // namespace charsift::checking

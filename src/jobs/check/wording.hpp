@@ -9,11 +9,10 @@
 #include "base/quote.hpp"
 #include "base/utf8.hpp"
 #include "jobs/check/page.hpp"
+#include "jobs/check/remedy.hpp"
 
 // Phrases that several rules use.
 namespace charsift::checking {
-
-inline constexpr std::string_view convert_advice = "convert the file: charsift convert --declare --in-place";
 
 /// Text from the page in quotes, cut if it is long.
 inline std::string in_quotes(std::string_view text) {

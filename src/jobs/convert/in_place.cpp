@@ -1,11 +1,14 @@
 #include "jobs/convert/in_place.hpp"
 
+#include <fmt/format.h>
 #include "base/drain.hpp"
 #include "base/families.hpp"
 #include "base/simd/scan.hpp"
 #include "charsift/decoder.hpp"
 #include "charsift/transcode.hpp"
+#include "document/passage_check.hpp"
 #include "document/stream_loader.hpp"
+#include "document/warnings.hpp"
 
 namespace charsift::transcoding {
 namespace {
@@ -85,6 +88,42 @@ std::optional<Hazard> assess(os::File& file, const SniffOptions& options, Encodi
   return std::nullopt;
 }
 
+std::string settled_by(Encoding one, std::optional<Encoding> other) {
+  return fmt::format("look at it with `charsift decode`, then say --from {}{}", name(one),
+                     other ? fmt::format(" or --from {}", name(*other)) : "");
+}
+
+std::string judge(os::File& file, const Decision& decision) {
+  const Encoding encoding = decision.encoding;
+  loading::PassageCheck passages(encoding);
+  for (std::string_view chunk = file.read(); passages.feed(chunk, chunk.empty()) && !chunk.empty();)
+    chunk = file.read();
+  const auto& objection = passages.objection();
+  const std::string_view repair = "`charsift fix` repairs that";
+  if (objection && objection->is_mixture)
+    return fmt::format("it mixes UTF-8 with another encoding near offset {}; {}, or --from names one for all of it",
+                       objection->offset, repair);
+  if (loading::has_warning(decision, loading::warning::mixed_encodings))
+    return fmt::format("it mixes UTF-8 with {}; {}, or --from names one for all of it", name(encoding), repair);
+
+  const auto other = decision.alternatives.empty() ? std::nullopt : std::optional(decision.alternatives[0].encoding);
+  if (decision.contradicted && decision.source != Source::detected && other) {
+    return fmt::format("it would be read as {} ({}), but its bytes look like {}; {}", name(encoding),
+                       name(decision.source), name(*other), settled_by(*other, encoding));
+  }
+  if (objection) {
+    return fmt::format("it starts as {}, but from offset {} its bytes look like {}; {}", name(encoding),
+                       objection->offset, name(objection->encoding), settled_by(objection->encoding, encoding));
+  }
+  if (loading::has_warning(decision, loading::warning::no_encoding_fits))
+    return "no known encoding fits its bytes; name the right one with --from";
+  // What lies beyond the decision's reach can settle a guess.
+  const bool is_guess = decision.source == Source::detected && decision.confidence < loading::PassageCheck::sure;
+  if (is_guess && !passages.confirms())
+    return fmt::format("{} is only a guess; {}", name(encoding), settled_by(encoding, other));
+  return {};
+}
+
 }  // namespace
 
 Decision sniff_file(os::File& file, const SniffOptions& options) {
@@ -97,6 +136,19 @@ std::optional<Hazard> find_hazard(os::File& file, const SniffOptions& options, E
   auto hazard = assess(file, options, target);
   file.rewind();
   return hazard;
+}
+
+std::string find_doubt(os::File& file, const SniffOptions& options, const TranscodeOptions& writing) {
+  if (options.from) return {};
+  const Decision decision = sniff_file(file, options);
+  file.rewind();
+  // Bytes that are written back as they were lose nothing.
+  const bool stays =
+      decision.encoding == read_as(writing.to) && decision.encoding != Encoding::utf_8 && !writing.declare;
+  if (decision.ascii || stays) return {};
+  std::string doubt = judge(file, decision);
+  file.rewind();
+  return doubt;
 }
 
 }  // namespace charsift::transcoding

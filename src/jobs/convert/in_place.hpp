@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "charsift/sniff.hpp"
+#include "charsift/transcode.hpp"
 #include "os/file.hpp"
 
 namespace charsift::transcoding {
@@ -19,5 +19,9 @@ struct Hazard {
 /// Why converting `file` to `target` would probably destroy it: it is binary, or has been converted before.
 /// Leaves the file at its start.
 [[nodiscard]] std::optional<Hazard> find_hazard(os::File& file, const SniffOptions& options, Encoding target);
+
+/// Why `file`, judged as a whole, may not be in the encoding that it would be read in, and what settles that; empty if
+/// there is no doubt. Leaves the file at its start.
+[[nodiscard]] std::string find_doubt(os::File& file, const SniffOptions& options, const TranscodeOptions& writing);
 
 }  // namespace charsift::transcoding

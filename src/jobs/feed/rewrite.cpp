@@ -68,7 +68,8 @@ class Rewriter {
     structure_.emplace(!declaration.empty());
     characters.check(declaration, "in the XML declaration");
     output_.drop({begin, text.data()});
-    transcoding::Declarer declarer(DocumentType::xml, markup::ServerCode::none, mapper_.repertoire().encoding());
+    transcoding::Declarer declarer({.type = DocumentType::xml}, markup::ServerCode::none,
+                                   mapper_.repertoire().encoding());
     const std::string_view updated = declarer.rewrite(declaration, true);
     output_.write_markup(updated);
     if (!declaration.empty() && !is_xml_declaration(updated)) {

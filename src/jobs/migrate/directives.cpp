@@ -24,7 +24,7 @@ Words words_of(std::string_view line) {
   Words words;
   while (!(line = trim_start(line)).empty()) {
     std::string_view word = take_word(line, ascii_whitespace);
-    const bool continues = word.ends_with('\\') && (line.starts_with('\n') || line.starts_with("\r\n"));
+    const bool continues = word.ends_with('\\') && (line.starts_with('\n') || line.starts_with('\r'));
     if (continues) word.remove_suffix(1);
     if (!continues || !word.empty()) words.push_back(word);
   }
@@ -33,9 +33,9 @@ Words words_of(std::string_view line) {
 
 // A backslash at the end of a line continues it.
 std::string_view take_line(std::string_view& rest) {
-  std::size_t end = rest.find('\n');
-  while (end != std::string_view::npos && trim_end(rest.substr(0, end), "\r").ends_with('\\'))
-    end = rest.find('\n', end + 1);
+  std::size_t end = rest.find_first_of("\r\n");
+  while (end != std::string_view::npos && end > 0 && rest[end - 1] == '\\')
+    end = rest.find_first_of("\r\n", end + (rest.substr(end).starts_with("\r\n") ? 2 : 1));
   const std::string_view line = rest.substr(0, end);
   rest.remove_prefix(std::min(line.size() + 1, rest.size()));
   return trim(line);
@@ -63,6 +63,8 @@ class Reader {
   void open_apache_section(std::string_view line);
   void add_apache(std::string_view line, const Words& words);
   void open_nginx_block(const Words& words);
+  void add_nginx(std::string_view line, const Words& words);
+  void add_php_setting(std::string_view line, std::string_view name, std::string_view value);
   void set_root(std::string_view folder);
   void add(Directive::Type type, std::string_view line, std::optional<std::string_view> label,
            const Words& extensions = {});
@@ -123,8 +125,14 @@ void Reader::add_apache(std::string_view line, const Words& words) {
     add(Directive::Type::add_charset, line, words[1], after_first);
   } else if (is_among(name, "RemoveCharset")) {
     add(Directive::Type::add_charset, line, std::nullopt, Words(words.begin() + 1, words.end()));
-  } else if (is_among(name, "php_value php_admin_value") && words[1] == "default_charset" && words.size() > 2) {
-    add(Directive::Type::php, line, is_among(words[2], "none") ? std::nullopt : std::optional(words[2]));
+  } else if (is_among(name, "php_value php_admin_value") && words.size() > 2) {
+    add_php_setting(line, words[1], words[2]);
+  } else if (is_among(name, "CharsetSourceEnc CharsetDefault")) {
+    add(is_among(name, "CharsetDefault") ? Directive::Type::apache_output : Directive::Type::apache_source, line,
+        words[1]);
+  } else if (is_among(name, "AddHandler AddType SetHandler ForceType") &&
+             lowercase(words[1]).find("php") != std::string::npos) {
+    add(Directive::Type::php_handler, line, std::nullopt, after_first);
   } else if (const auto label = is_among(name, "AddType ForceType") ? charset_parameter(words[1]) : std::nullopt) {
     add(is_among(name, "AddType") ? Directive::Type::add_type : Directive::Type::forced_type, line, label, after_first);
   } else if (is_among(name, "Header")) {
@@ -140,7 +148,7 @@ std::vector<Directive> Reader::read_nginx() {
   Words words;
   for (std::string_view rest = text_; !(rest = trim_start(rest)).empty();) {
     if (take_prefix(rest, "#")) {
-      take_until(rest, "\n");
+      take_until(rest, "\r\n");
     } else if (take_prefix(rest, "{")) {
       open_nginx_block(std::exchange(words, {}));
     } else if (take_prefix(rest, "}")) {
@@ -149,17 +157,43 @@ std::vector<Directive> Reader::read_nginx() {
     } else if (!take_prefix(rest, ";")) {
       words.push_back(take_word(rest, " \t\r\n\f;{}"));
     } else {
-      if (words.size() == 2 && words[0] == "root") set_root(words[1]);
-      // With `source_charset` nginx recodes, and the files are in that one: both must become UTF-8.
-      if (words.size() == 2 && (words[0] == "charset" || words[0] == "source_charset")) {
-        const std::string_view line(words[0].data(), rest.data());
-        add(words[0] == "charset" ? Directive::Type::nginx : Directive::Type::nginx_source, line,
-            words[1] == "off" ? std::nullopt : std::optional(words[1]));
-      }
+      if (words.size() > 1) add_nginx({words[0].data(), rest.data()}, words);
       words.clear();
     }
   }
   return std::move(found_);
+}
+
+void Reader::add_nginx(std::string_view line, const Words& words) {
+  const std::string_view name = words[0];
+  std::string_view value = words.back();
+  if (name == "root") {
+    set_root(value);
+  } else if (name == "charset" || name == "source_charset") {
+    // With `source_charset` nginx recodes, and the files are in that one: both must become UTF-8.
+    add(name == "charset" ? Directive::Type::nginx : Directive::Type::nginx_source, line,
+        value == "off" ? std::nullopt : std::optional(value));
+  } else if (name == "charset_types") {
+    add(Directive::Type::nginx_types, line, std::nullopt, Words(words.begin() + 1, words.end()));
+  } else if (name == "fastcgi_param" && is_among(words[1], "PHP_VALUE PHP_ADMIN_VALUE")) {
+    const std::string_view setting = trim(take_until(value, "="));
+    if (take_prefix(value, "=")) add_php_setting(line, setting, take_until(value = trim_start(value), " \t\r\n\\"));
+  } else if (const auto label = is_among(name, "default_type add_header") ? charset_parameter(value) : std::nullopt) {
+    add(Directive::Type::web_setting, line, label);
+    found_.back().is_conditional = true;
+  }
+}
+
+// With mbstring's and iconv's settings PHP recodes what comes in and what goes out.
+void Reader::add_php_setting(std::string_view line, std::string_view name, std::string_view value) {
+  if (name == "default_charset")
+    return add(Directive::Type::php, line, is_among(value, "none") ? std::nullopt : std::optional(value));
+  name = name.substr(name.find('.') + 1);
+  if (!is_among(name, "internal_encoding input_encoding output_encoding script_encoding http_input http_output") ||
+      !encoding_for_name(value))
+    return;
+  add(Directive::Type::php_setting, line, value);
+  found_.back().is_conditional = true;
 }
 
 void Reader::open_nginx_block(const Words& words) {
@@ -177,9 +211,9 @@ std::vector<Directive> Reader::read_php_ini() {
   for (std::string_view lines = text_; !(lines = trim_start(lines)).empty();) {
     const std::string_view line = trim(take_until(lines, "\r\n"));
     std::string_view rest = line;
-    if (trim(take_until(rest, "=")) != "default_charset" || !take_prefix(rest, "=")) continue;
-    rest = trim_start(rest);
-    if (!rest.empty()) add(Directive::Type::php, line, take_word(rest, " \t;"));
+    const std::string_view name = trim(take_until(rest, "=;"));
+    if (take_prefix(rest, "=") && !(rest = trim_start(rest)).empty())
+      add_php_setting(line, name, take_word(rest, " \t;"));
   }
   return std::move(found_);
 }
@@ -207,6 +241,7 @@ void Reader::add(Directive::Type type, std::string_view line, std::optional<std:
 }  // namespace
 
 std::vector<Directive> read_directives(std::string_view text, Kind kind) {
+  if (is_xml_config(kind)) return read_xml_directives(text, kind);
   Reader reader(text);
   return kind == Kind::apache  ? reader.read_apache()
          : kind == Kind::nginx ? reader.read_nginx()

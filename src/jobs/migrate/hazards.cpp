@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <set>
 #include "base/utf8.hpp"
 #include "charsift/encoder.hpp"
 #include "jobs/migrate/directives.hpp"
@@ -13,7 +14,7 @@
 namespace charsift::migration {
 namespace {
 
-using php::Token;
+using code::Token;
 constexpr auto npos = std::string_view::npos;
 
 constexpr std::string_view byte_functions =
@@ -22,12 +23,9 @@ constexpr std::string_view byte_functions =
     "chunk_split str_word_count ord chr ereg eregi ereg_replace eregi_replace";
 constexpr std::string_view pattern_functions =
     "preg_match preg_match_all preg_replace preg_replace_callback preg_split preg_grep preg_filter";
-constexpr std::string_view recoding_functions =
-    "iconv mb_convert_encoding mb_convert_variables utf8_encode utf8_decode convert_cyr_string recode_string";
 constexpr std::string_view connection_functions =
     "set_charset mysql_set_charset mysqli_set_charset pg_set_client_encoding";
 
-bool is_string(const Token& token) { return token.type == Token::Type::string; }
 bool names_utf8(std::string_view label) {
   return starts_with_any_case(label, "utf8") || starts_with_any_case(label, "utf-8");
 }
@@ -44,56 +42,84 @@ bool has_backslash_trails(Encoding encoding) {
 
 class Finder {
  public:
-  Finder(std::string_view text, Encoding encoding) : text_(text), encoding_(encoding) {}
+  Finder(const Site& site, std::string_view text, Encoding encoding, const Outline& outline = {})
+      : site_(site), text_(text), encoding_(encoding) {
+    for (const Label& label : outline.labels) labels_.insert(label.range.begin);
+  }
 
-  void check_php(php::Tokens tokens);
-  void check_backslashes(std::string_view code);
+  void check_code(code::Tokens tokens, Platform platform);
+  void check_backslashes(std::string_view code, bool drops_backslashes = false);
   void check_serialized(std::string_view part);
   void check_queries(std::string_view part);
-  void check_labels(std::string_view part, const Outline& outline);
+  void check_labels(std::string_view part);
   void check_setting(std::string_view line);
   void check_mail_header();
 
   std::vector<Finding> found;
 
  private:
-  void check_call(php::Tokens tokens, std::size_t at);
+  void check_call(code::Tokens tokens, std::size_t at);
   void check_connection(std::string_view string);
-  void check_constant(php::Tokens tokens, std::size_t at);
-  void add(std::string_view where, std::string_view rule, std::string message) {
-    found.push_back(note_at(range_in(text_, where).begin, rule, std::move(message)));
+  void check_recoding(const Recoding& recoding);
+  void add(std::string_view where, std::string_view rule, std::string message, bool is_needed = false) {
+    found.push_back(note_at(range_in(text_, where).begin, rule, std::move(message), is_needed));
+  }
+  [[nodiscard]] bool is_leaving(std::optional<Encoding> named) const {
+    return named && site_.is_leaving(read_as(*named));
+  }
+  /// Whether a connection in the charset that `label` names will get the wrong bytes.
+  [[nodiscard]] bool is_stale_connection(std::string_view label) const {
+    return !site_.leaving.empty() && !label.empty() && !is_among(label, "binary default");
   }
 
+  const Site& site_;
   std::string_view text_;
   Encoding encoding_;
+  std::set<std::uint64_t> labels_;  // Where those start that the editor sees to.
 };
 
-void Finder::check_php(php::Tokens tokens) {
-  for (std::size_t at = 0; at < tokens.size(); ++at) {
+void Finder::check_code(code::Tokens tokens, Platform platform) {
+  for (std::size_t at = 0; at + 1 < tokens.size(); ++at) {
     const std::string_view text = tokens[at].text;
-    if (tokens[at].type == Token::Type::word && at + 1 < tokens.size() && tokens[at + 1].text == "(")
-      check_call(tokens, at);
-    if (!is_string(tokens[at])) continue;
-    check_backslashes(text);
-    check_serialized(text);
+    if (platform == Platform::php && tokens[at].is_word() && tokens[at + 1].is("(")) check_call(tokens, at);
+    if (platform == Platform::perl && tokens[at].is_word() && is_among(text, "length substr"))
+      add(text, "perl-bytes", fmt::format("{} counts bytes, and a character can now take more of them", text));
+    if (!tokens[at].is_string()) continue;
+    if (!decodes_sources(platform)) {
+      check_backslashes(text, platform == Platform::perl && tokens[at].interpolates);
+      check_serialized(text);
+      check_connection(text);
+    }
     check_queries(text);
-    check_connection(text);
-    check_constant(tokens, at);
+    if (!text.starts_with("mysql:") && !text.starts_with("jdbc:")) check_labels(text);
   }
+  for (const Recoding& recoding : find_recodings(tokens, platform)) check_recoding(recoding);
 }
 
-void Finder::check_call(php::Tokens tokens, std::size_t at) {
+void Finder::check_recoding(const Recoding& recoding) {
+  const auto stale = is_leaving(recoding.source)   ? recoding.source
+                     : is_leaving(recoding.target) ? recoding.target
+                                                   : std::nullopt;
+  add(recoding.function, "php-recoding",
+      stale ? fmt::format("{}() converts {} {}, but the site's own text is now UTF-8", recoding.function,
+                          stale == recoding.source ? "from" : "to", name(*stale))
+            : fmt::format("{}() converts between encodings; check that it is still needed", recoding.function),
+      stale.has_value());
+}
+
+void Finder::check_call(code::Tokens tokens, std::size_t at) {
   const std::string_view name = tokens[at].text;
-  const auto argument = [&](std::size_t index) { return php::argument(tokens, at, index); };
-  const auto says_utf8 = [](php::Tokens part) {
-    return part.size() == 1 && is_string(part[0]) && names_utf8(part[0].text);
+  const auto argument = [&](std::size_t index) { return code::argument(tokens, at, index); };
+  const auto says_utf8 = [](code::Tokens part) {
+    return part.size() == 1 && part[0].is_string() && names_utf8(part[0].text);
   };
   if (is_among(name, connection_functions) && !says_utf8(argument(0)) && !says_utf8(argument(1)))
     add(name, "database-charset",
         fmt::format("{}() sets the connection's charset; it has to be utf8mb4 (or UTF8) now, and `charsift sql` "
                     "converts the data",
-                    name));
-  if (!php::is_call(tokens, at)) return;
+                    name),
+        is_stale_connection(code::literal(argument(0))) || is_stale_connection(code::literal(argument(1))));
+  if (!code::is_call(tokens, at)) return;
 
   if (is_among(name, byte_functions)) {
     add(name, "php-bytes",
@@ -101,8 +127,8 @@ void Finder::check_call(php::Tokens tokens, std::size_t at) {
   } else if (is_among(name, "strtr") && !argument(2).empty()) {
     add(name, "php-bytes", "strtr() with two strings maps bytes; give it an array");
   } else if (is_among(name, pattern_functions)) {
-    const php::Tokens pattern = argument(0);
-    std::string_view flags = !pattern.empty() && is_string(pattern.back()) ? pattern.back().text : "";
+    const code::Tokens pattern = argument(0);
+    std::string_view flags = !pattern.empty() && pattern.back().is_string() ? pattern.back().text : "";
     flags = {std::find_if_not(flags.rbegin(), flags.rend(), is_alpha).base(), flags.end()};
     if (flags.find('u') == npos)
       add(name, "php-pattern", fmt::format("{}() matches bytes unless its pattern has /u", name));
@@ -114,15 +140,16 @@ void Finder::check_call(php::Tokens tokens, std::size_t at) {
   } else if (is_among(name, "unserialize")) {
     add(name, "php-serialized",
         "unserialize() reads lengths in bytes: stored data stays legacy, and breaks if it is recoded");
-  } else if (is_among(name, recoding_functions)) {
-    add(name, "php-recoding", fmt::format("{}() converts between encodings; check that it is still needed", name));
-  } else if (starts_with_any_case(name, "mb_") || is_among(name, "htmlspecialchars setlocale iconv_set_encoding")) {
+  } else if ((starts_with_any_case(name, "mb_") && !starts_with_any_case(name, "mb_convert_")) ||
+             is_among(name, "htmlspecialchars setlocale iconv_set_encoding")) {
     for (std::size_t index = 0; index < 5; ++index) {
-      const php::Tokens part = argument(index);
-      if (part.size() != 1 || !is_string(part[0])) continue;
+      const code::Tokens part = argument(index);
+      if (part.size() != 1 || !part[0].is_string()) continue;
       const std::string_view label = part[0].text.substr(part[0].text.find('.') + 1);
       if (encoding_for_name(label).value_or(Encoding::utf_8) != Encoding::utf_8)
-        add(name, "php-recoding", fmt::format("{}() is told {}, but the text is now UTF-8", name, label));
+        add(name, "php-recoding", fmt::format("{}() is told {}, but the text is now UTF-8", name, label),
+            is_leaving(encoding_for_name(label)) && !starts_with_any_case(name, "mb_detect") &&
+                !starts_with_any_case(name, "mb_check"));
     }
   }
 }
@@ -139,46 +166,34 @@ void Finder::check_connection(std::string_view string) {
     return add(string.substr(at), "database-charset",
                fmt::format("\"{}\" sets the connection's charset; it has to be utf8mb4 (or UTF8) now, and `charsift "
                            "sql` converts the data",
-                           string.substr(at, phrase.size())));
+                           string.substr(at, phrase.size())),
+               is_stale_connection(word_after(lower, at + phrase.size())));
   }
 }
 
-// `$config['charset'] = 'cp1251'`, `'encoding' => 'sjis'`, `define('DB_CHARSET', 'latin1')`
-void Finder::check_constant(php::Tokens tokens, std::size_t at) {
-  constexpr std::size_t reach = 4, longest_label = 20;
-  const std::string_view label = tokens[at].text;
-  if (at < reach || label.size() > longest_label) return;
-  const bool is_value =
-      tokens[at - 1].text == "=" || tokens[at - 1].text == ">" || is_among(tokens[at - 4].text, "define");
-  const auto names_setting = [](const Token& token) {
-    const std::string lower = lowercase(token.text);
-    return lower.find("char") != npos || lower.find("enc") != npos || lower.find("code") != npos;
-  };
-  if (is_value && std::ranges::any_of(tokens.subspan(at - reach, reach), names_setting) &&
-      encoding_for_name(label).value_or(Encoding::utf_8) != Encoding::utf_8)
-    add(label, "charset-in-code", fmt::format("this setting names {}, but the files are now UTF-8", label));
-}
-
-// PHP takes the second byte of 表 or 功 for a backslash, so authors have added another to escape it.
-void Finder::check_backslashes(std::string_view code) {
+// PHP and Perl take the second byte of 表 or 功 for a backslash, so authors have added another to escape it. Between
+// double quotes, Perl drops a backslash that stands before a character beyond ASCII.
+void Finder::check_backslashes(std::string_view code, bool drops_backslashes) {
   if (!has_backslash_trails(encoding_)) return;
   for (std::size_t at = code.find('\\', 1); at != npos; at = code.find('\\', at + 1)) {
+    if (drops_backslashes && at + 1 < code.size() && !is_ascii(byte_at(code, at + 1))) continue;
     std::size_t begin = at - 1;
     while (begin > 0 && is_utf8_trail(code[begin])) --begin;
     const std::string_view character = code.substr(begin, at - begin);
     if (character.size() > 1 && encode(character, encoding_).text.ends_with('\\'))
       add(character, "backslash-workaround",
           fmt::format("the backslash after {} works around its second byte in {}; in UTF-8 it has to go", character,
-                      name(encoding_)));
+                      name(encoding_)),
+          true);
   }
 }
 
 // s:4:"café"
 void Finder::check_serialized(std::string_view part) {
   if (encoding_ == Encoding::utf_8) return;
-  for (auto string = charsift::php::find_non_ascii_string(part); string;
-       string = charsift::php::find_non_ascii_string(part, string->end)) {
-    add(part.substr(string->begin), "php-serialized", "a serialized string gives its length in bytes, which changes");
+  for (auto string = php::find_non_ascii_string(part); string; string = php::find_non_ascii_string(part, string->end)) {
+    add(part.substr(string->begin), "php-serialized", "a serialized string gives its length in bytes, which changes",
+        true);
   }
 }
 
@@ -196,32 +211,34 @@ void Finder::check_queries(std::string_view part) {
 }
 
 // Markup in a string may be a page's declaration, an example or a mail's header.
-void Finder::check_labels(std::string_view part, const Outline& outline) {
+void Finder::check_labels(std::string_view part) {
   const std::string lower = lowercase(part);
   for (const std::string_view phrase : {"charset", "encoding", "codepage"}) {
     for (std::size_t at = lower.find(phrase); at != npos; at = lower.find(phrase, at + 1)) {
       if (!trim_start(part.substr(at + phrase.size())).starts_with('=')) continue;
       const std::string_view label = word_after(part, at + phrase.size());
       const auto encoding = encoding_for_name(phrase == "codepage" ? "cp" + std::string(label) : std::string(label));
-      if (encoding.value_or(Encoding::utf_8) != Encoding::utf_8 &&
-          std::ranges::count(outline.labels, range_in(text_, label), &Label::range) == 0)
+      if (encoding.value_or(Encoding::utf_8) != Encoding::utf_8 && !labels_.contains(range_in(text_, label).begin))
         add(label, "charset-in-code",
-            fmt::format("this names {}; if it labels text of this site, change it to UTF-8", label));
+            fmt::format("this names {}; if it labels text of this site, change it to UTF-8", label),
+            is_leaving(encoding));
     }
   }
 }
 
 // A mailbox, or the template of a mail, has its label among the header lines at its start.
 void Finder::check_mail_header() {
-  for (std::string_view rest = text_; !rest.empty(); take_prefix(rest, "\n")) {
-    const std::string_view line = take_until(rest, "\n");
+  for (std::string_view rest = text_; !rest.empty();) {
+    const std::string_view line = take_until(rest, "\r\n");
+    take_prefix(rest, "\r");
+    take_prefix(rest, "\n");
     if (trim(line).empty() || (line.find(':') == npos && !line.starts_with("From ") && !is_space(line[0]))) return;
     if (starts_with_any_case(line, "content-type:") || starts_with_any_case(trim_start(line), "charset="))
-      check_labels(line, {});
+      check_labels(line);
   }
 }
 
-// CharsetSourceEnc, mbstring.http_output and others have the server recode what it serves.
+// Any other setting that names an encoding may have the server recode what it serves.
 void Finder::check_setting(std::string_view line) {
   const std::string lower = lowercase(line);
   const auto holds = [&lower](std::string_view word) { return lower.find(word) != npos; };
@@ -231,62 +248,49 @@ void Finder::check_setting(std::string_view line) {
     const std::string_view word = take_until(rest, " \t=,;\"'");
     // Words such as "no" and "de" are also names of national sets.
     if (word.size() > 2 && encoding_for_name(word).value_or(Encoding::utf_8) != Encoding::utf_8)
-      return add(word, "charset-in-code", fmt::format("this setting names {}, but the files are now UTF-8", word));
+      return add(word, "charset-in-code", fmt::format("this setting names {}, but the files are now UTF-8", word),
+                 is_leaving(encoding_for_name(word)));
   }
 }
 
 }  // namespace
 
-std::vector<Finding> find_hazards(std::string_view text, Kind kind, const Outline& outline, Encoding encoding) {
-  Finder finder(text, encoding);
-  finder.check_php(outline.php);
-  for (const Token& token : outline.php) {
-    if (is_string(token) && !token.text.starts_with("mysql:")) finder.check_labels(token.text, outline);
-  }
+std::vector<Finding> find_hazards(const Site& site, std::string_view text, Kind kind, Platform platform,
+                                  const Outline& outline, Encoding encoding) {
+  Finder finder(site, text, encoding, outline);
+  finder.check_code(outline.tokens, platform);
   for (const ByteRange code : outline.server_code) {
-    if (slice(text, code).starts_with("<%")) finder.check_labels(slice(text, code), outline);
+    if (platform == Platform::none && slice(text, code).starts_with("<%")) finder.check_labels(slice(text, code));
   }
   for (const ByteRange script : outline.scripts) {
     finder.check_queries(slice(text, script));
-    finder.check_labels(slice(text, script), outline);
+    finder.check_labels(slice(text, script));
   }
-  for (const ByteRange setting : outline.settings) finder.check_labels(slice(text, setting), outline);
+  for (const ByteRange setting : outline.settings) finder.check_labels(slice(text, setting));
   for (const ByteRange code : outline.inline_code) finder.check_queries(slice(text, code));
   if (kind == Kind::text || kind == Kind::xml || kind == Kind::unknown) finder.check_serialized(text);
-  for (std::string_view rest = is_config(kind) ? text : ""; !(rest = trim_start(rest)).empty();) {
-    const std::string_view line = take_until(rest, "\r\n");
-    if (read_directives(line, kind).empty()) finder.check_setting(line);
+  for (const std::string_view line : split_lines(is_line_config(kind) ? text : "")) {
+    if (read_directives(line, kind).empty()) finder.check_setting(trim_start(line));
   }
-  if (kind == Kind::unknown && text.starts_with("#!")) finder.check_backslashes(text);
-  // CGI scripts, and Apache's type maps.
-  if (kind == Kind::unknown && (text.starts_with("#!") || starts_with_any_case(trim_start(text), "URI:")))
-    finder.check_labels(text, outline);
+  const bool is_unread_code = kind == Kind::code && platform >= Platform::other;
+  if (is_unread_code && platform == Platform::other) finder.check_backslashes(text);
+  // The latter is one of Apache's type maps.
+  if (is_unread_code || (kind == Kind::unknown && starts_with_any_case(trim_start(text), "URI:")))
+    finder.check_labels(text);
   return std::move(finder.found);
 }
 
-bool calls_recoder(php::Tokens tokens) {
-  for (std::size_t at = 0; at < tokens.size(); ++at) {
-    if (php::is_call(tokens, at) && is_among(tokens[at].text, recoding_functions)) return true;
-  }
-  return false;
-}
-
-std::string find_breakage(std::string_view text, Kind kind, Encoding encoding) {
-  Finder finder(text, encoding);
-  if (kind == Kind::text) {
+std::string find_breakage(std::string_view text, Kind kind, Platform platform, Encoding encoding) {
+  const Site no_site;
+  Finder finder(no_site, text, encoding);
+  if (kind == Kind::text || kind == Kind::unknown) {
     finder.check_serialized(text);
     finder.check_mail_header();
   }
-  if (kind == Kind::php && has_backslash_trails(encoding)) {
-    for (const Token& token : outline_of(text, kind).php) {
-      if (is_string(token)) finder.check_backslashes(token.text);
-    }
-  }
-  // JSP and ASP read their own source as its directive says.
-  if (is_page(kind) && text.find("<%@") != npos) {
-    const Outline outline = outline_of(text, kind);
-    for (const ByteRange code : outline.server_code) {
-      if (slice(text, code).starts_with("<%@")) finder.check_labels(slice(text, code), outline);
+  if ((platform == Platform::php || platform == Platform::perl) && has_backslash_trails(encoding)) {
+    for (const Token& token : outline_of(text, kind, platform).tokens) {
+      if (token.is_string() || token.type == Token::Type::pattern)
+        finder.check_backslashes(token.text, platform == Platform::perl && token.interpolates);
     }
   }
   if (finder.found.empty()) return {};

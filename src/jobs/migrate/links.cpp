@@ -68,6 +68,14 @@ const Entry* target_of(const Site& site, const Entry& from, const Link& link, co
   return site.locate(from, is_url ? percent_decode(url.path) : url.path, !is_url || from.kind != Kind::css);
 }
 
+const Entry* handler_of(const Site& site, const Entry& page, std::string_view text, const Outline& outline,
+                        const Form& form) {
+  if (!form.action) return &page;
+  const Link link{*form.action};
+  const Url url = parse_url(text, outline, link);
+  return url.path.empty() || url.path.starts_with('<') ? &page : target_of(site, page, link, url);
+}
+
 std::vector<Edit> pin_query(std::string_view text, const Outline& outline, const Link& link, std::string_view query,
                             Encoding written, Encoding shown) {
   std::vector<Edit> edits;

@@ -23,6 +23,10 @@ struct Url {
 /// The file that `link`, in `from`, leads to.
 [[nodiscard]] const Entry* target_of(const Site& site, const Entry& from, const Link& link, const Url& url);
 
+/// The file that a form of `page` is sent to.
+[[nodiscard]] const Entry* handler_of(const Site& site, const Entry& page, std::string_view text,
+                                      const Outline& outline, const Form& form);
+
 /// Spells out the bytes that browsers have sent for the characters of `query`. One that is written as itself went out
 /// in `written`, the encoding of the file, and a reference in `shown`, the encoding that the browser was told.
 [[nodiscard]] std::vector<Edit> pin_query(std::string_view text, const Outline& outline, const Link& link,

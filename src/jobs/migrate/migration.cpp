@@ -11,6 +11,7 @@
 #include "jobs/migrate/paths.hpp"
 #include "jobs/migrate/planner.hpp"
 #include "jobs/migrate/redirects.hpp"
+#include "jobs/migrate/remedy.hpp"
 #include "jobs/migrate/replay.hpp"
 #include "jobs/migrate/steps.hpp"
 #include "os/atomic_file.hpp"
@@ -27,6 +28,27 @@ std::string default_journal(const std::string& root) {
   std::string label(name_of(root).substr(0, 64));
   std::ranges::replace_if(label, [](char c) { return !is_alnum(c) && c != '.' && c != '-'; }, '_');
   return fmt::format("{}/charsift/{}-{:016x}", *state, label, checksum(root));
+}
+
+// The root that a journal was written for, if one of the first files that it changed is in `root` as it left it.
+std::optional<std::string> former_root(const std::string& journal, const std::string& root) {
+  constexpr std::size_t most_compared = 20;
+  try {
+    for (const RunFile& run : RunFile::list(journal)) {
+      if (run.phase() == Phase::writing || run.phase() == Phase::undone) continue;
+      const JournalReader reader(run.path());
+      std::size_t compared = 0;
+      for (const JournalReader::Item& item : reader.items()) {
+        auto file =
+            item.type == Record::Type::replace ? os::File::open_below(root, item.path, item.path) : std::nullopt;
+        if (file && file->read_all() == reader.read(item.offset).after) return reader.root();
+        if (file && ++compared == most_compared) break;
+      }
+    }
+  } catch (const os::Error&) {
+    return std::nullopt;  // Another tree's journal that cannot be read is no fault of this run.
+  }
+  return std::nullopt;
 }
 
 void count(const PlannedFile& file, Summary& summary) {
@@ -57,6 +79,10 @@ class Migration {
   void recall_earlier_runs(Site& site) const;
   void check_options(const Site& site) const;
   void clear_interruptions();
+  void point_to_journals();
+  [[nodiscard]] Direction forward() const {
+    return options_.keep_times ? Direction::forward_keeping_times : Direction::forward;
+  }
 
   const Options& options_;
   Task task_;
@@ -76,8 +102,8 @@ Migration::Migration(const Options& options, const Observer& observer, Task task
       if (callback) callback(arguments...);
     };
   };
-  observer_ = {one_at_a_time(observer.on_file), one_at_a_time(observer.on_progress),
-               one_at_a_time(observer.on_message)};
+  observer_ = {one_at_a_time(observer.on_file), one_at_a_time(observer.on_progress), one_at_a_time(observer.on_message),
+               one_at_a_time(observer.on_planned)};
 
   const auto root = os::real_path(options.root);
   if (!root) throw os::Error(options.root, "open");
@@ -116,7 +142,7 @@ Summary Migration::apply() {
     if (!run.is_unfinished()) continue;
     // A plan that the user has begun to take back must not come into force again.
     const bool undoes = run.phase() == Phase::undoing;
-    const std::size_t changes = replay(run, undoes ? Direction::back : Direction::forward, root_, observer_, summary_);
+    const std::size_t changes = replay(run, undoes ? Direction::back : forward(), root_, observer_, summary_);
     observer_.on_message(
         fmt::format("finished an interrupted {}; changes that were left: {}", undoes ? "--undo" : "--apply", changes));
   }
@@ -147,7 +173,7 @@ Summary Migration::apply() {
   summary_.journal = journal_;
   observer_.on_message("journal: " + journal_);
   try {
-    replay(run, Direction::forward, root_, observer_, summary_);
+    replay(run, forward(), root_, observer_, summary_);
   } catch (const os::Error& error) {
     throw os::Error(
         fmt::format("{}; every file is whole: --apply finishes the work, and --undo takes it back", error.what()));
@@ -160,9 +186,34 @@ Summary Migration::undo() {
   for (RunFile& run : runs_ | std::views::reverse) {
     if (run.phase() != Phase::undone) summary_.restored += replay(run, Direction::back, root_, observer_, summary_);
   }
-  if (summary_.journal.empty())
-    observer_.on_message(fmt::format("there is nothing to undo in {}; --journal names another place", journal_));
+  if (summary_.journal.empty()) point_to_journals();
   return summary_;
+}
+
+// A journal is named after the place that the tree had when it was migrated.
+void Migration::point_to_journals() {
+  observer_.on_message(fmt::format("there is nothing to undo in {}", journal_));
+  const auto state = os::state_folder();
+  if (!runs_.empty() || !state) return;
+  const std::string folder = *state + "/charsift";
+  auto journals = os::is_folder(folder) ? os::list_folder(folder) : std::vector<std::pair<std::string, os::NodeType>>();
+  std::ranges::sort(journals);
+  for (const auto& [journal_name, type] : journals) {
+    const std::string journal = join(folder, journal_name);
+    const auto former = type == Node::folder ? former_root(journal, root_) : std::nullopt;
+    if (!former) continue;
+    summary_.has_other_journal = true;
+    observer_.on_message(
+        fmt::format("this tree was migrated as {}; {}to take that back: charsift migrate {} --undo --journal {}",
+                    *former, *former != root_ && os::status_of(*former) ? "once nothing is there, " : "",
+                    shell_word(options_.root), shell_word(journal)));
+  }
+  if (!summary_.has_other_journal) {
+    observer_.on_message(
+        fmt::format("if the tree has been moved, its journal is in {} under its old name, or where --journal put it; "
+                    "name it with --journal",
+                    folder));
+  }
 }
 
 void Migration::clear_interruptions() {
@@ -179,6 +230,8 @@ void Migration::make_plan(const std::function<void(const Record&)>& on_record) {
   recall_earlier_runs(site);
   survey(site, options_, observer_);
   ServerLabels server(site);
+  survey_by_platform(site, server, options_);
+  find_reaches(site);
   decide(site, server, options_, observer_);
   choose_names(site, options_);
   propagate_holds(site, server, options_);
@@ -189,7 +242,7 @@ void Migration::make_plan(const std::function<void(const Record&)>& on_record) {
     observer_.on_file(file.plan);
     for (const Record& record : file.records) on_record(record);
   };
-  const Planner planner(site, server);
+  const Planner planner(site, server, options_);
   // Files are planned side by side and taken in order, a few megabytes at a time.
   constexpr std::size_t most_files = 512, most_bytes = 8 << 20;
   for (std::size_t begin = 0, end = 0; begin < site.entries.size(); begin = end) {
@@ -208,6 +261,7 @@ void Migration::make_plan(const std::function<void(const Record&)>& on_record) {
     observer_.on_progress("planning", end, site.entries.size());
   }
   for (const PlannedFile& file : planner.new_files()) take(file);
+  observer_.on_planned();
 }
 
 void Migration::recall_earlier_runs(Site& site) const {

@@ -21,6 +21,12 @@ void count(const Entry& entry, Tally& tally) {
 Verdict weigh(const Site& site, std::string_view bytes, const LegacyName& legacy, const Neighbourhood& neighbourhood,
               const Options& options) {
   if (site.old_doubts.contains(checksum(bytes))) return {.doubt = "an earlier run doubted it"};
+  // Code that opens a file by its name has that name in its own encoding.
+  Tally spellers;
+  for (const std::uint32_t index : legacy.linkers) {
+    if (std::ranges::count(site.entries[index].legacy_names, bytes) > 0) count(site.entries[index], spellers);
+  }
+  if (spellers.size() == 1) return {spellers.begin()->first, 1};
   Tally linkers, contents;
   for (const std::uint32_t index : legacy.bearers) count(site.entries[index], contents);
   for (const std::uint32_t index : legacy.linkers) count(site.entries[index], linkers);

@@ -1,10 +1,12 @@
 #include "jobs/migrate/outline.hpp"
+#include "document/transcode/needless_references.hpp"
 
 namespace charsift::migration {
 namespace {
 
-markup::ServerCode server_code_in(std::string_view text, Kind kind) {
+markup::ServerCode server_code_in(std::string_view text, Kind kind, Platform platform) {
   using enum markup::ServerCode;
+  if (decodes_sources(platform)) return kind == Kind::xml ? none : percent;
   const auto holds = [text](std::string_view word) { return text.find(word) != std::string_view::npos; };
   if (kind == Kind::php && holds("<?")) return php;
   if ((kind == Kind::php || kind == Kind::page_template) && holds("<%")) return percent;
@@ -13,19 +15,35 @@ markup::ServerCode server_code_in(std::string_view text, Kind kind) {
 
 }  // namespace
 
-Outline outline_of(std::string_view text, Kind kind) {
+Outline outline_of(std::string_view text, Kind kind, Platform platform) {
+  if (kind == Kind::code && (platform == Platform::perl || platform == Platform::dotnet))
+    return markup::outline_program(text, platform);
+  if (is_xml_config(kind)) kind = Kind::xml;
   Outline outline;
   if (kind == Kind::script) outline.scripts.push_back({0, text.size()});
   if (kind == Kind::css) outline = markup::outline_css(text);
   if (is_page(kind) || kind == Kind::xml) {
     outline = markup::outline_markup(text, {.dialect = kind == Kind::xml ? markup::Dialect::xml : markup::Dialect::html,
-                                            .server_code = server_code_in(text, kind),
-                                            .is_template = kind == Kind::page_template});
+                                            .server_code = server_code_in(text, kind, platform),
+                                            .is_template = kind == Kind::page_template,
+                                            .platform = platform});
   }
   if (is_page(kind)) markup::add_includes(text, "include", outline);
+  if (kind == Kind::html) markup::add_includes(text, "exec", outline);
   if (kind == Kind::page_template) markup::add_includes(text, "extends", outline);
   std::erase_if(outline.labels, [](const Label& label) { return label.range.size() == 0; });
   return outline;
+}
+
+std::vector<Edit> needless_references(std::string_view text, Kind kind, Platform platform) {
+  std::vector<Edit> edits;
+  // A template's own language may see the difference.
+  if (kind != Kind::html && kind != Kind::php && kind != Kind::xml && !(is_page(kind) && decodes_sources(platform)))
+    return edits;
+  transcoding::NeedlessReferences(kind == Kind::xml ? markup::Dialect::xml : markup::Dialect::html,
+                                  server_code_in(text, kind, platform), Encoding::utf_8)
+      .read(text, true, [&](Edit edit) { edits.push_back(std::move(edit)); });
+  return edits;
 }
 
 }  // namespace charsift::migration

@@ -11,6 +11,11 @@ namespace charsift::migration {
 
 constexpr std::string_view name_of(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
+constexpr std::string_view extension_of(std::string_view path) {
+  const std::size_t dot = name_of(path).rfind('.');
+  return dot == std::string_view::npos ? std::string_view() : name_of(path).substr(dot + 1);
+}
+
 constexpr std::string_view folder_of(std::string_view path) {
   const std::size_t slash = path.rfind('/');
   return path.substr(0, slash == std::string_view::npos ? 0 : slash);

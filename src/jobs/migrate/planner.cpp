@@ -7,7 +7,9 @@
 #include "base/utf8.hpp"
 #include "jobs/migrate/editor.hpp"
 #include "jobs/migrate/paths.hpp"
+#include "jobs/migrate/platforms.hpp"
 #include "jobs/migrate/redirects.hpp"
+#include "jobs/migrate/remedy.hpp"
 #include "jobs/migrate/verify.hpp"
 #include "os/file_system.hpp"
 
@@ -23,7 +25,15 @@ std::string sample_of(std::string_view text) {
   while (begin > 0 && first - begin < lead &&
          std::string_view("\r\n>\"'").find(text[begin - 1]) == std::string_view::npos)
     --begin;
-  std::size_t end = std::min({text.find_first_of("\r\n<\"", first), first + reach, text.size()});
+  // A sample that has been cut starts with a whole word.
+  if (const std::size_t space = text.substr(0, first).find(' ', begin);
+      first - begin == lead && space != std::string_view::npos)
+    begin = space;
+  std::size_t end =
+      std::min({text.substr(0, first + reach).find_first_of("\r\n<\"", first), first + reach, text.size()});
+  // The end of a string in code.
+  for (const std::string_view stop : {"';", "',", "')"})
+    end = first + std::min(text.substr(first, end - first).find(stop), end - first);
   while (end < text.size() && is_utf8_trail(text[end])) --end;
   return std::string(trim(text.substr(begin, end - begin)));
 }
@@ -43,7 +53,8 @@ void describe(Draft& draft, std::string_view text, FilePlan& plan) {
 
 }  // namespace
 
-Planner::Planner(const Site& site, const ServerLabels& server) : site_(site), server_(server) {
+Planner::Planner(const Site& site, const ServerLabels& server, const Options& options)
+    : site_(site), server_(server), options_(options) {
   for (const auto& [folder, sections] : server.exceptions())
     appendices_[join(folder, ".htaccess")] =
         "# Added by charsift migrate: not all files here have been converted to UTF-8.\n" + sections;
@@ -59,13 +70,19 @@ PlannedFile Planner::plan(const Entry& entry) const {
                   : entry.kind == Kind::binary    ? "binary"
                   : entry.encoding                ? name(*entry.encoding)
                                                   : "";
-  if (entry.content != Content::unread && entry.hold != Hold::skipped) plan_text(entry, file);
+  const bool is_skipped = entry.hold == Hold::skipped || entry.is_spared;
+  if (entry.content != Content::unread && !is_skipped) plan_text(entry, file);
   // What needs no change is not held up by anything.
   const bool is_finished =
       plan.action == Action::keep && (entry.hold == Hold::obstacle || entry.hold == Hold::propagated);
-  if (entry.hold != Hold::none && !is_finished) {
-    plan.action = entry.hold == Hold::skipped ? Action::skip : Action::doubtful;
-    plan.reason = entry.reason;
+  // Nothing has to change in a file that stays with its old encoding.
+  if (entry.stays_legacy()) {
+    for (Finding& note : plan.notes) note.severity = Severity::warning;
+  }
+  if (is_skipped || (entry.hold != Hold::none && !is_finished)) {
+    plan.action = is_skipped ? Action::skip : Action::doubtful;
+    plan.reason = entry.is_spared ? "--skip names it" : entry.reason;
+    if (!is_skipped && entry.cause) plan.cause = explain(*entry.cause, options_);
     plan.changes.clear();
     file.records.clear();
     if (entry.hold == Hold::doubt && entry.content == Content::legacy)
@@ -86,10 +103,12 @@ void Planner::plan_text(const Entry& entry, PlannedFile& file) const {
   if (!entry.keeps_bytes) plan.sample = sample_of(text);
 
   const auto appendix = appendices_.find(entry.path);
-  Draft draft = is_config(entry.kind) && transcodes && is_wide(*entry.encoding)
+  Draft draft = is_line_config(entry.kind) && transcodes && is_wide(*entry.encoding)
                     ? Draft()
                     : draft_edits(site_, server_, entry, text, appendix == appendices_.end() ? "" : appendix->second);
-  if (entry.has_bom) plan.changes.push_back({1, "bom", "", ""});
+  const std::string_view mark = needs_mark(entry) ? byte_order_mark(Encoding::utf_8) : "";
+  if (mark.empty() ? entry.has_bom : !before.starts_with(mark))
+    plan.changes.push_back({1, mark.empty() ? "bom" : "bom-added", "", ""});
   describe(draft, text, plan);
   if (!transcodes && plan.changes.empty()) return;
   plan.action = transcodes ? Action::convert : Action::edit;
@@ -107,6 +126,7 @@ void Planner::plan_text(const Entry& entry, PlannedFile& file) const {
     throw std::runtime_error(
         entry.path +
         ": its new text would not be its old, so nothing has been changed; please report this, and --skip the file");
+  after.insert(0, mark);
   const auto status = os::status_of(join(site_.root, entry.path));
   if (!status) throw os::Error(entry.path, "examine");
   file.records.push_back(
@@ -151,7 +171,7 @@ std::vector<PlannedFile> Planner::new_files() const {
   for (const auto& [path, lines] : appendices_) {
     if (site_.find(path) != nullptr) continue;
     FilePlan plan{.path = path, .action = Action::create, .changes = {{1, "server-rules", "", lines}}};
-    plan.notes.push_back(note_at(0, "server-override", std::string(override_advice)));
+    plan.notes.push_back(note_at(0, "server-override", std::string(override_advice), true));
     files.push_back({std::move(plan), {{Record::Type::create, path, {}, lines, 0644}}});
   }
   return files;

@@ -20,7 +20,7 @@ struct PlannedFile {
 /// Turns what is known of a site into new bytes, file by file.
 class Planner {
  public:
-  Planner(const Site& site, const ServerLabels& server);
+  Planner(const Site& site, const ServerLabels& server, const Options& options);
 
   /// May be called by several threads. Throws if the new text is not the old one.
   [[nodiscard]] PlannedFile plan(const Entry& entry) const;
@@ -34,6 +34,7 @@ class Planner {
 
   const Site& site_;
   const ServerLabels& server_;
+  const Options& options_;
   std::map<std::string, std::string> appendices_;  // By the path of an .htaccess.
 };
 

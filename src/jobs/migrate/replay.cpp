@@ -31,7 +31,8 @@ class Replay {
       : run_(run),
         reader_(run.path()),
         items_(reader_.items()),
-        forward_(direction == Direction::forward),
+        forward_(direction != Direction::back),
+        keeps_times_(direction != Direction::forward),
         root_(root),
         observer_(observer),
         summary_(summary) {}
@@ -48,7 +49,7 @@ class Replay {
   const RunFile& run_;
   JournalReader reader_;
   std::vector<Item> items_;
-  bool forward_;
+  bool forward_, keeps_times_;
   const std::string& root_;
   const Observer& observer_;
   Summary& summary_;
@@ -103,7 +104,7 @@ void Replay::change_file(const Record& record, os::AtomicBatch& batch) {
   file->write(to);
   if (!forward_ || is_created) file->set_mode(record.mode);
   // Going forward the time is new, so that caches and mirrors notice the change.
-  if (!forward_) file->set_modified(record.modified);
+  if (keeps_times_) file->set_modified(record.modified);
   batch.add(std::move(file));
 }
 
@@ -174,7 +175,7 @@ void remove_temporaries_in(const std::string& folder) {
 std::size_t replay(RunFile& run, Direction direction, const std::string& root, const Observer& observer,
                    Summary& summary) {
   Replay replay(run, direction, root, observer, summary);
-  if (direction == Direction::forward) {
+  if (direction != Direction::back) {
     if (run.phase() == Phase::contents) replay.change_contents();
     run.move_to(Phase::names);
     replay.change_names();

@@ -2,12 +2,13 @@
 
 #include <string>
 
+#include <cstdint>
 #include "jobs/migrate/journal.hpp"
 #include "jobs/migrate/migration.hpp"
 
 namespace charsift::migration {
 
-enum class Direction : bool { forward, back };
+enum class Direction : std::uint8_t { forward, forward_keeping_times, back };
 
 /// Brings the tree at `root` to the end, or to the start, of `run`, from wherever an earlier attempt stopped. This is
 /// the only code that changes a site. It touches only what is exactly as the journal has it before or after; anything

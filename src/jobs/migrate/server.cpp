@@ -6,9 +6,12 @@
 #include <set>
 #include <tuple>
 
+#include "base/families.hpp"
 #include "jobs/migrate/paths.hpp"
 #include "os/file_system.hpp"
 #include "os/name_pattern.hpp"
+#include "syntax/file_types.hpp"
+#include "syntax/page_directive.hpp"
 
 namespace charsift::migration {
 namespace {
@@ -44,27 +47,11 @@ bool has_extension(std::string_view file_name, const std::vector<std::string>& e
   });
 }
 
-bool covers(const Rule& rule, const Entry& entry) {
-  const std::string file_name(name_of(entry.path));
-  // What lies behind a link to a folder can have any name.
-  if (entry.hides_files)
-    return rule.is_regex || rule.files.empty() || rule.files == file_name || rule.files.starts_with('*');
-  if (is_config(entry.kind) || entry.kind == Kind::binary || (rule.covers_name && !rule.covers_name(file_name)))
-    return false;
-  switch (rule.type) {
-    case Directive::Type::php:
-      return entry.kind == Kind::php;
-    case Directive::Type::add_charset:
-    case Directive::Type::add_type:
-      return has_extension(file_name, rule.extensions);
-    case Directive::Type::default_charset:
-      return is_page(entry.kind) || entry.kind == Kind::text || (entry.kind == Kind::unknown && rule.is_in_htaccess());
-    case Directive::Type::nginx_source:
-    case Directive::Type::nginx:
-      return entry.kind != Kind::css && entry.kind != Kind::unknown;
-    default:
-      return true;
-  }
+// Jakarta Servlet, "Specification of Mappings".
+bool matches_url_pattern(std::string_view path, std::string_view pattern) {
+  if (take_prefix(pattern, "*")) return path.ends_with(pattern);
+  pattern = trim_start(pattern, "/");
+  return pattern.ends_with('*') ? is_within(path, trim_end(pattern, "/*")) : path == pattern;
 }
 
 // https://httpd.apache.org/docs/2.4/sections.html#merging
@@ -98,6 +85,59 @@ std::string repeat_for(const Rule& rule, const Entry& entry, std::string_view fi
 
 bool Rule::is_in_htaccess() const noexcept { return name_of(source) == ".htaccess"; }
 
+bool ServerLabels::covers(const Rule& rule, const Entry& entry) const {
+  using enum Directive::Type;
+  const std::string file_name(name_of(entry.path));
+  // What lies behind a link to a folder can have any name.
+  if (entry.hides_files)
+    return rule.is_regex || rule.files.empty() || rule.files == file_name || rule.files.starts_with('*');
+  if (is_config(entry.kind) || entry.kind == Kind::binary || (rule.covers_name && !rule.covers_name(file_name)))
+    return false;
+  if (rule.platform != Platform::none && rule.platform != entry.platform) return false;
+  const bool is_served = entry.kind <= Kind::text || (entry.facts && entry.facts->is_cgi);
+  switch (rule.type) {
+    case php:
+    case php_setting:
+      return entry.kind == Kind::php || entry.runs_as_php;
+    case add_charset:
+    case add_type:
+      return has_extension(file_name, rule.extensions);
+    case php_handler:
+      return rule.extensions.empty() ? !rule.files.empty() : has_extension(file_name, rule.extensions);
+    case default_charset:
+      return (is_served && (entry.kind < Kind::xml || entry.kind > Kind::script)) ||
+             (entry.kind >= Kind::code && rule.is_in_htaccess());
+    case nginx_source:
+    case nginx:
+      return is_among_nginx_types(rule, entry);
+    case page_source: {
+      const std::string_view path = trim_start(std::string_view(entry.path).substr(rule.scope.size()), "/");
+      const auto matches_path = [path](const std::string& pattern) { return matches_url_pattern(path, pattern); };
+      return rule.platform != Platform::jsp ||
+             (!path.ends_with(".tag") && std::ranges::any_of(rule.url_patterns, matches_path));
+    }
+    case web_setting:
+    case request:
+    case static_source:
+      return is_served || rule.platform != Platform::none;
+    default:
+      return true;
+  }
+}
+
+// Which `charset_types` holds where is not worked out: a type that any of them lists counts everywhere.
+bool ServerLabels::is_among_nginx_types(const Rule& rule, const Entry& entry) const {
+  if (is_page(entry.kind) || nginx_types_.contains("*") || (entry.facts && entry.facts->is_cgi)) return true;
+  std::string_view type = file_type_of(name_of(entry.path)).media_type;
+  // As nginx's own mime.types has them.
+  if (type == "application/xml") type = "text/xml";
+  if (type == "text/javascript" && !nginx_types_.contains(type)) type = "application/javascript";
+  if (type.empty() && entry.kind == Kind::text) type = "text/plain";
+  return nginx_types_.contains(type) ||
+         (!configs_with_types_.contains(rule.config) &&
+          is_among(type, "text/xml text/plain application/javascript application/rss+xml"));
+}
+
 bool can_extend_htaccess(const Site& site, std::string_view folder) {
   const Entry* existing = site.find(join(folder, ".htaccess"));
   if (existing == nullptr) return os::can_write(join(site.root, folder));
@@ -112,7 +152,10 @@ ServerLabels::ServerLabels(const Site& site) : site_(site) {
   for (const Entry& entry : site.entries) {
     if (!is_config(entry.kind)) continue;
     if (entry.content != Content::unread) {
-      add_rules(entry.path, &entry, read_directives(without_marks(site.read_again(entry)), entry.kind));
+      std::string text = site.read_again(entry);
+      if (is_xml_config(entry.kind) && entry.encoding && is_wide(*entry.encoding))
+        text = decode(text, *entry.encoding).text;
+      add_rules(entry.path, &entry, read_directives(without_marks(text), entry.kind));
     } else if (entry.node == Node::link && name_of(entry.path).starts_with('.')) {
       // The server follows the link, so its labels count, although they cannot be changed here.
       add_rules(entry.path, &entry, read_foreign(join(site.root, entry.path), entry.kind));
@@ -126,7 +169,13 @@ void ServerLabels::add_rules(const std::string& source, const Entry* config, std
       std::ranges::any_of(directives, [&](const Directive& one) { return folder_for(one.folder).has_value(); });
   for (Directive& directive : directives) {
     Rule& rule = rules_.emplace_back(Rule{std::move(directive), source, config});
-    if (const auto encoding = encoding_for_name(rule.charset)) rule.encoding = read_as(*encoding);
+    if (!rule.charset.empty()) rule.encoding = markup::encoding_in_code(rule.charset);
+    has_php_handler_ = has_php_handler_ || rule.type == Directive::Type::php_handler;
+    if (rule.type == Directive::Type::nginx_types) {
+      nginx_types_.insert(rule.extensions.begin(), rule.extensions.end());
+      if (!rule.is_conditional && rule.location.empty()) configs_with_types_.insert(config);
+      continue;
+    }
     if (rule.is_regex) {
       rule.covers_name = regex_matcher(rule.files);
       rule.is_conditional = rule.is_conditional || !rule.covers_name;
@@ -136,6 +185,10 @@ void ServerLabels::add_rules(const std::string& source, const Entry* config, std
 
     if (config == nullptr) {
       rule.why_kept = "it lies outside the tree";
+      rule.cause = std::make_shared<Cause>(
+          Cause{source, fmt::format("it says {}, and lies outside the tree", rule.charset), Remedy::change_and_force});
+    } else if (is_xml_config(config->kind)) {
+      rule.scope = config->kind == Kind::java_config ? folder_of(folder_of(source)) : folder_of(source);
     } else if (rule.is_in_htaccess() || config->kind == Kind::php_ini) {
       const bool is_local =
           name_of(source).starts_with('.') || !is_among(name_of(folder_of(source)), "conf config etc");
@@ -191,9 +244,24 @@ std::vector<const Rule*> ServerLabels::covering(const Entry& entry, bool with_na
 
 const Rule* ServerLabels::label_of(const Entry& entry) const {
   for (const Rule* rule : covering(entry)) {
-    if (!rule->is_conditional && rule->encoding) return rule;
+    if (rule->is_label() && !rule->is_conditional && rule->encoding) return rule;
   }
   return nullptr;
+}
+
+const Rule* ServerLabels::source_of(const Entry& entry) const {
+  for (const Rule* rule : covering(entry)) {
+    if (rule->is_source() && !rule->is_conditional && rule->encoding) return rule;
+  }
+  return nullptr;
+}
+
+bool ServerLabels::runs_as_php(const Entry& entry) const {
+  return has_php_handler_ && std::ranges::count(covering(entry), Directive::Type::php_handler, &Rule::type) > 0;
+}
+
+bool ServerLabels::sets_request_charset() const {
+  return std::ranges::count(rules_, Directive::Type::request, &Rule::type) > 0;
 }
 
 std::span<const Rule> ServerLabels::rules_in(const Entry& config) const {
@@ -237,8 +305,10 @@ void ServerLabels::find_kept_rules() {
     if (!rule.why_kept.empty() || !rule.is_legacy()) continue;
     if (rule.config->hold != Hold::none) {
       rule.why_kept = "its file is left alone";
+      rule.cause = rule.config->cause;
     } else if (needing != nullptr) {
       rule.why_kept = fmt::format("{} is left alone and needs it", needing->path);
+      rule.cause = needing->cause;
     }
   }
 }

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include <memory>
+#include <set>
 #include "jobs/migrate/directives.hpp"
 #include "jobs/migrate/site.hpp"
 
@@ -18,7 +20,8 @@ struct Rule : Directive {
   std::string scope;              ///< The folder that it covers.
   std::function<bool(const std::string&)> covers_name;
   std::optional<Encoding> encoding;
-  std::string why_kept;  ///< Empty if it may be changed.
+  std::string why_kept;                ///< Empty if it may be changed.
+  std::shared_ptr<const Cause> cause;  ///< Of that.
 
   [[nodiscard]] bool is_legacy() const noexcept { return !charset.empty() && encoding != Encoding::utf_8; }
   [[nodiscard]] bool is_in_htaccess() const noexcept;
@@ -34,6 +37,11 @@ class ServerLabels {
   [[nodiscard]] std::vector<const Rule*> covering(const Entry& entry) const { return covering(entry, true); }
   /// The one that is known to give it its charset, if any does.
   [[nodiscard]] const Rule* label_of(const Entry& entry) const;
+  /// The one by which the server decodes it, if it does.
+  [[nodiscard]] const Rule* source_of(const Entry& entry) const;
+  [[nodiscard]] bool runs_as_php(const Entry& entry) const;
+  /// Whether a Java server is told what the data of forms is in.
+  [[nodiscard]] bool sets_request_charset() const;
   /// Those of a configuration file, in the order of `read_directives`.
   [[nodiscard]] std::span<const Rule> rules_in(const Entry& config) const;
 
@@ -48,9 +56,14 @@ class ServerLabels {
   void add_rules(const std::string& source, const Entry* config, std::vector<Directive> directives);
   [[nodiscard]] std::optional<std::string> folder_for(std::string_view server_path) const;
   [[nodiscard]] bool can_except(const Rule& rule, const Entry& entry) const;
+  [[nodiscard]] bool covers(const Rule& rule, const Entry& entry) const;
+  [[nodiscard]] bool is_among_nginx_types(const Rule& rule, const Entry& entry) const;
 
   const Site& site_;
   std::vector<Rule> rules_;
+  std::set<std::string, std::less<>> nginx_types_;  // Of every `charset_types`.
+  std::set<const Entry*> configs_with_types_;
+  bool has_php_handler_ = false;
   std::map<std::string, std::vector<std::size_t>, std::less<>> by_scope_;
   std::map<const Entry*, std::pair<std::size_t, std::size_t>> by_config_;  // The first rule, and their number.
 };

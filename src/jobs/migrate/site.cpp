@@ -7,13 +7,31 @@
 #include "os/file_system.hpp"
 #include "os/name_pattern.hpp"
 #include "os/walk.hpp"
+#include "text/detect/hints.hpp"
 
 namespace charsift::migration {
 
-void Entry::hold_back(Hold why, std::string why_in_words) {
+void Entry::hold_back(Hold why, Remedy remedy, std::string why_in_words) {
   if (hold != Hold::none) return;
   hold = why;
   reason = std::move(why_in_words);
+  cause = std::make_shared<Cause>(Cause{path, reason, remedy, encoding});
+}
+
+bool Site::is_leaving(Encoding encoding) const { return leaving.contains(detection::decoder_of(encoding)); }
+
+bool Site::any_part_of(const Entry& page, bool (*test)(const Entry&)) const {
+  std::vector<const Entry*> pending{&page};
+  std::set<std::uint32_t> seen;
+  while (!pending.empty()) {
+    const Entry* entry = pending.back();
+    pending.pop_back();
+    if (test(*entry)) return true;
+    for (const Use& use : entry->uses) {
+      if (use.is_include && seen.insert(use.target).second) pending.push_back(&entries[use.target]);
+    }
+  }
+  return false;
 }
 
 const Entry* Site::find(std::string_view path) const {
@@ -86,7 +104,7 @@ Site list_site(const std::string& real_root) {
     if (path.empty()) throw error;
     Entry& folder = site.entries.back();
     folder.hides_files = folder.carries_legacy = true;
-    folder.hold_back(Hold::doubt, error.what());
+    folder.hold_back(Hold::doubt, Remedy::change_or_skip, error.what());
   };
   os::walk(real_root, {add, hold_folder});
   std::ranges::sort(site.entries, {}, &Entry::path);

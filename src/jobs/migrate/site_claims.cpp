@@ -42,9 +42,7 @@ Verdict SiteClaims::weigh(std::string_view bytes, const SniffOptions& options) c
   if (decision.binary) return {.evidence = evidence_, .doubt = "it may not be text"};
 
   const Encoding best = decision.encoding;
-  Verdict verdict{best, decision.confidence,
-                  fmt::format("{}{}the bytes {} {}", evidence_, evidence_.empty() ? "" : "; ",
-                              decision.confidence < sure_enough ? "may be" : "read as", name(best))};
+  Verdict verdict{best, decision.confidence};
   const bool is_claimed = std::ranges::count(context_.claims, best, &loading::Claim::encoding) > 0;
   const bool is_opposed = std::ranges::any_of(context_.claims, [](const loading::Claim& claim) {
     return claim.claimant < Claimant::hint && claim.share > 0.5 && claim.encoding != Encoding::windows_1252;
@@ -55,9 +53,16 @@ Verdict SiteClaims::weigh(std::string_view bytes, const SniffOptions& options) c
   } else if (decision.confidence < sure_enough) {
     verdict.doubt = fmt::format("it may be {}", name(best));
     if (!decision.alternatives.empty()) verdict.doubt += fmt::format(" or {}", name(decision.alternatives[0].encoding));
-  } else if (!is_claimed && !shows_itself && count_non_ascii(bytes) < (is_opposed ? least_against : least_alone)) {
-    verdict.doubt = fmt::format("it may be {}, but it is too short to tell", name(best));
+    verdict.doubt += is_claimed ? ", and its bytes do not settle that" : ", and no label settles that";
+  } else if (const std::size_t telling = is_claimed || shows_itself ? least_against : count_non_ascii(bytes);
+             telling < (is_opposed ? least_against : least_alone)) {
+    // So few bytes fit many encodings, however well they read in this one.
+    verdict.confidence = 0.5;
+    verdict.doubt = fmt::format("it may be {}, but it has only {} byte{} beyond ASCII: too short to {}", name(best),
+                                telling, telling == 1 ? "" : "s", is_opposed ? "overrule its label" : "tell");
   }
+  verdict.evidence = fmt::format("{}{}the bytes {} {}", evidence_, evidence_.empty() ? "" : "; ",
+                                 verdict.doubt.empty() ? "read as" : "may be", name(best));
   return verdict;
 }
 

@@ -29,4 +29,11 @@ inline std::vector<std::string_view> split(std::string_view text, std::string_vi
   return parts;
 }
 
+/// The lines that are not empty, whichever of CR and LF ends them.
+inline std::vector<std::string_view> split_lines(std::string_view text) {
+  std::vector<std::string_view> lines;
+  while (!(text = trim_start(text, "\r\n")).empty()) lines.push_back(take_until(text, "\r\n"));
+  return lines;
+}
+
 }  // namespace charsift::migration

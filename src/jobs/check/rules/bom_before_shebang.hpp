@@ -8,7 +8,7 @@ namespace charsift::checking {
 inline void check_bom_before_shebang(const Page& page, Report& report) {
   if (page.mark().empty() || !page.after(page.mark()).starts_with("#!")) return;
   report.add({page.mark(), "a byte order mark hides the #! line",
-              page.has_utf8_bom() ? "remove it" : std::string(convert_advice), ""});
+              page.has_utf8_bom() ? "remove it" : conversion_advice(page), ""});
 }
 
 inline constexpr Rule bom_before_shebang{

@@ -8,7 +8,7 @@ namespace charsift::checking {
 inline void check_bom_in_json(const Page& page, Report& report) {
   if (!page.is(DocumentType::json) || page.mark().empty()) return;
   report.add({page.mark(), "JSON starts with a byte order mark",
-              page.has_utf8_bom() ? "remove it" : std::string(convert_advice), ""});
+              page.has_utf8_bom() ? "remove it" : conversion_advice(page), ""});
 }
 
 inline constexpr Rule bom_in_json{

@@ -12,7 +12,7 @@ inline void check_forbidden_encoding(const Page& page, Report& report) {
     report.add(
         {where,
          fmt::format("{} {}, which browsers must not support", what, is_ebcdic(encoding) ? "EBCDIC" : name(encoding)),
-         fmt::format("{} --from {}", convert_advice, name(encoding))});
+         conversion_advice(page, encoding)});
   };
   if (page.signature) return add(page.mark(), *page.signature, "the file is in");
   for (const Declaration& declaration : page.declarations) {

@@ -4,6 +4,7 @@
 
 #include "base/quote.hpp"
 #include "jobs/check/byte_evidence.hpp"
+#include "jobs/check/remedy.hpp"
 #include "jobs/check/rule.hpp"
 
 namespace charsift::checking {
@@ -11,13 +12,14 @@ namespace charsift::checking {
 inline void check_malformed_bytes(const Page& page, Report& report) {
   if (page.malformed.empty()) return;
   // If the whole file is in another encoding, one place says it all.
-  const bool one_cause = page.malformed_count > 1 && real_encoding(page);
+  const std::string remedy = misreading_remedy(page);
+  const bool one_cause = !remedy.empty();
   const std::size_t shown = one_cause ? 1 : std::min(page.malformed.size(), page.options.most_per_rule);
   for (const auto& [where, bytes] : std::span(page.malformed).first(shown)) {
     report.add({where,
                 fmt::format("{} {} not valid {}", bytes.size() == 1 ? "byte" : "bytes",
                             hex_bytes(bytes) + (bytes.size() == 1 ? " is" : " are"), name(page.encoding)),
-                one_cause ? "declare the real encoding, or convert the file" : "type the character again"});
+                one_cause ? remedy : "type the character again"});
   }
   report.left_out += page.malformed_count - shown;
 }

@@ -10,7 +10,7 @@ inline void check_meta_in_utf16(const Page& page, Report& report) {
   const Declaration* meta = page.find(Source::meta);
   if (meta == nullptr || !equals_any_case(meta->label, "utf-16") || !is_utf16(page.encoding)) return;
   if (page.outline.doctype.find_first_of("\"'") != std::string_view::npos) return;  // Older versions of HTML allow it.
-  report.add({meta->whole, "a page in UTF-16 may not say so in a meta element", std::string(convert_advice)});
+  report.add({meta->whole, "a page in UTF-16 may not say so in a meta element", conversion_advice(page)});
 }
 
 inline constexpr Rule meta_in_utf16{

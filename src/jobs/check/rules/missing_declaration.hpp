@@ -14,7 +14,7 @@ inline void check_missing_declaration(const Page& page, Report& report) {
               "nothing declares the page's encoding", "put <meta charset=\"utf-8\"> first in <head>"};
   if (!is_ascii && !is_utf8) {
     fault.message += fmt::format(", which looks like {}", name(page.encoding));
-    fault.advice = convert_advice;
+    fault.advice = guessed_conversion_advice(page);
   }
   // An ASCII page may belong to a legacy site, whose scripts and style sheets would inherit the new encoding.
   if (is_utf8 && !is_ascii && !page.outline.head_tag.empty() &&

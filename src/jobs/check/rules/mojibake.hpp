@@ -10,7 +10,7 @@ namespace charsift::checking {
 
 inline void check_mojibake(const Page& page, Report& report) {
   // Text that is only read in the wrong encoding is not damaged.
-  if (page.signature || real_encoding(page)) return;
+  if (page.signature || !misreading_remedy(page).empty()) return;
   for (const std::string_view where : page.garbled_references) {
     const auto found = article::judge_garble(page.text, where);
     if (!found) continue;

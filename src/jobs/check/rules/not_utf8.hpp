@@ -12,8 +12,7 @@ inline void check_not_utf8(const Page& page, Report& report) {
     if (page.is(DocumentType::xml) && !page.is_whole && page.decision.ascii &&
         equals_any_case(declaration.label, "us-ascii"))
       continue;
-    std::string advice(convert_advice);
-    if (declaration.source == Source::header) advice = "convert the file to UTF-8, and send charset=utf-8";
+    std::string advice = conversion_advice(page);
     if (declaration.meant() == Encoding::utf_8) advice = "write \"utf-8\"";
     return report.add({declaration.where, says(declaration) + ", not \"utf-8\"", advice});
   }

@@ -10,7 +10,7 @@ inline void check_private_label(const Page& page, Report& report) {
     if (!starts_with_any_case(declaration.label, "x-")) continue;
     const std::string_view registered = declaration.encoding() ? mime_name(*declaration.encoding()) : "";
     report.add({declaration.where, says(declaration) + ", a private name",
-                registered.empty() ? std::string(convert_advice) : fmt::format("write \"{}\"", lowercase(registered))});
+                registered.empty() ? conversion_advice(page) : fmt::format("write \"{}\"", lowercase(registered))});
   }
 }
 

@@ -9,7 +9,7 @@ inline void check_replaced_label(const Page& page, Report& report) {
   for (const Declaration& declaration : page.declarations) {
     if (declaration.encoding() != Encoding::replacement) continue;
     report.add({declaration.where, says(declaration) + ", for which browsers show only U+FFFD",
-                fmt::format("{} --from {}", convert_advice, name(declaration.meant().value_or(Encoding::utf_8)))});
+                conversion_advice(page, declaration.meant().value_or(Encoding::utf_8))});
   }
 }
 

@@ -16,7 +16,7 @@ inline void check_unknown_label(const Page& page, Report& report) {
     } else if (meant && web_status(*meant) <= WebStatus::subset) {
       fault.advice = fmt::format("write \"{}\", if that is meant", lowercase(name(read_as(*meant))));
     } else if (declaration.meant()) {
-      fault.advice = fmt::format("{} --from {}", convert_advice, name(*meant));
+      fault.advice = conversion_advice(page, meant);
     }
     if (declaration.meant() == Encoding::utf_8 && page.encoding == Encoding::utf_8 && page.malformed.empty() &&
         !declaration.label.ends_with('/')) {

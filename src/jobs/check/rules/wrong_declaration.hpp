@@ -15,24 +15,25 @@ inline void check_subset_in_xml(const Page& page, const Declaration& declaration
        where = page.first_non_ascii(page.offset_of(page.after(where)))) {
     if (std::string_view rest = where; can_encode(*meant, take_code_point(rest))) continue;
     return report.add({where, fmt::format("{}, which does not have {}", says(declaration), in_quotes(where)),
-                       std::string(convert_advice)});
+                       conversion_advice(page)});
   }
 }
 
 inline void check_wrong_declaration(const Page& page, Report& report) {
   const Declaration* declaration = page.deciding();
   const bool by_default = page.decision.source == Source::fallback && page.encoding == Encoding::utf_8;
-  if (declaration == nullptr && !by_default && page.decision.source != Source::user) return;
+  if (declaration == nullptr && !by_default && page.decision.source != Source::user &&
+      page.decision.source != Source::directive && page.decision.source != Source::link)
+    return;
   const auto real = real_encoding(page);
   if (!real && declaration != nullptr) check_subset_in_xml(page, *declaration, report);
   if (!real) return;
   const std::string claim =
       declaration != nullptr ? says(*declaration) : fmt::format("the file is read as {}", name(page.encoding));
   const std::string_view where = first_misread(page);
-  report.add(
-      {where.empty() ? page.start() : where,
-       fmt::format("{}, but the bytes {} {}", claim, real == Encoding::utf_8 ? "are" : "look like", name(*real)),
-       real == Encoding::utf_8 ? "declare \"utf-8\"" : fmt::format("{} --from {}", convert_advice, name(*real))});
+  report.add({where.empty() ? page.start() : where,
+              fmt::format("{}, but the bytes {} {}", claim, real == Encoding::utf_8 ? "are" : "look like", name(*real)),
+              misreading_remedy(page)});
 }
 
 inline constexpr Rule wrong_declaration{

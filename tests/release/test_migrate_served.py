@@ -3,52 +3,15 @@
 import json
 import os
 import shutil
-import socket
 import subprocess
-import tempfile
-import time
 from pathlib import Path
 
 import pytest
 from legacy_site import tree, write_tree
 
-APACHE, MODULES = Path("/usr/sbin/apache2"), Path("/usr/lib/apache2/modules")
-MANUAL = Path("/usr/share/doc/apache2-doc/manual")
-CONFIGURATION = """
-ServerName 127.0.0.1
-Listen 127.0.0.1:{port}
-User #65534
-Group #65534
-PidFile pid
-ErrorLog errors
-KeepAlive Off
-TypesConfig /dev/null
-AddType text/html .html .shtml
-AddType text/plain .txt
-AddType text/css .css
-AddType text/javascript .js
-AddType image/gif .gif
-AddType application/xhtml+xml .xhtml
-AddOutputFilter INCLUDES .shtml
-AddHandler application/x-httpd-php .php
-php_admin_flag opcache.enable off
-Header set Cache-Control no-store
-DocumentRoot {home}/site
-<Directory {home}/site>
-  AllowOverride All
-</Directory>
-"""
+from release.servers import apache, look, public_folder, shown
 
-LOOK = """
-const styled = document.getElementById("styled");
-return {
-  status: performance.getEntriesByType("navigation")[0].responseStatus,
-  text: [document.title, document.body.innerText, styled && getComputedStyle(styled, "::after").content],
-  images: [...document.images].map(image => image.naturalWidth),
-  background: getComputedStyle(document.body).backgroundImage,
-  encoding: document.characterSet,
-  links: [...document.links].map(link => link.href),
-}"""
+MANUAL = Path("/usr/share/doc/apache2-doc/manual")
 
 # The browser decodes and parses these as it does pages, but loads no pictures and lays nothing out.
 PARSE = """
@@ -64,34 +27,10 @@ Promise.all(paths.map(path => new Promise(resolve => {
 @pytest.fixture
 def served():
     """An empty document root, and its URL."""
-    php = next(MODULES.glob("libphp*.so"), None)
-    if not (APACHE.exists() and php):
-        pytest.skip("needs apache2-bin and PHP's module")
-    with tempfile.TemporaryDirectory() as scratch, socket.socket() as probe:
-        home = Path(scratch)
-        home.chmod(0o755)
+    with public_folder() as home:
         (home / "site").mkdir()
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-        probe.close()
-        names = ["mpm_prefork", "authz_core", "mime", "alias", "include", "headers"]
-        loads = [f"LoadModule {name}_module {MODULES}/mod_{name}.so" for name in names]
-        loads.append(f"LoadModule php_module {php}")
-        (home / "httpd.conf").write_text("\n".join(loads) + CONFIGURATION.format(home=home, port=port))
-        # Apache signals its whole process group when it stops.
-        with subprocess.Popen([APACHE, "-d", home, "-f", "httpd.conf", "-DFOREGROUND"], process_group=0) as server:
-            try:
-                while not (home / "pid").exists():
-                    assert server.poll() is None
-                    time.sleep(0.02)
-                yield home / "site", f"http://127.0.0.1:{port}/"
-            finally:
-                server.terminate()
-
-
-def look(browser, url):
-    browser.get(url)
-    return browser.execute_script(LOOK)
+        with apache(home / "site") as url:
+            yield home / "site", url
 
 
 def crawl(browser, start):
@@ -102,10 +41,6 @@ def crawl(browser, start):
             pages[url] = look(browser, url)
             urls += pages[url]["links"]
     return pages
-
-
-def shown(page):
-    return page["status"], page["text"], page["images"], page["background"]
 
 
 def errors_found(program, *targets):
