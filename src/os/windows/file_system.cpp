@@ -81,8 +81,10 @@ bool is_absolute(std::string_view path) { return root_size(plain_path(std::strin
 std::optional<std::string> real_path(const std::string& path) {
   const File file = open_shared(path, FILE_READ_ATTRIBUTES);
   if (!is_open(file)) return std::nullopt;
-  const std::string real = final_path(file);
-  return full_path(real.empty() ? path : real);
+  // Some file systems cannot tell, and a wrong answer would have another file replaced.
+  const std::string full = full_path(path), real = final_path(file);
+  const auto found = real.empty() || real == full ? std::nullopt : target_status(real);
+  return found && found->file_number == file.status().file_number ? full_path(real) : full;
 }
 
 std::string absolute_path(const std::string& path) { return full_path(path); }

@@ -31,11 +31,11 @@ bool take_matching(std::wstring_view& glob, wchar_t character) noexcept {
 
 // As in cmd.exe, brackets stand for themselves, `*.*` is every name, and hidden files are passed over.
 bool matches_wildcards(std::string_view wildcards, const std::string& folder, const std::string& name) {
-  if (name.starts_with('.') && !wildcards.starts_with('.')) return false;
   std::string glob;
   for (const char c : wildcards) glob.append(c == '[' ? "\\" : "") += c;
-  return matches_glob(glob == "*.*" ? "*" : glob, name) &&
-         (GetFileAttributesW(system_path(folder + name).c_str()) & FILE_ATTRIBUTE_HIDDEN) == 0;
+  if (!matches_glob(glob == "*.*" ? "*" : glob, name)) return false;
+  if (name.starts_with('.')) return wildcards.starts_with('.');
+  return (GetFileAttributesW(system_path(folder + name).c_str()) & FILE_ATTRIBUTE_HIDDEN) == 0;
 }
 
 // `path` has no wildcards before `start`.
