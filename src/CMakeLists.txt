@@ -19,7 +19,7 @@ endfunction()
 add_library(charsift_core STATIC)
 add_library(charsift::core ALIAS charsift_core)
 charsift_modules(charsift_core base base/tables base/simd syntax syntax/http syntax/sql text/codec text/escape text/detect
-                 text/repair text/repair/core_only document document/fix)
+                 text/repair text/repair/core_only text/restore text/restore/original document document/fix)
 set_target_properties(charsift_core PROPERTIES EXPORT_NAME core)
 target_link_libraries(charsift_core PRIVATE $<BUILD_INTERFACE:fmt::fmt-header-only>)
 target_include_directories(charsift_core SYSTEM PRIVATE "${HIGHWAY_INCLUDE_DIR}")
@@ -43,6 +43,7 @@ target_compile_definitions(charsift_full PRIVATE U_SHOW_CPLUSPLUS_API=0 U_SHOW_C
 target_include_directories(charsift_full SYSTEM PRIVATE ${decompressor_headers})
 # No public function decompresses. With this in an object of its own, only the command and Python load the libraries.
 set_source_files_properties(os/decompress.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+charsift_embed(charsift_full charsift_lexicon text/restore/lexicon.bin text/unicode/repair/entry_points.cpp)
 include(jobs/check/rules.cmake)
 include(../bindings/c/c.cmake)
 

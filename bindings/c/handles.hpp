@@ -39,6 +39,7 @@ struct charsift_options {
   std::optional<charsift::WriteBom> bom;
   bool target_implies_bom = false;
   charsift::RepairOptions repair;
+  std::string original, lexicon;  // What `repair` points to.
   std::optional<charsift::Syntax> syntax;
   std::vector<std::string> fields;
   bool lists_changes = false;

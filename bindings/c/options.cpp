@@ -41,6 +41,10 @@ void set_option(charsift_options& all, std::string_view name, std::string_view v
     all.transcode.normalize = all.repair.form = choose(name, value, options::forms);
   } else if (name == "legacy") {
     all.repair.legacy = options::encoding(value);
+  } else if (name == "guess") {
+    all.repair.guess = choose(name, value, truths);
+  } else if (name == "original" || name == "lexicon") {
+    throw std::invalid_argument("set " + quote_bytes(name) + " with charsift_options_set_bytes");
   } else if (name == "references") {
     all.repair.references = choose(name, value, truths);
   } else if (name == "typography") {
@@ -102,6 +106,24 @@ charsift_status charsift_options_set(charsift_options* options, const char* name
   try {
     if (name == nullptr || value == nullptr) throw std::invalid_argument("an option's name or value is NULL");
     charsift::capi::set_option(*options, name, value);
+  } catch (...) {
+    charsift::capi::take_exception(options->first_error);
+  }
+  return options->first_error.status;
+}
+
+charsift_status charsift_options_set_bytes(charsift_options* options, const char* name, const void* bytes,
+                                           size_t size) {
+  if (options == nullptr) return CHARSIFT_NO_MEMORY;
+  if (options->first_error.status != CHARSIFT_OK) return options->first_error.status;
+  try {
+    if (name == nullptr || (bytes == nullptr && size > 0))
+      throw std::invalid_argument("an option's name or value is NULL");
+    const std::string_view value(static_cast<const char*>(bytes), size), which = name;
+    if (which != "original" && which != "lexicon")
+      throw std::invalid_argument("unknown option of bytes " + charsift::quote_bytes(which));
+    if (which == "original") options->repair.original = options->original = value;
+    if (which == "lexicon") options->repair.lexicon = options->lexicon = value;
   } catch (...) {
     charsift::capi::take_exception(options->first_error);
   }

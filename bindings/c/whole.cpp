@@ -59,7 +59,7 @@ void do_convert(std::string_view in, const charsift_options& options, charsift_r
 void do_fix(std::string_view in, const charsift_options& options, charsift_result& result) {
   const auto list = [&result](const Change& change) {
     result.changes.push_back({change.range.begin, change.range.end, change.line, result.keep(change.after),
-                              change.after.size(), result.keep(change.story)});
+                              change.after.size(), result.keep(change.story), change.confidence.value_or(0)});
   };
   const std::string& file_name = options.transcode.source.file_name;
   const bool is_document = !file_name.empty() || !options.fields.empty();

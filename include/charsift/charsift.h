@@ -48,6 +48,8 @@ charsift_options* charsift_options_new(void);
 /* Names and values are listed in the manual. After an error, every function that is given these options fails with its
  * message, so it is safe to check only the result. */
 charsift_status charsift_options_set(charsift_options* options, const char* name, const char* value);
+/* The same for the options whose value is any bytes: "original" and "lexicon". */
+charsift_status charsift_options_set_bytes(charsift_options* options, const char* name, const void* bytes, size_t size);
 void charsift_options_free(charsift_options* options);
 
 /* Whole inputs. They may hold NUL bytes, and may be NULL if `size` is 0. */
@@ -140,6 +142,7 @@ typedef struct charsift_change {
   const char* after;
   size_t after_size;
   const char* story; /* Such as "UTF-8 read as windows-1252". */
+  double confidence; /* Of a guess; else 0. */
 } charsift_change;
 const charsift_change* charsift_result_change(const charsift_result* result, size_t index);
 

@@ -64,7 +64,9 @@ class DocumentRepairer final : public Stage {
                    SyntaxOptions syntax, Repairer::Listener on_change);
 
   class State;
-  std::unique_ptr<State> state_;
+  std::unique_ptr<Stage> stage_;  // The state, or what restores lost characters around it.
+  const State* state_ = nullptr;
+  const RepairReport* report_ = nullptr;
 };
 
 }  // namespace charsift

@@ -19,6 +19,9 @@ namespace repair {
 struct Access;
 struct Settings;
 }  // namespace repair
+namespace restore {
+class Restorer;
+}
 
 struct RepairOptions {
   /// The encoding of the bytes that are not UTF-8; detected if empty. ASCII must be itself in it.
@@ -29,6 +32,20 @@ struct RepairOptions {
   bool typography = false;
   /// Also normalize. This needs the full library.
   std::optional<Form> form;
+  /// Also restore characters that became U+FFFD or `?`, where a guess is likely enough. It holds 8 MiB more of the
+  /// text.
+  bool guess = false;
+  /// The bytes of an older, intact copy, from which lost characters are put back; `legacy` names its encoding too.
+  /// They must outlive the repairer, which holds up to six times as much of the text.
+  std::optional<std::string_view> original;
+  /// For `guess`, the bytes of lexicon.bin, which must outlive the repairer. The full library has its own.
+  std::string_view lexicon;
+};
+
+/// Another guess.
+struct Alternative {
+  std::string text;
+  double confidence = 0;
 };
 
 /// A run of text that was changed. The views are valid only during the call that passes it.
@@ -37,6 +54,9 @@ struct Change {
   std::uint64_t line = 0;  ///< Counted from 1.
   std::string_view before, after;
   std::string_view story;  ///< Such as "UTF-8 read as windows-1252, twice".
+  /// Of a guess, and only then: the chance that it is right. A guess may change what an earlier change has written.
+  std::optional<double> confidence;
+  std::span<const Alternative> alternatives;  ///< The best first.
 };
 
 /// Places in the input, of which only the first is kept.
@@ -55,6 +75,7 @@ struct RepairReport {
   Places resized;              ///< Changes to the length of a string that PHP serialized.
   Places blobs;                ///< Binary data among the text, which was copied.
   bool binary = false;         ///< The input is not text, and was copied.
+  Places unaligned;            ///< Runs of lost characters that `RepairOptions::original` says nothing about.
 };
 
 /// Any bytes in; UTF-8 out, but for binary data. It holds up to 256 KiB, because the text around a doubtful run is
@@ -64,7 +85,7 @@ class Repairer final : public Stage {
   using Listener = std::function<void(const Change&)>;
 
   /// Throws `std::invalid_argument` if `options.legacy` is not a legacy encoding of the web that extends ASCII, or
-  /// if `options.form` is set and only the core is linked.
+  /// if `options.form` is set and only the core is linked; also if the lexicon or the original cannot be used.
   explicit Repairer(RepairOptions options = {}, Listener on_change = {});
   Repairer(Repairer&&) noexcept;
   Repairer& operator=(Repairer&&) noexcept;
@@ -81,6 +102,7 @@ class Repairer final : public Stage {
 
   class State;
   std::unique_ptr<State> state_;
+  std::unique_ptr<restore::Restorer> restorer_;  // In its place, if lost characters are to be restored.
 };
 
 Result fix(std::string_view bytes, const RepairOptions& options = {});

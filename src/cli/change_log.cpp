@@ -1,6 +1,7 @@
 #include "cli/change_log.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "os/file_system.hpp"
 
@@ -29,6 +30,14 @@ std::string ChangeLog::entry(report::Json object, const Change& change) {
   if (valid_utf8_prefix(change.before) != change.before) object["before_hex"] = lowercase(hex_bytes(change.before, ""));
   object["after"] = change.after;
   object["story"] = change.story;
+  if (change.confidence) {
+    const auto rounded = [](double confidence) { return std::floor(confidence * 1000) / 1000; };
+    object["confidence"] = rounded(*change.confidence);
+    report::Json& alternatives = object["alternatives"] = report::Json::array();
+    for (const Alternative& other : change.alternatives) {
+      alternatives.push_back({{"after", other.text}, {"confidence", rounded(other.confidence)}});
+    }
+  }
   return report::json_line(object);
 }
 

@@ -10,9 +10,12 @@
 #include "cli/document_job.hpp"
 #include "cli/messages.hpp"
 #include "document/fix/problems.hpp"
+#include "os/file_system.hpp"
 #include "report/json.hpp"
 #include "report/words/words.hpp"
 #include "text/repair/warnings.hpp"
+#include "text/restore/guess.hpp"
+#include "text/restore/original/original_stage.hpp"
 
 namespace charsift::cli {
 namespace {
@@ -21,7 +24,7 @@ struct FixArguments {
   Batch batch;
   RepairOptions options;
   SyntaxOptions syntax;
-  std::string log;
+  std::string log, original;
   bool explain = false, check = false;
 };
 
@@ -32,7 +35,11 @@ void tell_repairs(Job& job, const FixArguments& arguments, const RepairReport& r
     if (arguments.explain || arguments.check) job.say(story + ": " + repair::describe(places));
   }
   if (all.count == 0 && arguments.explain) job.say("nothing to repair");
-  if (all.count > 0 && !arguments.explain && !arguments.check) job.say("repaired " + repair::describe(all));
+  if (all.count == 0 || arguments.explain || arguments.check) return;
+  const auto guesses = std::ranges::find(report.stories, restore::guessed_story, &RepairReport::Story::text);
+  const std::string by_guess =
+      guesses == report.stories.end() ? "" : fmt::format("; {} by a guess", guesses->places.count);
+  job.say("repaired " + repair::describe(all) + by_guess);
 }
 
 Exit fix_file(Job& job, const FixArguments& arguments, ChangeLog* log) {
@@ -57,12 +64,35 @@ Exit fix_file(Job& job, const FixArguments& arguments, ChangeLog* log) {
   for (const auto& [code, warning] : repairer.warnings()) {
     has_no_field |= code == fixing::no_field_found;
     job.say(code == fixing::no_field_found ? warning : "warning: " + warning);
+    if (code == "lost-characters" && !arguments.options.guess) {
+      job.say(arguments.options.original
+                  ? "--guess restores the likely ones"
+                  : "--guess restores the likely ones, and --original FILE takes them from an older copy");
+    }
   }
   if (has_no_field) return Exit::bad_data;
   return arguments.check && !report.stories.empty() ? Exit::bad_data : Exit::done;
 }
 
-Exit run(const FixArguments& arguments) {
+/// Reads no more than shows that it is too large.
+std::string read_original(const FixArguments& arguments) {
+  const std::vector<std::string>& paths = arguments.batch.paths;
+  if (paths.size() > 1) throw UsageError("--original is a copy of one file; give only that file");
+  if (!arguments.syntax.fields.empty()) throw UsageError("--original restores all fields; leave out --field");
+  if (arguments.original == "-" && (paths.empty() || paths[0] == "-")) {
+    throw UsageError("--original and the damaged file cannot both be standard input");
+  }
+  if (arguments.original != "-" && !arguments.log.empty() && os::is_same_path(arguments.original, arguments.log)) {
+    throw UsageError("--log " + arguments.log + " is also the original; give the log a file of its own");
+  }
+  os::File file = os::File::open(arguments.original);
+  std::string bytes;
+  for (std::string_view chunk; bytes.size() <= restore::largest_original && !(chunk = file.read()).empty();)
+    bytes += chunk;
+  return bytes;
+}
+
+Exit run(FixArguments arguments) {
   const Batch& batch = arguments.batch;
   if (arguments.check && (batch.in_place || !batch.output.empty())) {
     throw UsageError("--check writes nothing; leave out -o and --in-place");
@@ -75,6 +105,17 @@ Exit run(const FixArguments& arguments) {
     const Repairer trial(arguments.options);
   } catch (const std::invalid_argument& error) {
     throw UsageError(fmt::format("--from: {}; leave it out, or decode the file first", error.what()));
+  }
+  std::string original;
+  if (!arguments.original.empty()) {
+    arguments.options.original = original = read_original(arguments);
+    try {
+      const Repairer trial(arguments.options);
+    } catch (const std::invalid_argument& error) {
+      const bool is_size = original.size() > restore::largest_original;
+      throw UsageError(
+          fmt::format("{}: {}{}", arguments.original, error.what(), is_size ? "" : "; name its encoding with --from"));
+    }
   }
   std::optional<ChangeLog> log;
   if (!arguments.log.empty()) log.emplace(arguments.log, batch, !arguments.check);
@@ -90,6 +131,7 @@ void add_fix(Parser& root) {
   Parser command = root.command("fix", "Repair garbled text: mojibake, double encoding and mixed encodings",
                                 "  charsift fix --explain dump.sql -o fixed.sql\n"
                                 "  charsift fix --check --log - *.csv\n"
+                                "  charsift fix --guess --log guesses.jsonl names.csv -o restored.csv\n"
                                 "  charsift fix --field title --field body posts.jsonl\n"
                                 "  charsift fix --in-place --log changes.jsonl posts/*.md");
   arguments->batch.add_inputs(command);
@@ -101,6 +143,10 @@ void add_fix(Parser& root) {
   command.option(
       "-f,--from", "NAME", "The encoding of the bytes that are not UTF-8; else it is detected",
       [&options = arguments->options](const std::string& typed) { options.legacy = options::encoding(typed); });
+  Parser lost = command.group("Characters that became U+FFFD or ?");
+  lost.flag("--guess", arguments->options.guess, "Restore those that the words around them make likely");
+  lost.option("--original", "FILE", "Put them back from this older, intact copy, and keep the edits",
+              arguments->original);
   Parser syntax = command.group("JSON, CSV, HTML and XML");
   syntax.choice<Syntax>("--type", "The input's syntax; else from its extension or content", arguments->syntax.type,
                         options::syntaxes);

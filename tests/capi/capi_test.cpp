@@ -150,6 +150,18 @@ TEST(CApi, FixingTakesASyntaxAndFields) {
   EXPECT_EQ(output(charsift_fix, "cafÃ©,cafÃ©", {{"type", "csv"}, {"field", "2"}}), "cafÃ©,café");
 }
 
+TEST(CApi, RestoresLostCharacters) {
+  const Result guessed = call(charsift_fix, "Espa?a", {{"guess", "true"}, {"changes", "true"}});
+  EXPECT_EQ(data_of(guessed), "España");
+  EXPECT_GT(charsift_result_change(guessed.get(), 0)->confidence, 0.9);
+
+  const Options options = options_of({{"legacy", "koi8-r"}});
+  EXPECT_EQ(charsift_options_set_bytes(options.get(), "original", std::string("\xED\xC9\xD2").data(), 3), CHARSIFT_OK);
+  constexpr std::string_view damaged = "<b>���</b>";
+  EXPECT_EQ(data_of({charsift_fix(damaged.data(), damaged.size(), options.get()), charsift_result_free}), "<b>Мир</b>");
+  EXPECT_EQ(charsift_options_set_bytes(options.get(), "legacy", "", 0), CHARSIFT_INVALID_ARGUMENT);
+}
+
 TEST(CApi, DecodingNormalizesIfAsked) { EXPECT_EQ(output(charsift_decode, "e\u0301", {{"form", "nfc"}}), "é"); }
 
 TEST(CApi, FixingWarnsOfSerializedLengths) {

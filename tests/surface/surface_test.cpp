@@ -51,6 +51,10 @@ GIVES(EscapeOptions, EscapeOptions{.context = Context::xml, .style = ReferenceSt
 GIVES(PercentOptions, PercentOptions{.set = PercentSet::form, .encoding = ENCODING, .lines = true});
 GIVES(UrlOptions, UrlOptions{.encoding = ENCODING, .href = true});
 GIVES(RepairOptions, RepairOptions{.legacy = ENCODING, .references = true, .typography = true, .form = Form::nfc});
+GIVES(RepairOptions, RepairOptions{.guess = true, .original = TEXT, .lexicon = TEXT});
+GIVES(Alternative, Alternative{.text = "", .confidence = 1});
+GIVES(Change, Change{.confidence = 1, .alternatives = a<std::span<const Alternative>>()});
+GIVES(RepairReport, RepairReport{.unaligned = a<Places>()});
 GIVES(TranscodeOptions, TranscodeOptions{.source = a<SniffOptions>(),
                                          .to = ENCODING,
                                          .malformed = Malformed::skip,

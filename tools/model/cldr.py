@@ -33,3 +33,14 @@ def exemplars(tag: str) -> set[str]:
     text = re.sub(r"\\u([0-9A-F]{4})", lambda match: chr(int(match[1], 16)), listed or "")
     text = re.sub(r"(\w)-(\w)", lambda match: "".join(map(chr, range(ord(match[1]), ord(match[2]) + 1))), text)
     return set(text) - set("[]{} \\")
+
+
+def language_of_country(country: str) -> str:
+    """For an ISO 3166 code. CLDR leaves out the countries where it is English."""
+    return _supplemental("likelySubtags", "likelySubtag", "from", "to").get(f"und_{country}", "en").split("_")[0]
+
+
+def quotation_marks(tag: str) -> tuple[str, str]:
+    path = FOLDER / "main" / f"{tag.replace('-', '_')}.xml"
+    tree = ElementTree.parse(path if path.exists() else FOLDER / "main" / "root.xml")
+    return tree.findtext("delimiters/quotationStart", "“"), tree.findtext("delimiters/quotationEnd", "”")

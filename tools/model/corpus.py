@@ -93,6 +93,14 @@ def held_out(folder: Path) -> dict[str, list[str]]:
     return {tag: lines[_HELD_OUT - 1 :: _HELD_OUT] for tag, lines in _lines(folder).items()}
 
 
+def training_lines(folder: Path) -> dict[str, list[str]]:
+    """The other lines, by tag."""
+    return {
+        tag: [line for number, line in enumerate(lines, 1) if number % _HELD_OUT]
+        for tag, lines in _lines(folder).items()
+    }
+
+
 def _count(lines: list[str], language: Language) -> Counts:
     text = "\n".join(lines)
     characters = Counter(text)

@@ -74,6 +74,8 @@ def fix(
     legacy: str | None = None,
     type: Syntax = "text",
     fields: Iterable[str] = (),
+    guess: bool = False,
+    original: str | Buffer | None = None,
 ) -> str:
     """Undoes encoding damage, such as "cafÃ©", and leaves correct text as it is.
 
@@ -82,14 +84,25 @@ def fix(
     data among them is kept as "surrogateescape" keeps it. That gives a UnicodeWarning, and so does a change to the
     length of a string that PHP serialized.
 
+    `guess` also restores characters that became U+FFFD or "?", where that is likely enough. `original` is an older,
+    intact copy to put them back from; `legacy` then names its encoding too.
+
     With a `type`, or "auto" to tell it from the content, it repairs a whole document through its escapes and
     references. `fields` limits that to some keys of JSON or columns of CSV, and raises KeyError if none is there.
     """
     if not isinstance(text, str | bytes):
         _require_bytes(text)
-    if type != "text" or fields:
+    if type != "text" or fields or guess or original is not None:
         options = {"references": references, "typography": typography, "form": form, "legacy": legacy}
-        return _fix_document(text, options, "auto" if type == "text" else type, fields)
+        old = (
+            original.encode()
+            if isinstance(original, str)
+            else None
+            if original is None
+            else bytes(memoryview(original))
+        )
+        all_options = {**options, "guess": guess, "original": old}
+        return _fix_document(text, all_options, "auto" if type == "text" and fields else type, fields)
     return _around_surrogates(text, lambda part: _native.fix(part, references, typography, form, legacy))
 
 

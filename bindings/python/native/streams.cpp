@@ -19,7 +19,7 @@ namespace {
 class DocumentFixer {
  public:
   DocumentFixer(const py::dict& keywords, const std::string& type, py::handle file_name, const py::iterable& fields)
-      : repairer_(repair_options(keywords), syntax_options(type, file_name, fields)) {}
+      : keywords_(keywords), repairer_(repair_options(keywords), syntax_options(type, file_name, fields)) {}
 
   py::bytes feed(py::handle data, bool last) {
     const Bytes bytes(data);
@@ -46,6 +46,7 @@ class DocumentFixer {
     return syntax;
   }
 
+  py::dict keywords_;  // Keeps the original alive.
   DocumentRepairer repairer_;
 };
 

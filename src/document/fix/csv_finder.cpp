@@ -27,7 +27,8 @@ class CsvFinder final : public ValueFinder {
   CsvFinder(const FinderOptions& options, const csv::Dialect& dialect, std::string_view head)
       : dialect_(dialect),
         has_fields_(!options.fields.empty()),
-        expands_references_(options.settings.options.references) {
+        expands_references_(options.settings.options.references),
+        will_guess_(has_fields_ && options.will_guess()) {
     if (has_fields_) select_columns(options, head);
   }
 
@@ -44,7 +45,8 @@ class CsvFinder final : public ValueFinder {
       const std::size_t end = begin + (is_cut ? find_cut(cell.content, escaping) : cell.content.size());
       if (ascii_end < begin) ascii_end = begin;
       if (ascii_end < end) ascii_end += simd::ascii_prefix(window.substr(ascii_end));
-      if (ascii_end < end || (expands_references_ && cell.content.find('&') != window.npos)) {
+      if (ascii_end < end || (will_guess_ && cell.content.find('?') != window.npos) ||
+          (expands_references_ && cell.content.find('&') != window.npos)) {
         add_items(window, {begin, end, escaping, column_, is_selected(column_), is_cut || in_piece_}, found);
       }
       const bool is_surplus = column_ >= titled_columns_ && begin < end;
@@ -84,6 +86,7 @@ class CsvFinder final : public ValueFinder {
   void select_columns(const FinderOptions& options, std::string_view head) {
     // The user names a title as it should be, or as it is.
     repair::Settings settings = options.settings;
+    settings.observer = nullptr;
     settings.options.references = settings.options.typography = false;
     std::string text(head);
     if (dialect_.has_control_separator()) std::ranges::replace(text, dialect_.separator, '\t');
@@ -128,7 +131,7 @@ class CsvFinder final : public ValueFinder {
   }
 
   csv::Dialect dialect_;
-  bool has_fields_, expands_references_;
+  bool has_fields_, expands_references_, will_guess_;
   std::vector<std::size_t> selected_;
   std::vector<std::string> missing_;
   std::size_t titled_columns_ = SIZE_MAX;

@@ -9,20 +9,15 @@
 #include "charsift/decoder.hpp"
 #include "charsift/document_repair.hpp"
 #include "document/fix/structured_repair.hpp"
+#include "text/codec/bom.hpp"
 #include "text/repair/entry_points.hpp"
 #include "text/repair/warnings.hpp"
+#include "text/restore/restorer.hpp"
 
 namespace charsift {
 namespace {
 
 constexpr std::size_t window_size = fixing::StructuredRepair::window_size;
-
-std::optional<Encoding> wide_form_by_mark(std::string_view bytes) noexcept {
-  for (const Encoding encoding : {Encoding::utf_32le, Encoding::utf_32be, Encoding::utf_16le, Encoding::utf_16be}) {
-    if (bytes.starts_with(byte_order_mark(encoding))) return encoding;
-  }
-  return std::nullopt;
-}
 
 /// It ends between two characters.
 std::string_view first_window(std::string_view bytes) noexcept {
@@ -37,7 +32,7 @@ constexpr bool has_fields(Syntax syntax) noexcept { return syntax == Syntax::jso
 
 /// Holds back the start of the input to choose its syntax, and then runs one of three ways: a `StructuredRepair`, a
 /// `Repairer` for plain text, or a copy if there are fields and the input can have none.
-class DocumentRepairer::State {
+class DocumentRepairer::State final : public Stage {
  public:
   State(const repair::Settings& settings, SyntaxOptions options, Repairer::Listener on_change)
       : settings_(repair::checked(settings)), options_(std::move(options)), on_change_(std::move(on_change)) {
@@ -46,7 +41,7 @@ class DocumentRepairer::State {
     }
   }
 
-  Progress run(std::string_view in, std::span<char> out, bool last) {
+  Progress run(std::string_view in, std::span<char> out, bool last) override {
     std::size_t read = 0, written = 0;
     while (backlog_.drain(out, written)) {
       if (is_finished_) return {Status::input_empty, in.size(), written};
@@ -77,9 +72,16 @@ class DocumentRepairer::State {
     return {Status::output_full, read, written};
   }
 
-  [[nodiscard]] Faults faults() const noexcept {
+  [[nodiscard]] Faults faults() const noexcept override {
     return text_ ? text_->faults() : structured_ ? structured_->faults() : Faults{};
   }
+
+  [[nodiscard]] restore::Escapes escapes() const noexcept {
+    if (syntax == Syntax::html || syntax == Syntax::xml) return restore::Escapes::references;
+    return syntax == Syntax::json ? restore::Escapes::json : restore::Escapes::none;
+  }
+  /// A guess could make two keys of an object equal, so in JSON only values are guessed.
+  [[nodiscard]] bool selects_values() const noexcept { return syntax == Syntax::json || !options_.fields.empty(); }
 
   Syntax syntax = Syntax::automatic;
   RepairReport report;
@@ -87,7 +89,7 @@ class DocumentRepairer::State {
 
  private:
   void start(bool ends) {
-    wide_form_ = wide_form_by_mark(held_);
+    wide_form_ = codec::marked_wide_form(held_);
     std::string decoded;
     if (std::string_view bytes = held_; wide_form_) {
       run_appending(decoder_.emplace(*wide_form_), bytes, decoded, ends && held_.size() <= window_size);
@@ -169,22 +171,38 @@ class DocumentRepairer::State {
 };
 
 DocumentRepairer::DocumentRepairer(repair::Settings (*settings_for)(const RepairOptions&), const RepairOptions& options,
-                                   SyntaxOptions syntax, Repairer::Listener on_change)
-    : state_(std::make_unique<State>(settings_for(options), std::move(syntax), std::move(on_change))) {}
+                                   SyntaxOptions syntax, Repairer::Listener on_change) {
+  if (options.original && !syntax.fields.empty())
+    throw std::invalid_argument("an original restores all fields, so name none");
+  const auto make_state = [&](const repair::Settings& settings, Repairer::Listener listener) {
+    auto state = std::make_unique<State>(settings, std::move(syntax), std::move(listener));
+    const State* seen = state_ = state.get();
+    return restore::Restorer::Middle{std::move(state), &seen->report, [seen] { return seen->escapes(); },
+                                     [seen] { return seen->selects_values(); }};
+  };
+  if (restore::Restorer::is_needed(options)) {
+    auto restorer = std::make_unique<restore::Restorer>(settings_for(options), std::move(on_change), make_state);
+    report_ = &restorer->report();
+    stage_ = std::move(restorer);
+  } else {
+    stage_ = make_state(settings_for(options), std::move(on_change)).stage;
+    report_ = &state_->report;
+  }
+}
 DocumentRepairer::DocumentRepairer(DocumentRepairer&&) noexcept = default;
 DocumentRepairer& DocumentRepairer::operator=(DocumentRepairer&&) noexcept = default;
 DocumentRepairer::~DocumentRepairer() = default;
 
 Progress DocumentRepairer::run(std::string_view in, std::span<char> out, bool last) {
-  return state_->run(in, out, last);
+  return stage_->run(in, out, last);
 }
-Faults DocumentRepairer::faults() const noexcept { return state_->faults(); }
-const RepairReport& DocumentRepairer::report() const noexcept { return state_->report; }
+Faults DocumentRepairer::faults() const noexcept { return stage_->faults(); }
+const RepairReport& DocumentRepairer::report() const noexcept { return *report_; }
 Syntax DocumentRepairer::syntax() const noexcept { return state_->syntax; }
 
 std::vector<RepairWarning> DocumentRepairer::warnings() const {
   std::vector<RepairWarning> all;
-  for (auto& [code, sentence] : repair::warnings(state_->report)) all.push_back({code, std::move(sentence)});
+  for (auto& [code, sentence] : repair::warnings(*report_)) all.push_back({code, std::move(sentence)});
   for (RepairWarning& warning : fixing::word_problems(state_->problems, state_->syntax))
     all.push_back(std::move(warning));
   return all;

@@ -15,6 +15,7 @@ class JsonFinder final : public ValueFinder {
   explicit JsonFinder(const FinderOptions& options)
       : fields_(options.fields),
         asks_more_(options.asks_more()),
+        will_guess_(options.will_guess()),
         key_repairer_(options.settings),
         seen_(fields_.size()) {
     levels_.resize(1);
@@ -34,7 +35,8 @@ class JsonFinder final : public ValueFinder {
       if (is_key) take_key(*token, raw);
       if (token->is_cut) at = token->begin + find_cut(raw, {});
       // A further change can turn a key into any other.
-      if (token->has_unicode || (asks_more_ && (is_key || raw.find('&') != raw.npos))) {
+      if (token->has_unicode || (will_guess_ && !is_key && raw.find('?') != raw.npos) ||
+          (asks_more_ && (is_key || raw.find('&') != raw.npos))) {
         Value& value = found.values.emplace_back(Value{token->begin, token->is_cut ? at : token->end});
         value.column = is_key ? 0 : std::hash<std::string_view>{}(level.key) | 1U;
         value.is_selected = levels_[is_key ? token->depth - 1 : token->depth].is_selected;
@@ -107,7 +109,7 @@ class JsonFinder final : public ValueFinder {
   }
 
   const std::vector<std::string>& fields_;
-  bool asks_more_;
+  bool asks_more_, will_guess_;
   json::Scanner scanner_;
   std::vector<Level> levels_;
   std::uint64_t objects_ = 0;

@@ -84,7 +84,9 @@ void write_patches(std::string_view window, const Value& value, Scope scope, std
     out.replacements.push_back(quoted_cell(value, text, repairs));
   }
   for (const repair::LostCharacter& lost : repairs.lost) {
-    if (counts(lost.range)) out.lost.push_back(place_of(lost.range));
+    if (!counts(lost.range)) continue;
+    out.lost.push_back(place_of(lost.range));
+    if (lost.remnant.bytes[0] != 0) out.remnants.push_back({out.lost.back(), 0, lost.remnant});
   }
 }
 

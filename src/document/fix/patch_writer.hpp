@@ -23,8 +23,9 @@ struct Replacement {
 struct WindowRepairs {
   std::vector<Replacement> replacements;
   std::vector<ByteRange> lost, resized;
-  std::vector<ByteRange> withheld;        ///< Repairs that would change the structure, and are not made.
-  std::vector<ByteRange> duplicate_keys;  ///< Keys that equal one whose repair has already been written.
+  std::vector<repair::LostCharacter> remnants;  ///< Those of `lost` of which some bytes are known.
+  std::vector<ByteRange> withheld;              ///< Repairs that would change the structure, and are not made.
+  std::vector<ByteRange> duplicate_keys;        ///< Keys that equal one whose repair has already been written.
 };
 
 /// Which of a value's repairs count.

@@ -87,6 +87,12 @@ std::size_t StructuredRepair::take(std::string_view window, bool last, std::stri
     start_text();
   }
   if (is_text_started_) repair_text(rest_, last);
+  if (options_.will_guess() && (choice_.syntax == Syntax::json || !options_.fields.empty())) {
+    for (const Value& value : found_.values) {
+      if (!value.is_selected || value.object != 0) continue;
+      options_.settings.observer->on_selected({offset_ + value.begin, offset_ + value.end});
+    }
+  }
   offset_ += window.size();
   lines_.advance(window);
   ends_in_cr_ = window.ends_with('\r');
@@ -108,6 +114,11 @@ void StructuredRepair::note_repairs(std::string_view window, WindowRepairs repai
   note(resized_, repairs.resized, window);
   note(lost_, repairs.lost, window);
   for (const ByteRange range : repairs.lost) faults_.add({offset_ + range.begin, offset_ + range.end});
+
+  for (const repair::LostCharacter& lost : repairs.remnants) {
+    if (!options_.will_guess()) break;
+    options_.settings.observer->on_remnant({offset_ + lost.range.begin, offset_ + lost.range.end}, lost.remnant);
+  }
 
   const auto begin_of = [](const Replacement& replacement) { return replacement.range.begin; };
   std::ranges::stable_sort(repairs.replacements, {}, begin_of);

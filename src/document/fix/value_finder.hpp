@@ -35,6 +35,8 @@ struct FinderOptions {
   repair::Settings settings;
   std::vector<std::string> fields;
 
+  /// Whether values with question marks are wanted too.
+  [[nodiscard]] bool will_guess() const noexcept { return settings.observer != nullptr; }
   /// Whether ASCII can change too, or be the result of a change.
   [[nodiscard]] bool asks_more() const noexcept {
     return settings.options.references || settings.options.typography || settings.options.form;

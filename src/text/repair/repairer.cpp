@@ -7,25 +7,18 @@
 #include "charsift/decoder.hpp"
 #include "charsift/repair.hpp"
 #include "syntax/php_serialized.hpp"
+#include "text/codec/bom.hpp"
 #include "text/detect/forms.hpp"
 #include "text/repair/entry_points.hpp"
 #include "text/repair/mender.hpp"
+#include "text/restore/restorer.hpp"
 
 namespace charsift {
-namespace {
-
-std::optional<Encoding> marked_wide_form(std::string_view bytes) noexcept {
-  for (const Encoding encoding : {Encoding::utf_32le, Encoding::utf_32be, Encoding::utf_16le, Encoding::utf_16be}) {
-    if (bytes.starts_with(byte_order_mark(encoding))) return encoding;
-  }
-  return std::nullopt;
-}
-
-}  // namespace
 
 class Repairer::State {
  public:
-  State(const repair::Settings& settings, Listener on_change) : mender_(settings), on_change_(std::move(on_change)) {}
+  State(const repair::Settings& settings, Listener on_change)
+      : mender_(settings), on_change_(std::move(on_change)), observer_(settings.observer) {}
 
   Progress run(std::string_view in, std::span<char> out, bool last) {
     std::size_t read = 0, written = 0;
@@ -55,7 +48,7 @@ class Repairer::State {
  private:
   /// Sees what sort of input this is. Returns whether that changed what is held.
   bool start(bool ends) {
-    const auto wide = marked_wide_form(held_);
+    const auto wide = codec::marked_wide_form(held_);
     if (!wide) {
       const std::string_view window = std::string_view(held_).substr(0, repair::window_size);
       report.binary = detection::is_binary(window) && !repair::starts_as_dump(window);
@@ -85,6 +78,11 @@ class Repairer::State {
       if (places.count++ == 0) places = {1, offset_ + offset, line_of(offset)};
     };
     std::size_t copied = 0;
+    for (const repair::LostCharacter& lost : mended.lost) {
+      if (observer_ == nullptr) break;
+      if (lost.remnant.bytes[0] != 0)
+        observer_->on_remnant({offset_ + lost.range.begin, offset_ + lost.range.end}, lost.remnant);
+    }
     for (const repair::Patch& patch : mended.patches) {
       const std::string_view before = window.substr(patch.begin, patch.end - patch.begin);
       const std::string_view after = mended.replacement(patch);
@@ -130,6 +128,7 @@ class Repairer::State {
 
   repair::Mender mender_;
   Listener on_change_;
+  repair::Observer* observer_;
   std::optional<Decoder> decoder_;
   bool started_ = false;
   std::string held_;
@@ -141,14 +140,26 @@ class Repairer::State {
   std::map<std::string_view, std::size_t>::iterator latest_story_ = story_numbers_.end();
 };
 
-Repairer::Repairer(const repair::Settings& settings, Listener on_change, repair::Access /*tag*/)
-    : state_(std::make_unique<State>(repair::checked(settings), std::move(on_change))) {}
+Repairer::Repairer(const repair::Settings& settings, Listener on_change, repair::Access /*tag*/) {
+  if (!restore::Restorer::is_needed(settings.options)) {
+    state_ = std::make_unique<State>(repair::checked(settings), std::move(on_change));
+    return;
+  }
+  restorer_ = std::make_unique<restore::Restorer>(
+      settings, std::move(on_change), [](const repair::Settings& plain, Listener listener) {
+        auto repairer = std::make_unique<Repairer>(repair::Access::make(plain, std::move(listener)));
+        const RepairReport* report = &repairer->report();
+        return restore::Restorer::Middle{std::move(repairer), report};
+      });
+}
 Repairer::Repairer(Repairer&&) noexcept = default;
 Repairer& Repairer::operator=(Repairer&&) noexcept = default;
 Repairer::~Repairer() = default;
 
-Progress Repairer::run(std::string_view in, std::span<char> out, bool last) { return state_->run(in, out, last); }
-Faults Repairer::faults() const noexcept { return state_->faults; }
-const RepairReport& Repairer::report() const noexcept { return state_->report; }
+Progress Repairer::run(std::string_view in, std::span<char> out, bool last) {
+  return state_ ? state_->run(in, out, last) : restorer_->run(in, out, last);
+}
+Faults Repairer::faults() const noexcept { return state_ ? state_->faults : restorer_->faults(); }
+const RepairReport& Repairer::report() const noexcept { return state_ ? state_->report : restorer_->report(); }
 
 }  // namespace charsift

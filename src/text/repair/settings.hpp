@@ -7,11 +7,23 @@
 
 namespace charsift::repair {
 
+struct Remnant;
+
+/// Is told what the restoring of lost characters needs, before the changes there. Ranges count the input's bytes.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+  virtual void on_remnant(ByteRange range, const Remnant& remnant) = 0;
+  /// In order: the values of JSON, or those of some columns, that may have lost characters.
+  virtual void on_selected(ByteRange range) = 0;
+};
+
 /// The public options, and what only the library's own callers choose.
 struct Settings {
   RepairOptions options;
   /// Serves `options.form`. The core has no normalization, so the full library passes `charsift::normalize` in.
   std::string (*normalize)(std::string_view, Form) = nullptr;
+  Observer* observer = nullptr;
 };
 
 /// Throws `std::invalid_argument` for settings that cannot be followed.

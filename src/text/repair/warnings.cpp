@@ -25,6 +25,9 @@ std::vector<Warning> warnings(const RepairReport& report) {
     all.push_back({"lost-characters", fmt::format("{} damaged character{} cannot be recovered, {}", report.lost.count,
                                                   plural_ending(report.lost), first_of(report.lost))});
   }
+  if (report.unaligned.count > 0) {
+    all.push_back({"unaligned", "the text cannot be aligned with the original in " + describe(report.unaligned)});
+  }
   if (report.resized.count > 0) {
     all.push_back({"serialized-length", "the length of a PHP-serialized string changes in " + describe(report.resized) +
                                             "; check the number in s:N:"});

@@ -15,7 +15,7 @@ inline void check_lost_character(const Page& page, Report& report) {
         (at > 0 && is_alpha(text[at - 1])) || (end < text.size() && is_alpha(text[end])) || end - at > sign.size();
     if (in_word)
       report.add({text.substr(at, end - at), "U+FFFD stands where a character was lost",
-                  "restore the text from an older copy, or type it again"});
+                  "restore it with `charsift fix --original OLD` from an older copy, or with `charsift fix --guess`"});
   }
 }
 
