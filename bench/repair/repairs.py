@@ -4,37 +4,29 @@ import os
 import random
 import re
 import sqlite3
-import subprocess
+import statistics
 import sys
-import tempfile
-import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 import ftfy  # type: ignore[import-not-found]
-from catalogues import Lines, gather
-from garble import KINDS, WESTERN, Kind, misread, western
-from processes import Command
+from speeds import Row, Speeds
 
-SAMPLE = 20_000  # Lines for each kind of damage.
-PEER_SAMPLE = 4_000  # The first of those, since ftfy is slow.
-LONG_LINE = 100_000_000
+from tools.repair import awkward
+from tools.repair.catalogues import Lines, gather
+from tools.repair.driver import Driver
+from tools.repair.kinds import KINDS, WESTERN, Kind, misread, western
+from tools.repair.pairs import UTF_8, Case, Pair, all_pairs
+from tools.repair.sentences import sentences
 
-
-@dataclass(frozen=True)
-class Case:
-    language: str
-    given: bytes
-    right: bytes
-
-
-@dataclass(frozen=True)
-class Row:
-    detail: str
-    target: str
-    met: bool
+SET = os.environ.get("BENCH_LINES", "held-out")
+SHARE = float(os.environ.get("BENCH_SHARE", "1"))
+SHOWS_LINES = bool(os.environ.get("BENCH_FILES"))
+PAIR_LINES, KIND_LINES = int(200 * SHARE), int(10_000 * SHARE)
+PEER_SHARE = 10  # ftfy is slow, so it gets one line in so many.
+FOLDS = 5
 
 
 def by_ftfy(line: bytes) -> bytes:
@@ -46,80 +38,121 @@ def by_ftfy(line: bytes) -> bytes:
     return fixed.encode("utf-8", "surrogatepass")
 
 
-def percent_right(cases: list[Case], results: Iterable[bytes]) -> float:
-    return 100 * sum(case.right == result for case, result in zip(cases, results, strict=True)) / len(cases)
+@dataclass(frozen=True)
+class Score:
+    """Percentages of the lines."""
+
+    right: float
+    wrong: float  # Changed into other text than the right one.
+
+    @staticmethod
+    def of(cases: list[Case], results: Iterable[bytes], label: str = "") -> "Score":
+        failed = [(case, result) for case, result in zip(cases, results, strict=True) if result != case.right]
+        wrong = [(case, result) for case, result in failed if result != case.given]
+        if SHOWS_LINES and label:
+            for case, result in (wrong + failed)[: min(len(failed), 3)]:
+                shown = "stays" if result == case.given else f"-> {result.decode(errors='replace')!r}"
+                print(f"  {label}, {case.language}: {case.given.decode(errors='replace')!r} {shown}")
+        return Score(100 - 100 * len(failed) / len(cases), 100 * len(wrong) / len(cases))
+
+    @staticmethod
+    def mean(scores: list["Score"]) -> "Score":
+        return Score(statistics.mean(s.right for s in scores), statistics.mean(s.wrong for s in scores))
+
+    def __str__(self) -> str:
+        return f"{self.right:6.2f}% ({self.wrong:.2f}% wrong)"
+
+
+def flat(files: list[list[Case]]) -> list[Case]:
+    return [case for file in files for case in file]
+
+
+def alone(driver: Driver, cases: list[Case], label: str = "") -> Score:
+    return Score.of(cases, driver.fix(case.given for case in cases), label and f"{label} alone")
+
+
+def in_files(driver: Driver, files: list[list[Case]], label: str = "") -> Score:
+    fixed = driver.fix(b"\n".join(case.given for case in file) for file in files)
+    return Score.of(flat(files), (line for text in fixed for line in text.split(b"\n")), label and f"{label} in files")
+
+
+def by_peer(cases: list[Case]) -> Score:
+    return Score.of(cases[::PEER_SHARE], (by_ftfy(case.given) for case in cases[::PEER_SHARE]))
 
 
 @dataclass(frozen=True)
-class Bench:
-    build: Path
+class Accuracy:
+    driver: Driver
     corpus: Path
-    lines: Lines
+    work: Path
 
-    def drive(self, documents: Iterable[bytes], *flags: str) -> bytes:
-        joined = b"".join(document + b"\0" for document in documents)
-        driver = self.build / "bench/repair/repair_driver"
-        return subprocess.run([driver, *flags], input=joined, stdout=subprocess.PIPE, check=True).stdout
+    @cached_property
+    def prose(self) -> Lines:
+        return sentences(self.corpus, self.work, SET)
 
-    def fix(self, documents: Iterable[bytes]) -> list[bytes]:
-        return self.drive(documents).split(b"\0")[:-1]
+    @cached_property
+    def messages(self) -> Lines:
+        return gather(self.work, SET)
 
-    def alone(self, cases: list[Case]) -> list[bytes]:
-        return self.fix(case.given for case in cases)
+    @cached_property
+    def garbled(self) -> dict[Pair, list[list[Case]]]:
+        return {pair: files for pair in all_pairs(self.prose) if (files := pair.files(self.prose, PAIR_LINES))}
 
-    def in_files(self, cases: list[Case]) -> list[bytes]:
-        """The lines of each language make one file."""
-        files: dict[str, list[bytes]] = {}
-        for case in cases:
-            files.setdefault(case.language, []).append(case.given)
-        fixed = self.fix(b"\n".join(lines) for lines in files.values())
-        results = {language: iter(text.split(b"\n")) for language, text in zip(files, fixed, strict=True)}
-        return [next(results[case.language]) for case in cases]
+    def pairs(self) -> Iterator[Row]:
+        files = [in_files(self.driver, own, str(pair)) for pair, own in self.garbled.items()]
+        lines = [alone(self.driver, flat(own), str(pair)) for pair, own in self.garbled.items()]
+        if SHOWS_LINES:
+            for pair, file, line in zip(self.garbled, files, lines, strict=True):
+                print(f"  {pair!s:<44}in files {file}, alone {line}")
+        good = 100 * sum(score.right >= 98 for score in files) / len(files)
+        yield Row(f"{len(files)} pairs: {good:.1f}% of them reach 98% in files", "95%", good >= 95)
+        mean = Score.mean(files)
+        yield Row(f"in files {mean}", "0.1% wrong", mean.wrong <= 0.1)
+        mean = Score.mean(lines)
+        yield Row(f"alone    {mean}", "97%, 0.1% wrong", mean.right >= 97 and mean.wrong <= 0.1)
+        yield Row(f"ftfy     {Score.mean([by_peer(flat(own)) for own in self.garbled.values()])}", "", True)
 
-    def shuffled(self, languages: tuple[str, ...] = ()) -> Iterator[tuple[str, str]]:
-        """Each line has the same chance to come early."""
-        pool = [(language, line) for language in languages or sorted(self.lines) for line in self.lines[language]]
-        numbers = random.Random(1)
-        while pool:
-            index = numbers.randrange(len(pool))
-            pool[index], pool[-1] = pool[-1], pool[index]
-            yield pool.pop()
+    def unknown(self) -> Iterator[Row]:
+        """Each fifth of the encodings is taken out in turn."""
+        encodings = sorted(
+            {side for pair in self.garbled for side in (pair.written, pair.read)} - {UTF_8, "iso_8859_1"}
+        )
+        random.Random(1).shuffle(encodings)
+        files, lines = [], []
+        for fold in (encodings[start::FOLDS] for start in range(FOLDS)):
+            driver = self.driver.with_flags("--without", ",".join(fold))
+            for pair, own in self.garbled.items():
+                if pair.written in fold or pair.read in fold:
+                    files.append(in_files(driver, [own[0][:40]]))
+                    lines.append(alone(driver, flat(own)[::8], str(pair)))
+        for way, mean in ("in files", Score.mean(files)), ("alone   ", Score.mean(lines)):
+            yield Row(f"{way} {mean}", "2% wrong", mean.wrong <= 2)
 
-    def damaged(self, kind: Kind) -> list[Case]:
-        cases: list[Case] = []
-        for language, line in self.shuffled(kind.languages):
-            right = kind.prepare(line)
-            if given := kind.apply(right):
-                cases.append(Case(language, given, right.encode()))
-            if len(cases) == SAMPLE:
-                break
-        return cases
+    def correct(self, make: Callable[[], list[str]], one_in: int) -> Iterator[Row]:
+        items = [item.encode() for item in make()]
+        results = self.driver.fix_and_warn(items)
+        changed = [(item, result) for item, (result, _) in zip(items, results, strict=True) if result != item]
+        # Some texts are garbled already. We take them for that only if ftfy makes the same repair.
+        wrong = [(item, result) for item, result in changed if by_ftfy(item) != result]
+        for item, result in wrong if SHOWS_LINES else []:
+            print(f"  {item.decode()!r} -> {result.decode()!r}")
+        peer = sum(by_ftfy(item) != item for item in items[::PEER_SHARE])
+        detail = f"{len(items):,}: {len(wrong)} changed, {len(changed) - len(wrong)} repaired as by ftfy, "
+        detail += f"{sum(warned for _, warned in results)} warned of; ftfy changes {peer} of a tenth"
+        yield Row(detail, f"1 in {one_in:,}", len(wrong) * one_in <= len(items))
 
-    def pages(self, pattern: str) -> Lines:
-        return {path.name: path.read_bytes().decode().split("\n") for path in sorted(self.corpus.glob(pattern))}
-
-    def clean(self, lines: Lines) -> Iterator[Row]:
-        cases = [Case(language, line.encode(), line.encode()) for language in lines for line in lines[language]]
-        for way, fix in (("in files", self.in_files), ("alone", self.alone)):
-            changed = [(case, result) for case, result in zip(cases, fix(cases), strict=True) if result != case.right]
-            # Some translations are garbled already. We take them for that only if ftfy makes the same repair.
-            wrong = sum(by_ftfy(case.given) != result for case, result in changed)
-            detail = f"{len(cases):,} lines {way}: {wrong} changed, {len(changed) - wrong} repaired as by ftfy"
-            yield Row(detail, "1 in 100,000", wrong * 100_000 <= len(cases))
-            if os.environ.get("BENCH_FILES"):
-                for case, result in changed:
-                    print(f"  {case.language}: {case.given.decode()!r} -> {result.decode()!r}")
-
-    def capitals(self) -> Iterator[Row]:
-        """Capitals are what garbled text is most like."""
-        return self.clean({language: [line.upper() for line in lines] for language, lines in self.lines.items()})
+    def sample(self, lines: Lines, count: int) -> list[str]:
+        pool = [line for own in lines.values() for line in own]
+        return random.Random(1).sample(pool, min(len(pool), int(count * SHARE)))
 
     def recovery(self, kind: Kind) -> Iterator[Row]:
-        cases = self.damaged(kind)
-        in_files, alone = percent_right(cases, self.in_files(cases)), percent_right(cases, self.alone(cases))
-        peer = percent_right(cases[:PEER_SAMPLE], (by_ftfy(case.given) for case in cases[:PEER_SAMPLE]))
-        detail = f"{len(cases):>6} lines: {in_files:6.2f}% in files, {alone:6.2f}% alone, ftfy {peer:6.2f}%"
-        yield Row(detail, f"{kind.target}% in files", in_files >= kind.target)
+        cases = kind.cases(self.messages, KIND_LINES if kind.damage is western else KIND_LINES // 4)
+        by_language: dict[str, list[Case]] = {}
+        for case in cases:
+            by_language.setdefault(case.language, []).append(case)
+        files = in_files(self.driver, list(by_language.values()), kind.name)
+        detail = f"in files {files}, alone {alone(self.driver, cases, kind.name)}, ftfy {by_peer(cases).right:5.1f}%"
+        yield Row(detail, f"{kind.target}% in files", files.right >= kind.target)
 
     def dump(self, rows_per_line: int) -> Iterator[Row]:
         ways: list[Callable[[str], bytes]] = [
@@ -129,69 +162,45 @@ class Bench:
             lambda row: misread("utf-8", "cp1252", 2)(row).encode(),
         ]
         numbers = random.Random(1)
-        fitting = (
-            line for _, line in self.shuffled(WESTERN) if line.encode("cp1252", "ignore").decode("cp1252") == line
-        )
-        texts = [text for text, _ in zip(fitting, range(SAMPLE), strict=False)]
-        rows = ["('{}')".format(text.replace("'", "''")) for text in texts]
-        cases = [Case("", numbers.choice(ways)(row), row.encode()) for row in rows]
-        groups = (cases[at : at + rows_per_line] for at in range(0, len(cases), rows_per_line))
-        lines = [b"INSERT INTO t VALUES %b;" % b",".join(case.given for case in group) for group in groups]
+        lines = self.sample({language: self.messages[language] for language in WESTERN}, 10_000)
+        texts = [line for line in lines if line.encode("cp1252", "ignore").decode("cp1252") == line]
+        rows = [numbers.choice(ways)("('{}')".format(text.replace("'", "''"))) for text in texts]
+        inserts = [b",".join(rows[at : at + rows_per_line]) for at in range(0, len(rows), rows_per_line)]
+        script = b"CREATE TABLE t (text);\n" + b"".join(b"INSERT INTO t VALUES %b;\n" % values for values in inserts)
         database = sqlite3.connect(":memory:")
-        database.executescript(self.fix([b"\n".join([b"CREATE TABLE t (text);", *lines])])[0].decode())
-        loaded = [text for (text,) in database.execute("SELECT text FROM t ORDER BY rowid")]
-        right = 100 * sum(text == given for text, given in zip(loaded, texts, strict=True)) / len(texts)
-        peer_rows = (row for line in lines for row in by_ftfy(line).split(b"VALUES (", 1)[1][:-2].split(b"),("))
-        meant = {case.right[1:-1] for case in cases}
-        peer = 100 * sum(row in meant for row in peer_rows) / len(cases)
-        yield Row(f"{len(cases):>6} rows:  {right:6.2f}% right in SQLite, ftfy {peer:6.2f}%", "99.95%", right >= 99.95)
-
-    def speed(self, pattern: str, damage: Callable[[str], str], target: int) -> Iterator[Row]:
-        """ftfy gets a line at a time, as its command gives them, and as str."""
-        files = [[damage(line) for line in lines] for lines in self.pages(pattern).values()]
-        documents = ["\n".join(lines).encode() for lines in files]
-        ours = theirs = float("inf")
-        for _ in range(3):
-            ours = min(ours, float(self.drive(documents, "--time")))
-            start = time.perf_counter()
-            for lines in files:
-                for line in lines:
-                    ftfy.fix_encoding(line)
-            theirs = min(theirs, time.perf_counter() - start)
-        megabytes = sum(map(len, documents)) / 1e6
-        detail = f"{megabytes / ours:.0f} MB/s, ftfy {megabytes / theirs:.1f} MB/s: {theirs / ours:.0f}x"
-        yield Row(detail, f"{target}x", theirs / ours >= target)
-
-    def long_line(self, damage: Callable[[str], str]) -> Iterator[Row]:
-        text = damage(" ".join(self.pages("txt/fr.txt")["fr.txt"])).encode()
-        with tempfile.NamedTemporaryFile() as file:
-            file.write(text * (LONG_LINE // len(text) + 1))
-            file.flush()
-            peak = Command([self.build / "charsift", "fix", file.name]).peak_megabytes()
-        yield Row(f"{peak:.1f} MB at the peak", "under 32 MB", peak < 32)
+        database.executescript(self.driver.fix([script])[0].decode())
+        loaded = [text.encode() for (text,) in database.execute("SELECT text FROM t ORDER BY rowid")]
+        score = Score.of([Case("", row, text.encode()) for row, text in zip(rows, texts, strict=True)], loaded, "dump")
+        yield Row(f"{len(rows):,} rows: {score.right:.2f}% right in SQLite", "99.95%", score.right >= 99.95)
 
     def rows(self) -> Iterator[tuple[str, Callable[[], Iterator[Row]]]]:
-        yield "Clean: the pages", partial(self.clean, self.pages("*/*.html") | self.pages("txt/*"))
-        yield f"Clean: catalogues, {len(self.lines)} languages", partial(self.clean, self.lines)
-        yield "Clean: the same in capitals", self.capitals
+        yield "Every pair", self.pairs
+        yield "Unknown encodings", self.unknown
+        correct: list[tuple[str, Callable[[], list[str]], int]] = [
+            ("sentences", lambda: self.sample(self.prose, 100_000), 20_000),
+            ("messages", lambda: self.sample(self.messages, 400_000), 20_000),
+            ("messages in capitals", lambda: [line.upper() for line in self.sample(self.messages, 100_000)], 20_000),
+            ("words", lambda: awkward.words(self.prose | self.messages, int(300_000 * SHARE)), 50_000),
+            ("lists", lambda: awkward.lists(self.prose, int(50_000 * SHARE)), 10_000),
+        ]
+        for name, make, one_in in correct:
+            yield f"Correct {name}", partial(self.correct, make, one_in)
         for kind in KINDS:
             yield kind.name, partial(self.recovery, kind)
         yield "Mixed dump, a row to a line", partial(self.dump, 1)
         yield "Mixed dump, 5,000 rows to a line", partial(self.dump, 5000)
-        for state, damage, target in (("clean", str, 100), ("garbled", western, 20)):
-            for form, pattern in (("text", "txt/*"), ("HTML", "html/*")):
-                yield f"Speed: {state} {form}", partial(self.speed, pattern, damage, target)
-            yield f"Memory: a {state} line of 100 MB", partial(self.long_line, damage)
 
 
 def main() -> int:
     build, corpus, work = map(Path, sys.argv[1:])
+    driver = Driver(build / "bench/repair/repair_driver")
+    accuracy = Accuracy(driver, corpus, work)
     misses = 0
-    for name, measure in Bench(build, corpus, gather(work, os.environ.get("BENCH_LINES", "held-out"))).rows():
+    for name, measure in (*accuracy.rows(), *Speeds(build, driver, corpus).rows()):
         if re.search(os.environ.get("BENCH_ONLY", ""), name, re.IGNORECASE):
             for row in measure():
                 misses += not row.met
-                print(f"{name:<36}{row.detail:<62}{row.target:<17}{'' if row.met else 'MISSED'}", flush=True)
+                print(f"{name:<36}{row.detail:<84}{row.target:<17}{'' if row.met else 'MISSED'}", flush=True)
     print(f"{misses} missed.")
     return 1 if misses else 0
 

@@ -45,6 +45,8 @@ void set_option(charsift_options& all, std::string_view name, std::string_view v
     all.repair.guess = choose(name, value, truths);
   } else if (name == "original" || name == "lexicon") {
     throw std::invalid_argument("set " + quote_bytes(name) + " with charsift_options_set_bytes");
+  } else if (name == "written" || name == "read_as") {
+    (name == "written" ? all.repair.written : all.repair.read_as) = options::encoding(value);
   } else if (name == "references") {
     all.repair.references = choose(name, value, truths);
   } else if (name == "typography") {

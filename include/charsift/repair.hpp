@@ -40,6 +40,9 @@ struct RepairOptions {
   std::optional<std::string_view> original;
   /// For `guess`, the bytes of lexicon.bin, which must outlive the repairer. The full library has its own.
   std::string_view lexicon;
+  /// Name the misreading: the encoding that the text was written in, and the one that it was wrongly read in. Then no
+  /// other is undone, and this one needs less proof. The search finds a side that is left empty.
+  std::optional<Encoding> written, read_as;
 };
 
 /// Another guess.
@@ -76,6 +79,16 @@ struct RepairReport {
   Places blobs;                ///< Binary data among the text, which was copied.
   bool binary = false;         ///< The input is not text, and was copied.
   Places unaligned;            ///< Runs of lost characters that `RepairOptions::original` says nothing about.
+
+  /// Text that looks garbled and was left as it is, or bytes that were decoded although their encoding is unsure.
+  struct Suspicion {
+    std::string story;      ///< The likeliest explanation; empty if none fits.
+    std::string runner_up;  ///< For the first place: the next likeliest that gives other text, if there is one.
+    bool was_decoded = false;
+    std::string text, reading;  ///< Unless `was_decoded`: the first place, and what `story` would make of it.
+    Places places;
+  };
+  std::vector<Suspicion> suspicions;  ///< One for each story.
 };
 
 /// Any bytes in; UTF-8 out, but for binary data. It holds up to 256 KiB, because the text around a doubtful run is
@@ -84,8 +97,9 @@ class Repairer final : public Stage {
  public:
   using Listener = std::function<void(const Change&)>;
 
-  /// Throws `std::invalid_argument` if `options.legacy` is not a legacy encoding of the web that extends ASCII, or
-  /// if `options.form` is set and only the core is linked; also if the lexicon or the original cannot be used.
+  /// Throws `std::invalid_argument` if an encoding in `options` has modes or does not extend ASCII (`written` and
+  /// `read_as` may be UTF-16), or if `options.form` is set and only the core is linked; also if the lexicon or the
+  /// original cannot be used.
   explicit Repairer(RepairOptions options = {}, Listener on_change = {});
   Repairer(Repairer&&) noexcept;
   Repairer& operator=(Repairer&&) noexcept;

@@ -34,7 +34,10 @@ void tell_repairs(Job& job, const FixArguments& arguments, const RepairReport& r
     all = all.count == 0 ? places : Places{all.count + places.count, all.first_offset, all.first_line};
     if (arguments.explain || arguments.check) job.say(story + ": " + repair::describe(places));
   }
-  if (all.count == 0 && arguments.explain) job.say("nothing to repair");
+  for (const RepairReport::Suspicion& suspicion : report.suspicions) {
+    if (arguments.explain) job.say((suspicion.was_decoded ? "unsure: " : "declined: ") + repair::explain(suspicion));
+  }
+  if (all.count == 0 && report.suspicions.empty() && arguments.explain) job.say("nothing to repair");
   if (all.count == 0 || arguments.explain || arguments.check) return;
   const auto guesses = std::ranges::find(report.stories, restore::guessed_story, &RepairReport::Story::text);
   const std::string by_guess =
@@ -63,7 +66,10 @@ Exit fix_file(Job& job, const FixArguments& arguments, ChangeLog* log) {
   bool has_no_field = false;
   for (const auto& [code, warning] : repairer.warnings()) {
     has_no_field |= code == fixing::no_field_found;
-    job.say(code == fixing::no_field_found ? warning : "warning: " + warning);
+    const std::string_view flags = code == "suspected-mojibake" ? " with --written and --read-as"
+                                   : code == "unsure-encoding"  ? " with --from"
+                                                                : "";
+    job.say(code == fixing::no_field_found ? warning : fmt::format("warning: {}{}", warning, flags));
     if (code == "lost-characters" && !arguments.options.guess) {
       job.say(arguments.options.original
                   ? "--guess restores the likely ones"
@@ -102,9 +108,14 @@ Exit run(FixArguments arguments) {
     throw UsageError("--field needs --type json or csv");
   }
   try {
-    const Repairer trial(arguments.options);
+    const Repairer trial({.legacy = arguments.options.legacy});
   } catch (const std::invalid_argument& error) {
     throw UsageError(fmt::format("--from: {}; leave it out, or decode the file first", error.what()));
+  }
+  try {
+    const Repairer trial(arguments.options);
+  } catch (const std::invalid_argument& error) {
+    throw UsageError(error.what());
   }
   std::string original;
   if (!arguments.original.empty()) {
@@ -130,6 +141,7 @@ void add_fix(Parser& root) {
   const auto arguments = std::make_shared<FixArguments>();
   Parser command = root.command("fix", "Repair garbled text: mojibake, double encoding and mixed encodings",
                                 "  charsift fix --explain dump.sql -o fixed.sql\n"
+                                "  charsift fix --written windows-1254 --read-as latin1 film.srt\n"
                                 "  charsift fix --check --log - *.csv\n"
                                 "  charsift fix --guess --log guesses.jsonl names.csv -o restored.csv\n"
                                 "  charsift fix --field title --field body posts.jsonl\n"
@@ -143,6 +155,13 @@ void add_fix(Parser& root) {
   command.option(
       "-f,--from", "NAME", "The encoding of the bytes that are not UTF-8; else it is detected",
       [&options = arguments->options](const std::string& typed) { options.legacy = options::encoding(typed); });
+  Parser named = command.group("Naming the misreading");
+  named.option(
+      "--written", "NAME", "The encoding that the text was written in",
+      [&options = arguments->options](const std::string& typed) { options.written = options::encoding(typed); });
+  named.option(
+      "--read-as", "NAME", "The encoding that it was wrongly read in",
+      [&options = arguments->options](const std::string& typed) { options.read_as = options::encoding(typed); });
   Parser lost = command.group("Characters that became U+FFFD or ?");
   lost.flag("--guess", arguments->options.guess, "Restore those that the words around them make likely");
   lost.option("--original", "FILE", "Put them back from this older, intact copy, and keep the edits",

@@ -141,3 +141,37 @@ def test_garbled_lines_are_no_evidence_against_a_different_one(run, correct):
     garbled, clean = "Itâ€™s a cafÃ© in MÃ¡laga\n", "It’s a café in Málaga\n"
     given = (garbled + clean) * 40 + correct
     assert run("fix", stdin=given.encode()).stdout.decode() == clean * 80 + correct
+
+
+def test_a_doubtful_line_is_left_with_a_warning_and_its_runner_up(run):
+    given = "plain\nZa¿ó³æ gêœl¹ jaŸñ\n".encode()
+    result = run("fix", "--explain", stdin=given)
+    assert result.stdout == given
+    assert 'declined: windows-1250 read as windows-1252 would make "Zażółć gęślą jaźń"' in result.messages
+    assert "the runner-up is" in result.messages
+    assert "line 2; if it is, name the two encodings with --written and --read-as" in result.messages
+    run("fix", "--check", stdin=given)
+
+
+@pytest.mark.parametrize(
+    "flags", [["--written", "cp1254"], ["--read-as", "latin1"], ["--written", "latin5", "--read-as", "cp1252"]]
+)
+def test_the_user_names_the_misreading(run, flags):
+    assert run("fix", *flags, stdin="Yarýn\r\n".encode()).stdout == "Yarın\r\n".encode()
+
+
+def test_a_misreading_that_cannot_be_undone_is_refused(run):
+    assert "IBM037 cannot be undone line by line" in run("fix", "--written", "cp037", stdin=b"", exit=2).messages
+    assert "name two encodings" in run("fix", "--written", "gbk", "--read-as", "gbk", stdin=b"", exit=2).messages
+
+
+def test_bytes_in_an_unsure_encoding_are_decoded_with_a_warning(run):
+    result = run("fix", stdin=b"\xe8\n")
+    assert len(result.stdout.decode()) == 2
+    assert "which is unsure" in result.messages
+    assert "unsure" not in run("fix", "--from", "cp1250", stdin=b"\xe8\n").messages
+
+
+def test_unescape_joins_surrogates(run):
+    given = b"&#55357;&#xDE00; &#55357;&amp; &#56832;"
+    assert run("fix", "--unescape", stdin=given).stdout.decode() == "😀 &#55357;& &#56832;"

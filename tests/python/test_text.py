@@ -119,3 +119,23 @@ def test_percent_encoding():
 def test_bytes_are_refused(function):
     with pytest.raises(TypeError, match="a str is required, not 'bytes'"):
         function(b"a")
+
+
+def test_explain_tells_changes_and_suspicions():
+    text = "Zoë:\nun cafÃ©\nZa¿ó³æ gêœl¹ jaŸñ"
+    explanation = charsift.explain(text)
+    assert explanation.text == text.replace("Ã©", "é")
+    assert explanation.changes == [charsift.Change(11, 13, 2, "Ã©", "é", "UTF-8 read as windows-1252")]
+    [suspicion] = explanation.suspicions
+    assert (suspicion.story, suspicion.start, suspicion.line) == ("windows-1250 read as windows-1252", 14, 3)
+    assert explanation.warning_codes == ["suspected-mojibake"]
+    assert charsift.explain(text.encode()).changes[0].start == 12
+    with pytest.warns(UnicodeWarning, match="may be windows-1250"):
+        assert charsift.fix(text) == explanation.text
+
+
+def test_fix_takes_the_misreading():
+    assert charsift.fix("Sě", written="cp1252", read_as="cp1250") == "Sì"
+    assert charsift.fix_column(["Sě", None], written="cp1252", read_as="cp1250") == ["Sì", None]
+    with pytest.raises(ValueError, match="cannot be undone"):
+        charsift.fix("a", written="utf-7")

@@ -8,6 +8,7 @@
 #include "charsift/encoder.hpp"
 #include "support/property.hpp"
 #include "support/shared.hpp"
+#include "text/repair/entry_points.hpp"
 #include "text/repair/values.hpp"
 
 namespace charsift::test {
@@ -44,6 +45,105 @@ TEST(Repair, UndoesEachMisreading) {
   }
 }
 
+constexpr std::string_view turkish = "Yarın sabah erken kalkmalıyız, çünkü işe gideceğiz.";
+
+TEST(Repair, UndoesEveryPairOfALanguagesEncodings) {
+  const std::pair<std::string_view, std::vector<Encoding>> languages[] = {
+      {russian, {windows_1251, koi8_r, ibm866, iso_8859_5, ibm855}},
+      {czech, {windows_1250, ibm852, mac_central_europe}},
+      {greek, {windows_1253, ibm737}},
+      {turkish, {windows_1254, ibm857}}};
+  for (auto [text, encodings] : languages) {
+    std::vector<Encoding> readers = encodings;
+    readers.insert(readers.end(), {windows_1252, ibm437, ibm850, macintosh});
+    encodings.push_back(utf_8);
+    for (const Encoding written : encodings) {
+      for (const Encoding read : readers) {
+        const std::string garbled = misread(text, written, read);
+        if (garbled.find("\uFFFD") == garbled.npos)
+          EXPECT_EQ(fix(garbled).text, text) << written << " read as " << read;
+      }
+    }
+  }
+}
+
+TEST(Repair, UndoesSideEffects) {
+  const std::string_view cases[][3] = {
+      {"sarÃ la festa del paese", "sarà la festa del paese", "spaces collapsed"},
+      {"BrasÃlia e o avÃ´", "Brasília e o avô", "soft hyphens dropped"},
+      {"he said â€œnoâ€.", "he said “no”.", "controls dropped"},
+      {"the cafã© is closed, itâ€™s late", "the café is closed, it’s late", "case changed"},
+      {"le cafA\u0303© est fermA\u0303©", "le café est fermé", "NFD"},
+      {"we didnâ€TMt go", "we didn’t go", "NFKC"}};
+  for (const auto& [damaged, right, effect] : cases) {
+    Repairer repairer;
+    EXPECT_EQ(run_stage(repairer, damaged), right);
+    EXPECT_TRUE(std::ranges::any_of(repairer.report().stories, [wanted = effect](const auto& story) {
+      return story.text.find(wanted) != story.text.npos;
+    })) << effect;
+  }
+}
+
+TEST(Repair, UndoesChainsOfDifferentMisreadings) {
+  Repairer repairer;
+  EXPECT_EQ(run_stage(repairer, western(misread(russian, windows_1251, windows_1252))), russian);
+  EXPECT_EQ(repairer.report().stories.at(0).text, "windows-1251 read as windows-1252, then UTF-8 read as windows-1252");
+  EXPECT_EQ(fix(misread(western(french), utf_8, macintosh)).text, french);
+}
+
+TEST(Repair, UndoesUtf16) {
+  const std::string text = "Hello, \"world\". The log was closed.\nSecond line here.\n";
+  EXPECT_EQ(fix(misread(text, utf_8, utf_16le)).text, text);
+  EXPECT_EQ(fix(misread(text, utf_16le, utf_16be)).text, text);
+  const std::string tail = std::string(russian) + "\r\n上海你好\r\n";
+  EXPECT_EQ(fix("start\n" + encode(tail, utf_16le).text + "the end\n").text, "start\n" + tail + "the end\n");
+  EXPECT_EQ(fix(misread("\uFEFFun café\r\n", utf_16le, windows_1252)).text, "un café\r\n");
+}
+
+TEST(Repair, AddsNoDelimiterByUndoingUtf16) {
+  const std::string cell = misread("The backup failed, and the log was closed.", utf_8, utf_16le);
+  for (const std::string& table : {"1," + cell + "\n", "note\n" + cell + "\n", "('" + cell + "');\n"}) {
+    EXPECT_EQ(fix(table).text, table);
+  }
+}
+
+TEST(Repair, LeavesDamageThatItDoesNotKnowAndSaysSo) {
+  const Encoding left_out[] = {windows_1250, iso_8859_2, iso_8859_16};
+  const std::string garbled = misread(czech, windows_1250, windows_1252);
+  EXPECT_EQ(run_stage(repair::Access::make({.left_out = left_out}), garbled), garbled);
+
+  Repairer repairer;
+  EXPECT_EQ(run_stage(repairer, "id\n42 \u0081 7"), "id\n42 \u0081 7");
+  EXPECT_EQ(repairer.report().suspicions.at(0).places.first_line, 2U);
+}
+
+TEST(Repair, LetsAFileSettleItsWeakLines) {
+  const std::string_view lines[] = {"Così è.", "La città più bella.", "Perché non può?", "Però è già lì.", "È lì.",
+                                    "Sì."};
+  std::string file;
+  for (const std::string_view line : lines) file.append(line) += "\r\n";
+  const std::string weak = misread(lines[5], windows_1252, windows_1250);
+  EXPECT_EQ(fix(weak).text, weak);
+  EXPECT_EQ(fix(misread(file, windows_1252, windows_1250)).text, file);
+}
+
+TEST(Repair, FindsOneGarbledLineDeepInACleanFile) {
+  std::string clean;
+  while (clean.size() < 300'000) clean.append(french).append("\n").append(russian) += '\n';
+  EXPECT_EQ(fix(clean + "un cafÃ©\n" + misread(russian, koi8_r, windows_1251)).text.substr(clean.size()),
+            "un café\n" + std::string(russian));
+}
+
+TEST(Repair, UndoesOnlyTheMisreadingThatIsNamed) {
+  EXPECT_EQ(fix("Sě.").text, "Sě.");
+  EXPECT_EQ(fix("Sě.", {.written = windows_1252, .read_as = windows_1250}).text, "Sì.");
+  EXPECT_EQ(fix("Yarýn", {.written = windows_1254}).text, "Yarın");
+  EXPECT_EQ(fix("cafÃ© crÃ¨me", {.written = windows_1251, .read_as = koi8_r}).text, "cafÃ© crÃ¨me");
+  // The search does not know this one.
+  EXPECT_EQ(fix(misread(russian, cp772, windows_1252), {.written = cp772}).text, russian);
+  EXPECT_THROW(Repairer({.written = ibm037}), std::invalid_argument);
+}
+
 TEST(Repair, UndoesDamageBesideCorrectText) {
   const std::pair<std::string, std::string_view> cases[] = {
       {western(western(western(french))), french},
@@ -61,8 +161,10 @@ TEST(Repair, UndoesDamageBesideCorrectText) {
 TEST(Repair, LeavesCorrectTextAlone) {
   for (const std::string_view text : {french, czech, russian, latvian, greek, chinese, japanese, korean})
     EXPECT_EQ(fix(text).text, text);
-  for (const char* text : {"A MAÇÃ É DA IRMÃ", "«CAFÉ» NESTLÉ® OLÉ…", "È così: è più là", "¯\\_(ツ)_/¯", "2×½ ± √π",
-                           "\uFEFF“a” &amp; ｂ ﬁ\r\n"}) {
+  for (const char* text :
+       {"A MAÇÃ É DA IRMÃ", "«CAFÉ» NESTLÉ® OLÉ…", "È così: è più là", "¯\\_(ツ)_/¯", "2×½ ± √π", "ПН, ВТ, СР, ЧТ, ПТ",
+        "Флешки 8 ГБ, 16 ГБ, 32 ГБ, 1 ТБ", "nutomegaƒoƒome", "list(\"áàä\"), list(\"éèë\")", "аА бБ вВ гГ дД еЕ ёЁ жЖ",
+        "©º°¨¨°º©", "2√π·r", "ä, è, é, ê, î", "\uFEFF“a” &amp; ｂ ﬁ\r\n"}) {
     EXPECT_EQ(fix(text).text, text);
   }
 }
@@ -92,6 +194,18 @@ TEST(Repair, RepairsSeparateValues) {
   EXPECT_EQ(repaired, "café");
 }
 
+TEST(Repair, TellsWhatALostCharacterCanHaveBeen) {
+  repair::ValueRepairer column;
+  const std::string value = "M\uFFFDller said â€œwellâ€?";
+  const repair::Repairs& repairs = column.repair(value);
+  std::string repaired;
+  repairs.apply(value, repaired);
+  ASSERT_EQ(repairs.lost.size(), 2U);
+  for (const repair::LostCharacter& lost : repairs.lost) EXPECT_EQ(repaired.substr(lost.repaired_offset, 3), "\uFFFD");
+  EXPECT_EQ(repairs.lost[0].remnant.candidates(), U"");
+  EXPECT_EQ(repairs.lost[1].remnant.candidates(), U"\u2001\u200D\u200F‐”");
+}
+
 TEST(Repair, CopiesTheBlobsOfADump) {
   const std::string blob = "_binary '\xC3\x83\xC2\xA9\xE9\\0\xFF'";
   Repairer repairer;
@@ -115,6 +229,8 @@ TEST(Repair, IsTheSameTwiceAndAtAnySplit) {
                                          western(korean),
                                          encode(french, windows_1252).text,
                                          misread(russian, utf_8, windows_1251),
+                                         misread(turkish, windows_1254, windows_1252),
+                                         misread(czech, utf_8, iso_8859_2),
                                          misread(chinese, gbk, windows_1252)};
   const auto syntax_of = [](std::string text) {
     std::erase_if(text, [](char byte) { return std::string_view("\",;\r\n").find(byte) == std::string_view::npos; });
@@ -143,14 +259,14 @@ TEST(Repair, PassesTheCasesOfFtfy) {
     for (const auto& one : nlohmann::json::parse(read_shared("conformance/ftfy/" + file + ".json"))) {
       const std::string original = one["original"], fixed = fix(original).text;
       if (file == "negative") {
-        EXPECT_EQ(fixed, original);
+        // One of them is the mojibake of "Dråber", which ftfy leaves for the dash beside it.
+        EXPECT_EQ(fixed, original.ends_with("DrÃ¥ber") ? "Bremer/Mccoy – Dråber" : original);
       } else if (one["expect"] == "pass" && fixed != one.value("fixed-encoding", one["fixed"].get<std::string>())) {
         missed.push_back(one["label"]);
       }
     }
   }
-  // We repair all of this one but its lone `â €`, which was a blank Braille cell and could be correct text.
-  EXPECT_EQ(missed, std::vector<std::string>{"A complex, lossy pile-up of mojibake in Portuguese"});
+  EXPECT_EQ(missed, std::vector<std::string>{});
 }
 
 }  // namespace

@@ -100,6 +100,11 @@ GIVES(DataUrl, DataUrl{.type = a<MimeType>(), .body = ""});
 GIVES(ExtendedValue, ExtendedValue{.text = "", .language = ""});
 GIVES(Change, Change{.range = a<ByteRange>(), .line = 1, .before = TEXT, .after = TEXT, .story = TEXT});
 GIVES(Places, Places{.count = 0, .first_offset = 0, .first_line = 0});
+GIVES(RepairOptions, RepairOptions{.written = ENCODING, .read_as = ENCODING});
+GIVES(RepairReport,
+      RepairReport{
+          .suspicions = {
+              {.story = "", .runner_up = "", .was_decoded = true, .text = "", .reading = "", .places = a<Places>()}}});
 GIVES(RepairReport, RepairReport{.stories = {{.text = "", .places = a<Places>()}},
                                  .lost = a<Places>(),
                                  .resized = a<Places>(),

@@ -24,6 +24,7 @@ from charsift._check import Finding, check
 from charsift._columns import fix_column
 from charsift._convert import convert
 from charsift._documents import Decision, Document, SourceOptions, decode, decode_response, sniff
+from charsift._explain import Change, Explanation, Suspicion, explain
 from charsift._files import open as open  # Not in __all__, so that `import *` leaves the built-in one.
 from charsift._libraries import replace_chardet
 from charsift._text import encode, escape, fix, normalize, percent_decode, percent_encode, unescape
@@ -33,14 +34,17 @@ from charsift.enums import EncodingEra, LanguageFilter
 __all__ = [
     "DEFAULT_MAX_BYTES",
     "MINIMUM_THRESHOLD",
+    "Change",
     "Decision",
     "Detection",
     "DetectionOptions",
     "Document",
     "EncodingEra",
+    "Explanation",
     "Finding",
     "LanguageFilter",
     "SourceOptions",
+    "Suspicion",
     "UniversalDetector",
     "WarcReader",
     "check",
@@ -52,6 +56,7 @@ __all__ = [
     "detect_all",
     "encode",
     "escape",
+    "explain",
     "fix",
     "fix_column",
     "normalize",

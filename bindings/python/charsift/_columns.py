@@ -114,13 +114,16 @@ def fix_column(
     typography: bool = False,
     form: Form | None = None,
     legacy: str | None = None,
+    written: str | None = None,
+    read_as: str | None = None,
 ) -> Any:
     """Repairs each string of a column, with the others as evidence, and keeps nulls.
 
     It takes a list, a NumPy array, a pandas or Polars series, or an Arrow array, and returns a new one of the same
     kind; any other iterable gives a list. Bytes among Python's objects become str. The options are those of `fix`.
     """
-    fixer = _Fixer({"references": references, "typography": typography, "form": form, "legacy": legacy})
+    options = {"references": references, "typography": typography, "form": form, "legacy": legacy}
+    fixer = _Fixer(options | {"written": written, "read_as": read_as})
     if _is_from("pandas", values, "Series", "Index"):
         result = fixer.of_pandas(values)
     elif _is_from("polars", values, "Series"):

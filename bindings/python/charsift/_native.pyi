@@ -32,8 +32,23 @@ def escape(text: str, context: str, ascii: bool, style: str, /) -> str: ...
 def unescape(text: str, context: str, /) -> str: ...
 def normalize(text: str, form: str, /) -> str: ...
 def fix(
-    text: str | Buffer, references: bool, typography: bool, form: str | None, legacy: str | None, /
+    text: str | Buffer,
+    references: bool,
+    typography: bool,
+    form: str | None,
+    legacy: str | None,
+    written: str | None,
+    read_as: str | None,
+    /,
 ) -> str | None: ...
+def explain(
+    data: Buffer, options: Options, /
+) -> tuple[
+    bytes,
+    list[tuple[int, int, int, bytes, str]],
+    list[tuple[str, str, bool, bytes, str, int, int, int]],
+    list[tuple[str, str]],
+]: ...
 def percent_encode(text: str | Buffer, set: str, encoding: str, /) -> str: ...
 def percent_decode(text: str, set: str, encoding: str, /) -> str | None: ...
 def check(

@@ -76,13 +76,16 @@ def fix(
     fields: Iterable[str] = (),
     guess: bool = False,
     original: str | Buffer | None = None,
+    written: str | None = None,
+    read_as: str | None = None,
 ) -> str:
     """Undoes encoding damage, such as "cafÃ©", and leaves correct text as it is.
 
     `references` also expands HTML character references, `typography` turns curly quotes and the like into ASCII, and
     `form` normalizes. Bytes may mix UTF-8 with the encoding `legacy`, which is detected if it is not given; binary
-    data among them is kept as "surrogateescape" keeps it. That gives a UnicodeWarning, and so does a change to the
-    length of a string that PHP serialized.
+    data among them is kept as "surrogateescape" keeps it. That gives a UnicodeWarning, and so do a change to the
+    length of a string that PHP serialized, and text that looks garbled but is left alone. `written` and `read_as` name
+    the misreading: the encoding that the text was written in, and the one that it was wrongly read in.
 
     `guess` also restores characters that became U+FFFD or "?", where that is likely enough. `original` is an older,
     intact copy to put them back from; `legacy` then names its encoding too.
@@ -101,9 +104,11 @@ def fix(
             if original is None
             else bytes(memoryview(original))
         )
-        all_options = {**options, "guess": guess, "original": old}
+        all_options = {**options, "guess": guess, "original": old, "written": written, "read_as": read_as}
         return _fix_document(text, all_options, "auto" if type == "text" and fields else type, fields)
-    return _around_surrogates(text, lambda part: _native.fix(part, references, typography, form, legacy))
+    return _around_surrogates(
+        text, lambda part: _native.fix(part, references, typography, form, legacy, written, read_as)
+    )
 
 
 def escape(

@@ -22,6 +22,8 @@ inline RepairOptions repair_options(const py::dict& keywords) {
       how.form = options::choose("form", Utf8(value).view(), options::forms);
     } else if (name == "legacy") {
       how.legacy = options::encoding(Utf8(value).view());
+    } else if (name == "written" || name == "read_as") {
+      (name == "written" ? how.written : how.read_as) = options::encoding(Utf8(value).view());
     } else {
       throw py::type_error("unexpected keyword argument '" + name + "'");
     }

@@ -10,6 +10,7 @@
 #include "charsift/normalize.hpp"
 #include "charsift/percent.hpp"
 #include "charsift/repair.hpp"
+#include "repair_options.hpp"
 #include "text/escape/reference.hpp"
 #include "text/repair/warnings.hpp"
 
@@ -148,17 +149,19 @@ py::object normalize_text(py::handle text, const std::string& form_name) {
 }
 
 /// Returns `None` for a str with lone surrogates, whose bytes the repairer would take for legacy text.
-py::object fix_text(py::handle data, bool references, bool typography, py::handle form, py::handle legacy) {
+py::object fix_text(py::handle data, bool references, bool typography, py::handle form, py::handle legacy,
+                    py::handle written, py::handle read_as) {
   RepairOptions how{.references = references, .typography = typography};
   if (!form.is_none()) how.form = options::choose("form", Utf8(form).view(), options::forms);
   if (!legacy.is_none()) how.legacy = options::encoding(Utf8(legacy).view());
+  if (!written.is_none()) how.written = options::encoding(Utf8(written).view());
+  if (!read_as.is_none()) how.read_as = options::encoding(Utf8(read_as).view());
   Repairer repairer(how);
   const auto repaired = [&repairer](std::string_view in) {
     Result result = run_unlocked(repairer, in);
-    // The text itself shows a lost character.
-    RepairReport hidden = repairer.report();
-    hidden.lost = {};
-    for (const auto& [code, warning] : repair::warnings(hidden)) {
+    for (const auto& [code, warning] : repair::warnings(repairer.report())) {
+      // The text itself shows a lost character.
+      if (code == "lost-characters") continue;
       constexpr int caller_of_fix = 4;
       if (PyErr_WarnEx(PyExc_UnicodeWarning, warning.c_str(), caller_of_fix) != 0) throw py::error_already_set();
     }
@@ -169,6 +172,23 @@ py::object fix_text(py::handle data, bool references, bool typography, py::handl
   if (utf8.has_surrogates()) return py::none();
   const Result result = repaired(utf8.view());
   return result.text == utf8.view() ? py::reinterpret_borrow<py::object>(data) : to_str(result.text);
+}
+
+/// The repaired bytes, the changes, the suspicions and the warnings.
+py::tuple explain_bytes(py::handle data, const py::dict& keywords) {
+  py::list changes, suspicions, warnings;
+  Repairer repairer(repair_options(keywords), [&changes](const Change& change) {
+    changes.append(
+        py::make_tuple(change.range.begin, change.range.end, change.line, py::bytes(change.after), change.story));
+  });
+  const Result result = run_all(repairer, Bytes(data).view());
+  for (const RepairReport::Suspicion& each : repairer.report().suspicions) {
+    suspicions.append(py::make_tuple(each.story, each.runner_up, each.was_decoded, py::bytes(each.text), each.reading,
+                                     each.places.count, each.places.first_offset, each.places.first_line));
+  }
+  for (const auto& [code, sentence] : repair::warnings(repairer.report()))
+    warnings.append(py::make_tuple(code, sentence));
+  return py::make_tuple(py::bytes(result.text), changes, suspicions, warnings);
 }
 
 py::str percent_encode_text(py::handle data, const std::string& set, py::handle encoding) {
@@ -200,6 +220,7 @@ void add_text(py::module_& module) {
   module.def("unescape", unescape_text);
   module.def("normalize", normalize_text);
   module.def("fix", fix_text);
+  module.def("explain", explain_bytes);
   module.def("percent_encode", percent_encode_text);
   module.def("percent_decode", percent_decode_text);
 }

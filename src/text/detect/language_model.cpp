@@ -377,9 +377,11 @@ int frequency_cost(char32_t code_point, Language language) noexcept {
 WideCosts character_costs(char32_t code_point) noexcept {
   const Character& entry = character(representative(code_point));
   auto costs = in_each_table<WideCosts>([&]<typename Table>(const Table& table) {
-    WeightSum<Table, 2> sum(table);
+    WeightSum<Table, 3> sum(table);
     sum.add_row(entry.rows[Table::number].value());
     if (entry.kind == Kind::ideograph) sum.add_gram(gram_hash(representative(code_point)));
+    // A letter's weight pays ahead for a follower that the model does not expect. With no follower, that comes back.
+    if (is_letter(entry.kind)) sum.add_gram(gram_hash(folded(code_point) << 16 | cut));
     return sum.total();
   });
   costs.add_to_all(character_bias);

@@ -16,8 +16,8 @@ struct Mojibake {
 };
 
 /// The runs in well-formed UTF-8, in order and without overlap. C1 controls that stand for punctuation are among them.
-/// Time is linear, and clean text is only scanned. The rest of `text` is evidence in weak cases, so pass whole lines,
-/// and many at once where you can.
+/// These are the repairs that `fix` makes. Time is linear. The rest of `text` is evidence in weak cases, so pass whole
+/// lines, and many at once where you can.
 [[nodiscard]] std::vector<Mojibake> find_mojibake(std::string_view text);
 
 }  // namespace charsift::repair

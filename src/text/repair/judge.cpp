@@ -1,233 +1,444 @@
 #include "text/repair/judge.hpp"
 
 #include <algorithm>
-#include <climits>
+#include <bit>
+#include <numeric>
 
-#include "base/utf8.hpp"
-#include "text/repair/cost.hpp"
-#include "text/repair/respell.hpp"
+#include "text/detect/languages.hpp"
+#include "text/repair/plausibility.hpp"
+#include "text/repair/shortlist.hpp"
 
 namespace charsift::repair {
 namespace {
 
-/// The most that other passages count in the choice between two misreadings, which may differ in one letter only.
-constexpr int strongest_habit = nats(10);
+using Outcome = Verdict::Outcome;
+using Objection = Verdict::Objection;
 
-/// What a byte above 7F costs if it means nothing. A legacy reading must do better than that, and not only better than
-/// the garbled text: any bytes can be read in most of those encodings.
-constexpr int noise_cost = nats(6.5);
+/// The right reading is among the first few different ones of a shortlist.
+constexpr std::size_t most_legacy_readings = 10;
+/// A misreading that misses its hurdle by less is worth a warning.
+constexpr int warning_reach = nats(3);
+/// A line with this many letters is no longer short.
+constexpr double letters_of_long_line = 30;
+constexpr std::size_t deepest_look = 3;
 
-bool is_cyrillic_capital(char32_t c) noexcept { return in_range(c, U'Ѐ', U'Я'); }
-
-/// Whether it seldom makes a word on its own.
-bool is_seldom_alone(char32_t c) noexcept {
-  return c == U'¸' || c == U'¨' || in_range(c, 0x100, 0x2FF) || in_range(c, 0x460, 0x7FF);
-}
-
-/// Punctuation, currencies and the trade mark. Their three bytes are no accident in any misreading.
-bool is_common_symbol(char32_t c) noexcept { return in_range(c, U'‐', U'™'); }
-
-bool is_c1_control(char32_t c) noexcept { return in_range(c, 0x80, 0x9F); }
-
-bool has_only_lone_letters(const Reading& reading) noexcept {
-  return std::ranges::all_of(reading.words, [](const Word& word) { return word.end_piece == word.first_piece + 1; });
-}
-
-bool has_plain_word(std::u32string_view text) noexcept {
-  return !std::ranges::search_n(text, 3, true, {}, [](char32_t c) { return in_range(c, 'a', 'z'); }).empty();
-}
-
-bool have_same_characters(const std::vector<Piece>& left, const std::vector<Piece>& right) noexcept {
-  return std::ranges::equal(left, right, {}, &Piece::character, &Piece::character);
-}
-
-/// How much of a text a reading accounts for.
-struct Cover {
-  std::ptrdiff_t undone = 0, all;  // Characters beyond ASCII.
-  bool has_latin_word = false;
-
-  Cover(std::u32string_view text, const Reading& reading) noexcept : all(count(text)) {
-    for (const Piece& piece : reading.pieces) {
-      undone += count(text.substr(piece.begin, piece.end - piece.begin));
-      has_latin_word |= piece.character < 0x180 && piece.begin > 0 && is_ascii_letter(text[piece.begin - 1]);
-    }
-  }
-  [[nodiscard]] bool is_whole() const noexcept { return undone == all; }
-  static std::ptrdiff_t count(std::u32string_view text) noexcept {
-    return std::ranges::count_if(text, [](char32_t c) { return !is_ascii(c); });
-  }
-};
-
-/// Whether one letter is all there is to undo, beside a dash. That dash and its space can be UTF-8 read as Mac Roman as
-/// well, so that the line alone does not tell which misreading it met.
-bool is_contested(std::u32string_view text, const Reading& reading) noexcept {
-  return reading.pieces.size() == 1 && reading.pieces[0].character < 0x100 &&
-         text.substr(0, reading.pieces[0].begin).find(U" – ") != text.npos;
+bool has_combining_marks(const Codec& page) noexcept {
+  return std::ranges::any_of(page.characters, [](char16_t c) { return in_range(c, 0x300, 0x36F); });
 }
 
 }  // namespace
 
-void Judge::read(std::u32string_view text, bool cut, const Misreading& misreading) {
-  reading_.clear();
-  switch (misreading.family) {
-    case Family::utf8_as_single_byte:
-      return undo_utf8_as_single_byte(text, misreading, reading_);
-    case Family::utf8_as_double_byte:
-      return undo_utf8_as_double_byte(text, cut, misreading, reading_);
-    case Family::legacy:
-      return undo_legacy(text, cut, misreading, reading_);
+std::size_t Judge::take_work() noexcept { return std::exchange(scorer_.work, 0) + (inner_ ? inner_->take_work() : 0); }
+
+/// Returns whether NFC would join any characters of `text`.
+bool Judge::compose(std::u32string_view text) {
+  if (std::ranges::none_of(text, [](char32_t c) { return c >= 0x300 && kind(c) == Kind::combining; })) return false;
+  composed_.clear();
+  composed_starts_.clear();
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (const char32_t joined = at > 0 ? model::compose(composed_.back(), text[at]) : 0) {
+      composed_.back() = joined;
+    } else {
+      composed_ += text[at];
+      composed_starts_.push_back(static_cast<std::uint32_t>(at));
+    }
+  }
+  composed_starts_.push_back(static_cast<std::uint32_t>(text.size()));
+  return composed_.size() < text.size();
+}
+
+void Judge::uncompose_pieces() {
+  const bool was_decomposed = std::ranges::any_of(pieces_, [this](const Piece& piece) {
+    return composed_starts_[piece.end] - composed_starts_[piece.begin] > piece.end - piece.begin;
+  });
+  for (Piece& piece : pieces_) {
+    piece.begin = composed_starts_[piece.begin];
+    piece.end = composed_starts_[piece.end];
+    if (was_decomposed) piece.effects |= effect::decomposed;
   }
 }
 
-Judge::Gain Judge::gain(std::u32string_view text, const Word& word, const Misreading& misreading) {
-  repaired_.clear();
-  int rarest = 0, all_rarities = 0;
-  std::size_t at = word.begin;
-  for (std::size_t i = word.first_piece; i < word.end_piece; ++i) {
-    const Piece& piece = reading_.pieces[i];
-    repaired_.append(text.substr(at, piece.begin - at)) += piece.character;
-    at = piece.end;
-    // The two Greek encodings differ in little but this letter, which windows-1253 shows as a pilcrow.
-    const int rare =
-        piece.character == U'¶' && misreading.family == Family::legacy ? nats(10) : rarity(piece.character);
-    rarest = std::max(rarest, rare);
-    all_rarities += rare;
-  }
-  repaired_.append(text.substr(at, word.end - at));
-  // A whole word in a rare script is one surprise.
-  const bool is_latin = std::ranges::any_of(repaired_, is_ascii_letter);
-
-  const char32_t before = word.begin > 0 ? text[word.begin - 1] : ' ';
-  const char32_t after = word.end < text.size() ? text[word.end] : ' ';
-  // Controls would become punctuation anyway, so that is no merit of this repair.
-  original_ = text.substr(word.begin, word.end - word.begin);
-  std::ranges::transform(original_, original_.begin(), without_control);
-  if (original_ != latest_.word || before != latest_.before || after != latest_.after) {
-    latest_.word = original_;
-    latest_.before = before;
-    latest_.after = after;
-    latest_.cost = word_cost(original_, before, after);
-  }
-  const int repaired =
-      word_cost(repaired_, before, after, misreading.languages) + word.doubt + (is_latin ? all_rarities : rarest);
-  Gain gain{latest_.cost - repaired, latest_.cost - repaired};
-  const auto limit = [&gain](int most) { gain.proof = std::min(gain.proof, most); };
-  const auto size = static_cast<int>(original_.size());
-  if (word.needs_company) limit(1);
-  if (misreading.family == Family::legacy) {
-    limit(size * noise_cost + nats(6) - repaired);
-    if (is_list_of_letters(original_)) limit(nats(2));
-    if (std::ranges::all_of(original_, is_cyrillic_capital)) limit(size * nats(4) + nats(7) - repaired);
-  } else if (word.end_piece == word.first_piece + 1 && !is_latin) {
-    // Two symbols side by side, as in a formula or a face, are one sequence often enough.
-    const Piece& piece = reading_.pieces[word.first_piece];
-    const bool is_doubtful = &misreading == &misreadings[0]
-                                 ? is_seldom_alone(piece.character) && !std::ranges::any_of(original_, is_c1_control)
-                             : misreading.family == Family::utf8_as_single_byte ? !is_common_symbol(piece.character)
-                                                                                : piece.character < 0x800;
-    if (is_doubtful) limit(nats(misreading.threshold * 0.4));
-  }
-  return gain;
+Verdict Judge::judge(const Trial& trial) {
+  if (!compose(trial.text)) return judge_text(trial, trial.text);
+  const Verdict composed = judge_text(trial, composed_);
+  uncompose_pieces();
+  if (!is_scoring_) return composed;
+  // The marks may also be bytes of their own, as in windows-1258, or come of NFKC.
+  std::vector<Piece> pieces = std::move(pieces_);
+  const Verdict separate = judge_text(trial, trial.text);
+  if (separate.misreading && (!composed.misreading || separate.surplus > composed.surplus)) return separate;
+  pieces_ = std::move(pieces);
+  return composed;
 }
 
-void Judge::weigh_words(std::u32string_view text, const Misreading& misreading) {
-  gains_.clear();
-  for (const Word& word : reading_.words) gains_.push_back(gain(text, word, misreading));
+std::optional<int> Judge::gain_of(const Trial& trial, Misreading misreading) {
+  const bool is_composed = compose(trial.text) && !has_combining_marks(catalog_[misreading.read]);
+  start(trial, is_composed ? composed_ : trial.text);
+  consider(misreading);
+  if (best_.total == INT32_MAX) return is_neutral_ ? std::nullopt : std::optional(INT32_MIN);
+  take_pieces(best_.scored);
+  if (is_composed) uncompose_pieces();
+  return scorer_.cost() - best_.scored.cost + best_.scored.encoding_cost;
 }
 
-/// The best path through the words, each being garbled or correct, by Viterbi's algorithm. Returns its gain. The two
-/// costs are those of a change from one state to the other.
-int Judge::choose_words(std::u32string_view text, int within_row, int between_rows) {
-  const auto switching_before = [&](std::size_t i) {
-    if (between_rows >= within_row) return within_row;
-    const std::size_t from = i > 0 ? reading_.words[i - 1].end : 0;
-    const std::size_t to = i < reading_.words.size() ? reading_.words[i].begin : text.size();
-    return text.substr(from, to - from).find(U"),(") != text.npos ? between_rows : within_row;
-  };
-  choices_.resize(gains_.size());
-  int correct = 0, garbled = 0;  // The best gains of the paths that end so.
-  for (std::size_t i = 0; i < gains_.size(); ++i) {
-    const int switching = switching_before(i);
-    const bool must_switch = reading_.words[i].after_correct;
-    Choice& choice = choices_[i];
-    choice.correct_after_garbled = garbled - switching > correct;
-    const int to_correct = std::max(correct, garbled - switching);
-    choice.garbled_after_garbled = must_switch ? choice.correct_after_garbled : garbled >= correct - switching;
-    garbled = gains_[i].proof + (must_switch ? to_correct - switching : std::max(garbled, correct - switching));
-    correct = to_correct;
-  }
-  if (reading_.ends_correct) garbled -= switching_before(gains_.size());
-  // No repair at all is not a path here: the threshold, which may be negative, decides that.
-  bool is_garbled = garbled > correct || correct == 0;
-  const int total = is_garbled ? garbled : correct;
-  for (std::size_t i = gains_.size(); i-- > 0;) {
-    choices_[i].garbled = is_garbled;
-    is_garbled = is_garbled ? choices_[i].garbled_after_garbled : choices_[i].correct_after_garbled;
-  }
-  return total;
+void Judge::start(const Trial& trial, std::u32string_view text) {
+  trial_ = &trial;
+  split_words(text, words_);
+  garbled_ = {text, words_, trial.is_cut, trial.may_gain_syntax};
+  is_scoring_ = is_neutral_ = false;
+  best_.total = INT32_MAX;
+  rivals_.clear();
+  tried_.clear();
+  pieces_.clear();
+  scorer_.work += 2 + text.size() / 32;
 }
 
-std::optional<Verdict> Judge::decide(std::u32string_view text, bool cut, Suspects suspects, const Leaning& leaning) {
-  std::optional<Verdict> verdict;
-  int best = INT_MIN;
-  bool is_utf8 = false, is_whole = false;
-  for (std::size_t index = 0; index < misreading_count; ++index) {
-    if ((suspects >> index & 1) == 0) continue;
-    const Misreading& misreading = misreadings[index];
+void Judge::start_scoring() {
+  if (std::exchange(is_scoring_, true)) return;
+  LineCosts priors;
+  trial_->languages.fill_priors(priors, weights_);
+  scorer_.start(garbled_, priors, weights_);
+  is_spelled_as_usual_ = is_spelled_as_usual(garbled_.text, scorer_.language());
+}
+
+Verdict Judge::judge_text(const Trial& trial, std::u32string_view text) {
+  start(trial, text);
+  const KnownMisreading* leader = trial.evidence.leader();
+  if (leader != nullptr) consider(leader->misreading);
+  const bool is_neutral = is_neutral_;
+  if (is_beyond_doubt(0, true)) return decide();
+  for (const KnownMisreading& known : trial.evidence.known()) {
+    if (&known != leader && ((known.is_established && known.count >= 1) || known.is_refuted))
+      consider(known.misreading);
+  }
+  if (best_.total == INT32_MAX && !space_.is_named()) {
+    if (const auto language = language_if_ordinary(text)) return {.language = *language, .is_neutral = is_neutral};
+  }
+
+  start_scoring();
+  if (!trial.is_hurried) {
+    search_utf8();
+    search_wide();
     // Bytes are hardly ever UTF-8 by accident.
-    if (misreading.family == Family::legacy && is_utf8) break;
-    if (misreading.family != Family::utf8_as_single_byte && is_whole) break;
-    read(text, cut, misreading);
-    if (reading_.words.empty()) continue;
-    // Only another reading of all the text can beat one of all the text.
-    if (is_whole && (!Cover(text, reading_).is_whole() || have_same_characters(reading_.pieces, chosen_))) continue;
-    // The Italian "è" is the Russian "и".
-    if (misreading.family == Family::legacy && has_only_lone_letters(reading_) && has_plain_word(text)) continue;
-    weigh_words(text, misreading);
-
-    const int threshold = nats(misreading.threshold) - leaning.discount[index];
-    // Where nearly all is garbled, correct words among garbled ones are rare too.
-    const int switching = nats(misreading.switching) + std::max(-threshold, 0);
-    // But the rows of a dump's line have each their own past, and one of them needs no more proof than a line alone.
-    const bool is_common = (leaning.assumed >> index & 1) != 0;
-    int total = choose_words(text, switching, is_common ? nats(misreading.threshold / 2) : switching);
-    if (total <= threshold && threshold < 0) {
-      total = choose_words(text, nats(misreading.switching), nats(misreading.switching));
-      if (total <= nats(misreading.threshold)) continue;
-    }
-    if (total <= threshold) continue;
-    if (index == 0 && (leaning.assumed & 1) == 0 && is_contested(text, reading_)) continue;
-
-    int merit = total - nats(misreading.threshold) + std::min(leaning.discount[index], strongest_habit);
-    for (std::size_t i = 0; i < gains_.size(); ++i)
-      merit += choices_[i].garbled ? gains_[i].plain - gains_[i].proof : 0;
-    if (merit <= best) continue;
-    best = merit;
-    verdict = {index, total > nats(misreading.threshold)};
-    chosen_.clear();
-    for (std::size_t i = 0; i < gains_.size(); ++i) {
-      if (!choices_[i].garbled) continue;
-      const auto pieces = reading_.pieces.begin();
-      chosen_.insert(chosen_.end(), pieces + reading_.words[i].first_piece, pieces + reading_.words[i].end_piece);
-    }
-    if (misreading.family == Family::legacy) continue;
-    const Cover cover(text, reading_);
-    is_utf8 = (cover.undone > 4 || cover.has_latin_word) && cover.undone * 10 >= cover.all * 9;
-    is_whole = is_utf8 && cover.is_whole() && total > nats(20);
+    const bool is_utf8 = best_.total != INT32_MAX && best_.misreading.written == catalog_.utf8();
+    if (!is_utf8 || !is_beyond_doubt(nats(12), false)) search_legacy();
+  } else {
+    consider(catalog_.commonest());
   }
+  Verdict verdict = decide();
+  verdict.is_neutral = is_neutral;
   return verdict;
 }
 
-bool Judge::is_suspicious(std::u32string_view word, bool cut, Suspects suspects) {
-  for (std::size_t index = 0; index < misreading_count; ++index) {
-    if ((suspects >> index & 1) == 0) continue;
-    const Misreading& misreading = misreadings[index];
-    read(word, cut, misreading);
-    for (const Word& part : reading_.words) {
-      if (gain(word, part, misreading).proof > nats(misreading.threshold / 2)) return true;
+/// Returns whether that changes anything.
+bool Judge::undo(Misreading misreading, Effects known_effects) {
+  Reading& reading = current_.scored.reading;
+  reading.clear();
+  if (misreading.written == catalog_.utf8() && misreading.read < catalog_.single_byte_count()) {
+    const auto is_lead = [&](char32_t c) {
+      const std::uint8_t byte = is_ascii(c) ? 0 : catalog_.bytes_of(c).bytes[misreading.read];
+      return byte != 0 && (byte >= 0xC2 || catalog_[misreading.read].other_case[byte - 0x80] >= 0xC2);
+    };
+    if (std::ranges::none_of(garbled_.text, is_lead)) return false;
+    start_scoring();
+    undo_utf8_as_single_byte(garbled_, catalog_, misreading.read,
+                             {weights_, scorer_.languages(), known_effects, !trial_->is_hurried, scorer_.work},
+                             reading);
+  } else {
+    undo_by_transcoding(garbled_, catalog_, misreading, weights_, reading);
+    is_neutral_ =
+        reading.pieces.empty() && std::ssize(reading.spans) == std::ranges::count(words_, false, &Word::is_plain);
+  }
+  scorer_.work += 1 + garbled_.text.size() / 64;
+  return !reading.pieces.empty();
+}
+
+const KnownMisreading* Judge::established(Misreading misreading) const noexcept {
+  const KnownMisreading* own = trial_->evidence.find(misreading);
+  if (own != nullptr && own->is_established) return own;
+  const KnownMisreading* leader = trial_->evidence.leader();
+  return leader != nullptr && leader->is_twin(misreading, catalog_) ? leader : nullptr;
+}
+
+/// UTF-8 read as windows-1252, and that read as ISO-8859-1, are far commoner than the others, so that they turn up in
+/// otherwise correct files all the time.
+bool Judge::is_everyday(Misreading misreading) const noexcept {
+  const CodecId western = catalog_.commonest().read;
+  return misreading == catalog_.commonest() || misreading == Misreading{western, western};
+}
+
+/// The hurdle of a misreading that the file has not shown, without the cost of the encoding that was written.
+int Judge::hurdle_alone(Misreading misreading, model::Language language) const noexcept {
+  const int protection = trial_->evidence.protection();
+
+  if (is_everyday(misreading)) return nats(weights_.commonest_margin) + protection / 4;
+  const Codec &read = catalog_[misreading.read], &written = catalog_[misreading.written];
+  // Text is often read by the programs of those who speak its language.
+  const int share = std::min<int>(read.share_cost, read.language_costs.by_language[language] + nats(1));
+  const int reader = space_.named_read              ? 0
+                     : read.family == Family::utf16 ? nats(weights_.utf16_margin)
+                                                    : static_cast<int>(weights_.read_share * share);
+  if (space_.is_named()) return reader;
+  if (written.family == Family::utf8) {
+    // Once it is plain that UTF-8 was misread, only the readers' shares tell which of them it was.
+    const auto commonest = std::ranges::find(rivals_, catalog_.commonest(), &Rival::misreading);
+    const bool is_plain = commonest != rivals_.end() && commonest->total < scorer_.cost();
+    if (misreading == trial_->outer) return nats(weights_.commonest_margin);
+    return reader +
+           (is_plain ? nats(weights_.commonest_margin) + protection / 4 : nats(weights_.utf8_margin) + protection);
+  }
+  const double shortness = std::max(1 - static_cast<double>(scorer_.letter_count()) / letters_of_long_line, 0.0);
+  return reader +
+         nats(weights_.legacy_margin + shortness * weights_.short_margin +
+              (is_spelled_as_usual_ ? weights_.usual_spelling : 0)) +
+         protection;
+}
+
+/// What the language model misses of a reading that correct text gives easily.
+int Judge::hurdle_for_shape(Misreading misreading, const ScoredReading& scored) {
+  if (is_everyday(misreading) || misreading == trial_->outer || space_.is_named()) return 0;
+  const std::vector<Piece>& pieces = scored.reading.pieces;
+  const char32_t first = pieces[0].character;
+  if (catalog_[misreading.written].family >= Family::utf8) {
+    return pieces.size() == 1 && utf8_size(first) == 2 && !is_letter(first) ? nats(weights_.single_sign) : 0;
+  }
+  result_.clear();
+  append_with_pieces(result_, garbled_.text, 0, garbled_.text.size(), pieces);
+  // To the model, a word gets much cheaper when its one rare letter turns into a sign beside it.
+  const bool trims_words = !is_letter(first) && std::ranges::all_of(pieces, [&](const Piece& piece) {
+    return piece.character == first && kind(garbled_.text[piece.begin]) == Kind::small &&
+           is_letter(character_before(garbled_.text, piece.begin)) != is_letter(character_at(garbled_.text, piece.end));
+  });
+  return (trims_words ? nats(weights_.letter_to_sign) : 0) +
+         (is_spelled_as_usual(result_, scored.language) ? 0 : nats(weights_.unusual_result));
+}
+
+void Judge::consider(Misreading misreading) {
+  if (!space_.allows(misreading)) return;
+  const KnownMisreading* known = established(misreading);
+  const Effects known_effects = known != nullptr ? known->usual_effects() : 0;
+  if (!undo(misreading, known_effects)) return;
+  ScoredReading& scored = current_.scored;
+  const std::uint64_t hash = hash_of(scored.reading.pieces);
+  if (std::ranges::count(tried_, hash) > 0) return;
+  tried_.push_back(hash);
+  start_scoring();
+
+  const bool is_utf8 = misreading.written == catalog_.utf8();
+  // A twin has yet to show that it is the better one.
+  const int known_hurdle =
+      known == nullptr ? 0
+                       : trial_->evidence.hurdle(*known, catalog_) + (known->misreading == misreading ? 0 : nats(1));
+  // Where nearly all lines are garbled, so are nearly all words.
+  const int switching = nats(is_utf8 ? weights_.utf8_switch : weights_.legacy_switch) + std::max(-known_hurdle, 0);
+  const bool has_prior =
+      catalog_[misreading.written].family < Family::utf8 && known == nullptr && !space_.named_written;
+  const ReadingPrior prior{
+      has_prior ? &catalog_[misreading.written].language_costs : nullptr,
+      static_cast<int>(8 * weights_.written_share),
+      nats(weights_.unused_encoding),
+      switching,
+      known_effects,
+      catalog_[misreading.written].family >= Family::utf8 ? Source::utf8_repair : Source::legacy_repair};
+  if (!scorer_.score(scored, prior, best_.total == INT32_MAX ? nullptr : &best_.scored)) return;
+
+  int hurdle = known_hurdle;
+  if (known == nullptr || is_utf8)
+    hurdle = hurdle_alone(misreading, scored.language) + hurdle_for_shape(misreading, scored);
+  if (known != nullptr) hurdle = std::min(hurdle, known_hurdle);
+  current_.misreading = misreading;
+  current_.total = scored.cost + hurdle;
+  current_.known = known;
+  rivals_.push_back({misreading, scored.hash, current_.total});
+  if (current_.total < best_.total) std::swap(best_, current_);
+}
+
+void Judge::search_utf8() {
+  // For each single-byte encoding: how often a lead is followed by a trail.
+  std::array<int, most_single_byte> pairs{};
+  std::uint64_t leads = 0;
+  for (const char32_t c : garbled_.text) {
+    const CharacterBytes& own = catalog_.bytes_of(c);
+    for (std::uint64_t both = leads & own.trails; both != 0; both &= both - 1) ++pairs[std::countr_zero(both)];
+    leads = own.leads;
+  }
+  int most = 1;
+  for (std::size_t id = 0; id < catalog_.single_byte_count(); ++id)
+    most = std::max(most, space_.may_have_read(static_cast<CodecId>(id)) ? pairs[id] : 0);
+
+  std::vector<std::uint64_t> seen;
+  for (CodecId id = 0; id < catalog_.single_byte_count(); ++id) {
+    const Misreading misreading{catalog_.utf8(), id};
+    // The commonest is tried even if none of its sequences is whole.
+    if (!space_.allows(misreading) ||
+        (2 * pairs[id] < most && misreading != catalog_.commonest() && !space_.named_read))
+      continue;
+    const std::uint64_t bytes = std::accumulate(
+        garbled_.text.begin(), garbled_.text.end(), std::uint64_t{0},
+        [&](std::uint64_t hash, char32_t c) { return hash * 0x1'0000'01B3 + catalog_.bytes_of(c).bytes[id]; });
+    if (std::ranges::count(seen, bytes) > 0) continue;
+    seen.push_back(bytes);
+    consider(misreading);
+  }
+}
+
+/// UTF-8 that was read as an encoding of several bytes, and UTF-16 that was read in the wrong byte order.
+void Judge::search_wide() {
+  if (std::ranges::none_of(garbled_.text,
+                           [this](char32_t c) { return in_range(c, 0x900, 0xFFFC) && catalog_.bytes_of(c).held == 0; }))
+    return;
+  int as_is = 0, swapped = 0;
+  for (const char32_t c : garbled_.text) {
+    if (!in_range(c, 0x80, 0xFFFC)) continue;
+    as_is += lowest_cost(c);
+    swapped += lowest_cost((c >> 8 | c << 8) & 0xFFFF);
+  }
+  for (auto id = static_cast<CodecId>(catalog_.single_byte_count()); id < catalog_.utf8(); ++id) {
+    consider({catalog_.utf8(), id});
+    if (catalog_[id].encoding == Encoding::utf_16le && swapped < as_is) {
+      const CodecId other = *catalog_.find(Encoding::utf_16be);
+      consider({id, other});
+      consider({other, id});
     }
   }
-  return false;
+}
+
+void Judge::search_legacy() {
+  const KnownMisreading* leader = trial_->evidence.leader();
+  const std::optional<CodecId> usual_reader = leader != nullptr ? std::optional(leader->misreading.read) : std::nullopt;
+  const std::size_t enough = tried_.size() + most_legacy_readings;
+  for (const Misreading misreading :
+       shortlist_legacy(garbled_, space_, scorer_.languages(), usual_reader, scorer_.work)) {
+    if (tried_.size() < enough || space_.named_written) consider(misreading);
+  }
+}
+
+void Judge::take_pieces(const ScoredReading& scored) {
+  pieces_.clear();
+  for (std::size_t i = 0; i < scored.is_chosen.size(); ++i) {
+    const std::span<const Piece> own = scored.reading.pieces_of(scored.reading.spans[i]);
+    if (scored.is_chosen[i]) pieces_.insert(pieces_.end(), own.begin(), own.end());
+  }
+  result_.clear();
+  append_with_pieces(result_, garbled_.text, 0, garbled_.text.size(), pieces_);
+}
+
+/// Whether the best so far accounts for the whole passage so well that the rest of the search can be spared.
+bool Judge::is_beyond_doubt(int least_surplus, bool must_be_spelled_as_usual) {
+  if (best_.total == INT32_MAX || scorer_.cost() - best_.total <= least_surplus) return false;
+  const Fit fit = scorer_.measure_fit(best_.scored);
+  if (fit.kept_words + fit.broken_words > 0) return false;
+  if (!must_be_spelled_as_usual) return fit.trail_bytes >= 3 || best_.misreading == catalog_.commonest();
+  take_pieces(best_.scored);
+  return fit.cost <= weights_.fit_ratio * fit.usual_cost && is_spelled_as_usual(result_, best_.scored.language);
+}
+
+Verdict Judge::decide() {
+  Verdict verdict{.language = scorer_.language()};
+  // No text is written with these, so something has happened to it.
+  if (std::ranges::any_of(garbled_.text, is_c1_control)) verdict.outcome = Outcome::doubtful;
+  if (best_.total == INT32_MAX) return verdict;
+  take_pieces(best_.scored);
+  // To find that bytes were dropped, and not which, is no repair.
+  const auto is_unrestored = [](const Piece& piece) {
+    return piece.is_lost && (piece.effects & effect::dropped_byte) != 0;
+  };
+  if (best_.known == nullptr && std::ranges::all_of(pieces_, is_unrestored)) return verdict;
+
+  verdict.gain = scorer_.cost() - best_.scored.cost + best_.scored.encoding_cost;
+  verdict.surplus = scorer_.cost() - best_.total;
+  if (verdict.gain <= nats(2) && verdict.surplus <= 0) return verdict;
+  verdict.misreading = best_.misreading;
+  verdict.effects = best_.scored.effects;
+  verdict.outcome =
+      std::max(verdict.outcome,
+               verdict.surplus > -warning_reach && verdict.gain > warning_reach ? Outcome::doubtful : Outcome::weak);
+
+  int runner_up_total = INT32_MAX;
+  for (const Rival& rival : rivals_) {
+    if (rival.hash == best_.scored.hash || rival.total >= runner_up_total) continue;
+    runner_up_total = rival.total;
+    verdict.runner_up = rival.misreading;
+  }
+  // Unless another misreading reads better than the text as it stands, that is the runner-up.
+  if (runner_up_total > scorer_.cost() + warning_reach) verdict.runner_up.reset();
+  if (verdict.surplus <= 0) return verdict;
+  verdict.outcome = Outcome::doubtful;
+  verdict.objection = object(verdict);
+  if (verdict.objection != Objection::none && best_.misreading.written == catalog_.utf8() && is_garbled_beneath())
+    verdict.objection = Objection::none;
+  if (verdict.objection == Objection::none && best_.known == nullptr &&
+      runner_up_total < best_.total + nats(weights_.lead)) {
+    verdict.objection = Objection::runner_up;
+  }
+  if (verdict.objection != Objection::none) return verdict;
+  verdict.outcome = Outcome::garbled;
+  verdict.language = best_.scored.language;
+  return verdict;
+}
+
+/// Weighs the winner against damage that the search does not know.
+Objection Judge::object(Verdict& verdict) {
+  if (best_.known != nullptr && best_.known->is_named) return Objection::none;
+  for (const Rival& rival : rivals_) {
+    const KnownMisreading* known = trial_->evidence.find(rival.misreading);
+    if (known != nullptr && known->is_refuted && rival.hash == best_.scored.hash) return Objection::substitution;
+  }
+  const bool is_utf8 = best_.misreading.written == catalog_.utf8();
+  // Controls that give punctuation in its usual places need no more proof, whatever the words around them are.
+  if (!is_utf8 && is_everyday(best_.misreading) &&
+      std::ranges::all_of(pieces_, [this](const Piece& piece) { return is_usual_punctuation(result_, piece.begin); }) &&
+      std::ranges::none_of(result_, is_c1_control)) {
+    return Objection::none;
+  }
+  // With these, much that is not UTF-8 can be made to fit.
+  constexpr Effects loose_effects = effect::changed_case | effect::dropped_byte | effect::compatibility;
+  const bool is_exact = (best_.scored.effects & loose_effects) == 0;
+  const bool is_commonest = best_.misreading == catalog_.commonest() && is_exact;
+  // What the file has shown needs less proof from each line.
+  const double leniency = best_.known == nullptr ? 1 : trial_->evidence.is_dominant(*best_.known) ? 4 : 2;
+  const Fit fit = scorer_.measure_fit(best_.scored);
+  double allowed = weights_.fit_ratio * fit.usual_cost + leniency * nats(weights_.fit_slack);
+  if (is_utf8) {
+    // Each trail byte in its place is unlikely by chance, though less so where a character holds two bytes.
+    const double proof = catalog_[best_.misreading.read].family == Family::single_byte && is_exact ? 1 : 0.25;
+    allowed += proof * static_cast<double>(fit.trail_bytes) * nats(weights_.fit_slack_per_trail);
+    // Garbled words that are left over show that the encoding that was read is only similar to this one.
+    const bool is_beyond_question = is_commonest || leniency > 2;
+    if (fit.broken_words > (is_beyond_question ? fit.trail_bytes : fit.trail_bytes / 32)) return Objection::misfit;
+    if (is_commonest) return Objection::none;
+  } else {
+    // Any bytes fit some legacy encoding, so to explain only a part of a line, the rest must be plainly correct.
+    if (fit.odd_kept_words > 0 && leniency <= 2) return Objection::misfit;
+    allowed += weights_.fit_ratio * fit.kept_usual_cost - fit.kept_cost;
+    // It is unlikely by chance that all bytes land on the few accented letters of one language.
+    if (is_spelled_as_usual(result_, best_.scored.language) && model::is_in_latin_script(best_.scored.language)) {
+      allowed += static_cast<double>(fit.trail_bytes) * nats(weights_.fit_slack_per_letter);
+    }
+  }
+  if (fit.cost > allowed) return Objection::misfit;
+
+  // More text gives a substitution more room to gain by chance.
+  const int most = nats(leniency * (is_utf8 ? weights_.utf8_substitution : weights_.substitution)) +
+                   std::min(fit.usual_cost / 32, nats(8));
+  if (trial_->is_hurried) return Objection::none;
+  verdict.substitution_gain = substitution_gain(result_, best_.scored.language, most, scorer_.work);
+  return verdict.substitution_gain > most ? Objection::substitution : Objection::none;
+}
+
+/// Whether the winner's text is poor only because an earlier misreading has garbled it, which can be undone too.
+bool Judge::is_garbled_beneath() {
+  if (depth_ == deepest_look || trial_->is_hurried || scorer_.measure_fit(best_.scored).kept_words > 0) return false;
+  if (!inner_) inner_ = std::make_unique<Judge>(space_);
+  inner_->depth_ = depth_ + 1;
+  const Evidence none;
+  return inner_
+             ->judge({.text = result_,
+                      .evidence = none,
+                      .languages = trial_->languages,
+                      .is_cut = trial_->is_cut,
+                      .outer = best_.misreading})
+             .outcome == Outcome::garbled;
 }
 
 }  // namespace charsift::repair

@@ -1,56 +1,114 @@
 #pragma once
 
-#include <cstddef>
+#include <memory>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "text/repair/evidence.hpp"
-#include "text/repair/reading.hpp"
+#include "text/repair/scorer.hpp"
+#include "text/repair/search_space.hpp"
 
 namespace charsift::repair {
 
-struct Verdict {
-  std::size_t misreading;
-  bool sure;  ///< It needed no evidence from other passages.
+/// A passage, and what is known before it is read.
+struct Trial {
+  std::u32string_view text;
+  const Evidence& evidence;
+  const LanguageTally& languages;
+  bool is_cut = false, may_gain_syntax = false;  ///< As in `Garbled`.
+  /// The input has used up its time, so only the misreadings that it has shown, and the commonest, are tried.
+  bool is_hurried = false;
+  std::optional<Misreading> outer;  ///< The one that was just undone to get this text.
 };
 
-/// Decides which misreading, if any, garbled which words of a passage.
+struct Verdict {
+  enum class Outcome : std::uint8_t {
+    correct,
+    weak,      ///< A misreading makes it read a little better, which means something only if others agree.
+    doubtful,  ///< It is left as it is, with a warning.
+    garbled,
+  };
+  /// Why a misreading that beats "it is correct" is not undone.
+  enum class Objection : std::uint8_t { none, runner_up, misfit, substitution };
+
+  Outcome outcome = Outcome::correct;
+  Objection objection = Objection::none;
+  std::optional<Misreading> misreading, runner_up;
+  Effects effects = 0;
+  model::Language language = odd_language;  ///< Of the text as the verdict leaves it.
+  int gain = 0;                             ///< By how much the text reads better,
+  int surplus = 0;                          ///< and what is left of that beyond the misreading's hurdle.
+  int substitution_gain = 0;
+  bool is_neutral = false;  ///< The file's leading misreading would not have changed it.
+};
+
+/// Searches for the misreading that explains a passage best, and decides whether it is clearly right. It keeps nothing
+/// from one passage to the next but its buffers.
 class Judge {
  public:
-  /// `cut` says that the text goes on.
-  std::optional<Verdict> decide(std::u32string_view text, bool cut, Suspects suspects, const Leaning& leaning);
-  /// The repair for the last verdict.
-  [[nodiscard]] const std::vector<Piece>& pieces() const noexcept { return chosen_; }
+  explicit Judge(const SearchSpace& space) noexcept
+      : space_(space), catalog_(space.catalog()), weights_(space.weights()) {}
 
-  /// Whether a word reads so much better with one of `suspects` undone that its passage deserves a verdict.
-  bool is_suspicious(std::u32string_view word, bool cut, Suspects suspects);
+  [[nodiscard]] Verdict judge(const Trial& trial);
+  /// What the last verdict's misreading would do, in order.
+  [[nodiscard]] const std::vector<Piece>& pieces() const noexcept { return pieces_; }
+
+  /// By how much `misreading` makes the passage read better; empty if it would not have changed it. Sets `pieces`.
+  [[nodiscard]] std::optional<int> gain_of(const Trial& trial, Misreading misreading);
+
+  /// A measure of the time taken since the last call: about one for each word that was scored.
+  [[nodiscard]] std::size_t take_work() noexcept;
 
  private:
-  /// How much better a word reads once it is repaired.
-  struct Gain {
-    int proof;  ///< Over the best case for its being correct. This decides whether to repair.
-    int plain;  ///< Over the word as it is. This decides how.
+  struct Candidate {
+    Misreading misreading;
+    ScoredReading scored;
+    int total = INT32_MAX;  // Its cost with its hurdle.
+    const KnownMisreading* known = nullptr;
   };
-  void read(std::u32string_view text, bool cut, const Misreading& misreading);
-  void weigh_words(std::u32string_view text, const Misreading& misreading);
-  Gain gain(std::u32string_view text, const Word& word, const Misreading& misreading);
-  int choose_words(std::u32string_view text, int within_row, int between_rows);
+  struct Rival {
+    Misreading misreading;
+    std::uint64_t hash;
+    int total;
+  };
 
-  Reading reading_;
-  std::vector<Gain> gains_;  // For each word of `reading_`.
-  struct Choice {
-    bool garbled, garbled_after_garbled, correct_after_garbled;
-  };
-  std::vector<Choice> choices_;
-  std::vector<Piece> chosen_;
-  std::u32string original_, repaired_;
-  struct {
-    std::u32string word;
-    char32_t before = 0, after = 0;
-    int cost = 0;
-  } latest_;  // Several misreadings ask about the same word.
+  bool compose(std::u32string_view text);
+  void uncompose_pieces();
+  Verdict judge_text(const Trial& trial, std::u32string_view text);
+  void start(const Trial& trial, std::u32string_view text);
+  void start_scoring();
+  bool undo(Misreading misreading, Effects known_effects);
+  void consider(Misreading misreading);
+  [[nodiscard]] const KnownMisreading* established(Misreading misreading) const noexcept;
+  [[nodiscard]] bool is_everyday(Misreading misreading) const noexcept;
+  [[nodiscard]] int hurdle_alone(Misreading misreading, model::Language language) const noexcept;
+  int hurdle_for_shape(Misreading misreading, const ScoredReading& scored);
+  void search_utf8();
+  void search_wide();
+  void search_legacy();
+  bool is_beyond_doubt(int least_surplus, bool must_be_spelled_as_usual);
+  void take_pieces(const ScoredReading& scored);
+  Verdict decide();
+  Verdict::Objection object(Verdict& verdict);
+  bool is_garbled_beneath();
+
+  const SearchSpace& space_;
+  const Catalog& catalog_;
+  const Weights& weights_;
+  const Trial* trial_ = nullptr;
+  std::vector<Word> words_;
+  Garbled garbled_;
+  PassageScorer scorer_;
+  bool is_scoring_ = false, is_neutral_ = false, is_spelled_as_usual_ = false;
+  Candidate best_, current_;
+  std::vector<Rival> rivals_;
+  std::vector<std::uint64_t> tried_;  // The hashes of the readings so far.
+  std::vector<Piece> pieces_;
+  std::u32string result_, composed_;
+  std::vector<std::uint32_t> composed_starts_;  // Where each character of `composed_` starts in the passage.
+  std::unique_ptr<Judge> inner_;                // For the text beneath a misreading.
+  std::size_t depth_ = 0;
 };
 
 }  // namespace charsift::repair

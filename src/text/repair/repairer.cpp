@@ -10,15 +10,33 @@
 #include "text/codec/bom.hpp"
 #include "text/detect/forms.hpp"
 #include "text/repair/entry_points.hpp"
-#include "text/repair/mender.hpp"
+#include "text/repair/window_repairer.hpp"
 #include "text/restore/restorer.hpp"
 
 namespace charsift {
+namespace {
+
+/// Whether all that makes a window look binary is lines of UTF-16.
+bool is_text_but_for_wide_lines(std::string_view window, bool last) {
+  const std::vector<repair::WideLines> wide = repair::find_wide_lines(window, last);
+  if (wide.empty()) return false;
+  std::string rest;
+  std::size_t at = 0;
+  for (const repair::WideLines& lines : wide) {
+    rest += window.substr(at, static_cast<std::size_t>(lines.range.begin) - at);
+    at = static_cast<std::size_t>(lines.range.end);
+  }
+  // The window may end inside such a line.
+  if (last || window.size() - at > repair::longest_passage) rest += window.substr(at);
+  return !detection::is_binary(rest);
+}
+
+}  // namespace
 
 class Repairer::State {
  public:
   State(const repair::Settings& settings, Listener on_change)
-      : mender_(settings), on_change_(std::move(on_change)), observer_(settings.observer) {}
+      : windows_(settings), on_change_(std::move(on_change)), observer_(settings.observer) {}
 
   Progress run(std::string_view in, std::span<char> out, bool last) {
     std::size_t read = 0, written = 0;
@@ -51,20 +69,21 @@ class Repairer::State {
     const auto wide = codec::marked_wide_form(held_);
     if (!wide) {
       const std::string_view window = std::string_view(held_).substr(0, repair::window_size);
-      report.binary = detection::is_binary(window) && !repair::starts_as_dump(window);
+      report.binary = detection::is_binary(window) && !repair::starts_as_dump(window) &&
+                      !is_text_but_for_wide_lines(window, window.size() == held_.size());
       return false;
     }
     const std::string bytes = std::exchange(held_, {});
     std::string_view rest = bytes;
     run_appending(decoder_.emplace(*wide), rest, held_, ends);
-    report.stories.push_back({repair::Story{}.then(repair::left_in(*wide)).tell(), {1, 0, 1}});
+    report.stories.push_back({repair::describe(repair::Step{repair::Cause::not_utf8, *wide}), {1, 0, 1}});
     return true;
   }
 
   void take_window() {
     if (report.binary) return backlog_.bytes.swap(held_);
     const std::string_view window = std::string_view(held_).substr(0, repair::window_size);
-    const repair::Mended& mended = mender_.mend(window, window.size() == held_.size());
+    const repair::WindowRepairs& repairs = windows_.repair(window, window.size() == held_.size());
     // A line end may be cut in two, so the count is taken on from the last window.
     PositionCounter lines = lines_;
     std::size_t counted = 0;
@@ -77,17 +96,14 @@ class Repairer::State {
     const auto note = [&](Places& places, std::size_t offset) {
       if (places.count++ == 0) places = {1, offset_ + offset, line_of(offset)};
     };
-    std::size_t copied = 0;
-    for (const repair::LostCharacter& lost : mended.lost) {
+    for (const repair::LostCharacter& lost : repairs.lost) {
       if (observer_ == nullptr) break;
       if (lost.remnant.bytes[0] != 0)
         observer_->on_remnant({offset_ + lost.range.begin, offset_ + lost.range.end}, lost.remnant);
     }
-    for (const repair::Patch& patch : mended.patches) {
+    for (const repair::Patch& patch : repairs.patches) {
       const std::string_view before = window.substr(patch.begin, patch.end - patch.begin);
-      const std::string_view after = mended.replacement(patch);
-      backlog_.bytes.append(window.substr(copied, patch.begin - copied)).append(after);
-      copied = patch.end;
+      const std::string_view after = repairs.replacement(patch);
       RepairReport::Story& story = story_of(patch.story);
       note(story.places, patch.begin);
       if (before.size() != after.size() && serialized_.is_inside(window, patch.begin)) {
@@ -97,36 +113,45 @@ class Repairer::State {
         on_change_({{offset_ + patch.begin, offset_ + patch.end}, line_of(patch.begin), before, after, story.text});
       }
     }
-    for (const repair::LostCharacter& lost : mended.lost) {
+    for (const repair::LostCharacter& lost : repairs.lost) {
       const ByteRange range = lost.range;
       note(report.lost, range.begin);
       faults.add({offset_ + range.begin, offset_ + range.end});
     }
-    for (const ByteRange& range : mended.blobs) note(report.blobs, range.begin);
-    serialized_.end_window(window, mended.size);
-    line_of(mended.size);
+    for (const repair::Doubt& doubt : repairs.doubts) note(suspicion_of(doubt, window).places, doubt.range.begin);
+    for (const ByteRange& range : repairs.blobs) note(report.blobs, range.begin);
+    serialized_.end_window(window, repairs.size);
+    line_of(repairs.size);
     lines_ = lines;
-    offset_ += mended.size;
-    if (mended.patches.empty()) {
+    offset_ += repairs.size;
+    if (repairs.patches.empty()) {
       // Spares clean text a copy.
       backlog_.bytes.swap(held_);
-      held_.assign(backlog_.bytes, mended.size);
-      backlog_.bytes.resize(mended.size);
+      held_.assign(backlog_.bytes, repairs.size);
+      backlog_.bytes.resize(repairs.size);
     } else {
-      backlog_.bytes.append(window.substr(copied, mended.size - copied));
-      held_.erase(0, mended.size);
+      repairs.apply(window.substr(0, repairs.size), backlog_.bytes);
+      held_.erase(0, repairs.size);
     }
   }
 
+  RepairReport::Suspicion& suspicion_of(const repair::Doubt& doubt, std::string_view window) {
+    const auto found = std::ranges::find(report.suspicions, doubt.story, &RepairReport::Suspicion::story);
+    if (found != report.suspicions.end()) return *found;
+    const std::string_view text = doubt.was_decoded ? "" : window.substr(doubt.range.begin, doubt.range.size());
+    return report.suspicions.emplace_back(RepairReport::Suspicion{
+        std::string(doubt.story), std::string(doubt.runner_up), doubt.was_decoded, std::string(text), doubt.reading});
+  }
+
   RepairReport::Story& story_of(std::string_view story) {
-    if (latest_story_ == story_numbers_.end() || latest_story_->first != story) {
+    if (latest_story_ == story_numbers_.end() || latest_story_->first.data() != story.data()) {
       latest_story_ = story_numbers_.try_emplace(story, report.stories.size()).first;
       if (latest_story_->second == report.stories.size()) report.stories.push_back({std::string(story)});
     }
     return report.stories[latest_story_->second];
   }
 
-  repair::Mender mender_;
+  repair::WindowRepairer windows_;
   Listener on_change_;
   repair::Observer* observer_;
   std::optional<Decoder> decoder_;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/tables/indexes.hpp"
 #include "base/utf8.hpp"
 #include "text/escape/reference.hpp"
 
@@ -26,19 +25,6 @@ std::string_view plain_form(char32_t c) noexcept {
 
 }  // namespace
 
-char32_t without_control(char32_t character) noexcept {
-  return in_range(character, 0x80, 0x9F) ? index::single_byte(Encoding::windows_1252)[character - 0x80] : character;
-}
-
-std::vector<Piece> replace_controls(std::u32string_view text) {
-  std::vector<Piece> pieces;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const char32_t meant = without_control(text[at]);
-    if (meant != text[at]) add_piece(pieces, at, at + 1, meant);
-  }
-  return pieces;
-}
-
 std::vector<Piece> expand_references(std::u32string_view text) {
   constexpr std::size_t longest = 40;
   std::vector<Piece> pieces;
@@ -47,6 +33,15 @@ std::vector<Piece> expand_references(std::u32string_view text) {
     ascii.clear();
     for (const char32_t c : text.substr(at, longest)) ascii += is_ascii(c) ? static_cast<char>(c) : ' ';
     const escaping::Reference reference = escaping::read_reference(ascii, Context::text);
+    // Programs that think in UTF-16 write a reference for each surrogate.
+    if (in_range(reference.number, 0xD800, 0xDBFF) && !reference.missing_semicolon && ascii[reference.size] == '&') {
+      const escaping::Reference low =
+          escaping::read_reference(std::string_view(ascii).substr(reference.size), Context::text);
+      if (!in_range(low.number, 0xDC00, 0xDFFF) || low.missing_semicolon) continue;
+      add_piece(pieces, at, at + reference.size + low.size, join_surrogates(reference.number, low.number));
+      at += reference.size;
+      continue;
+    }
     // Without the semicolon it is as likely to be part of a URL. One that names no character says more as it is.
     if (!reference.resolved || reference.missing_semicolon || reference.first == replacement_character) continue;
     const std::size_t end = at + reference.size;

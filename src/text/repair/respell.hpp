@@ -10,10 +10,6 @@
 // Changes that need no judgement. Each returns the pieces that make them.
 namespace charsift::repair {
 
-/// A C1 control becomes what windows-1252 has in its place.
-[[nodiscard]] char32_t without_control(char32_t character) noexcept;
-
-[[nodiscard]] std::vector<Piece> replace_controls(std::u32string_view text);
 [[nodiscard]] std::vector<Piece> expand_references(std::u32string_view text);
 [[nodiscard]] std::vector<Piece> fold_typography(std::u32string_view text);
 [[nodiscard]] std::vector<Piece> normalize_runs(std::u32string_view text, Form form,

@@ -1,25 +1,41 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
 #include <string_view>
+#include <vector>
 
-#include "text/repair/misreadings.hpp"
-
-// The quick look that most correct text gets no further than.
 namespace charsift::repair {
 
-struct Sighting {
-  std::size_t offset;  ///< Of the second character of the pair; the size of the text if there is none.
-  Signs signs;
+/// Remembers which characters have stood side by side in a file's correct text, so that more text of the same sort
+/// needs no judgement. ASCII counts by its class, and all ideographs that are common or were seen count as one.
+class PairScreen {
+ public:
+  /// The offset of the first character from `from` on that has a new neighbour, or the size of `text`, which is
+  /// well-formed.
+  [[nodiscard]] std::size_t find_unfamiliar(std::string_view text, std::size_t from = 0);
+
+  /// Takes the well-formed `text` for correct.
+  void learn(std::string_view text);
+  void clear() noexcept;
+
+ private:
+  /// Stands for a character or a class of them. 0 is for those that were never seen.
+  using Symbol = std::uint16_t;
+  static constexpr std::size_t most_symbols = 512, page_size = 64;
+
+  [[nodiscard]] Symbol symbol_of(char32_t c) const noexcept {
+    return symbols_[pages_[c / page_size] * page_size + c % page_size];
+  }
+  [[nodiscard]] bool is_familiar(Symbol left, Symbol right) const noexcept {
+    return (followers_[left][right / 64] >> right % 64 & 1) != 0;
+  }
+  Symbol add_symbol(char32_t c);
+
+  std::vector<std::uint16_t> pages_;  // For each 64 characters: where their symbols are, in pages.
+  std::vector<Symbol> symbols_;
+  std::vector<std::array<std::uint64_t, most_symbols / 64>> followers_;  // By symbol: a bit for each that may follow.
 };
-
-/// The first sign in well-formed `text` whose second character starts at `from` or later.
-[[nodiscard]] Sighting find_sign(std::string_view text, std::size_t from) noexcept;
-
-/// Where the character before `at` starts; 0 at the start.
-[[nodiscard]] std::size_t character_before(std::string_view text, std::size_t at) noexcept;
-
-/// Also those that `find_sign` passes over.
-[[nodiscard]] Signs all_signs(std::u32string_view text) noexcept;
 
 }  // namespace charsift::repair

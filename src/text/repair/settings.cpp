@@ -3,12 +3,24 @@
 #include <stdexcept>
 #include <utility>
 
+#include "text/repair/catalog.hpp"
+
 namespace charsift::repair {
 
 Settings checked(Settings settings) {
   RepairOptions& options = settings.options;
   if (options.form && settings.normalize == nullptr) {
     throw std::invalid_argument("RepairOptions::form needs ICU; link charsift::charsift in place of charsift::core");
+  }
+  for (const std::optional<Encoding> named : {options.written, options.read_as}) {
+    if (!named || family_of(*named)) continue;
+    throw std::invalid_argument("a misreading in " + std::string(name(*named)) +
+                                " cannot be undone line by line; convert the text to the encoding that it was read in, "
+                                "and decode that as the one that it was written in");
+  }
+  if (options.written && options.written == options.read_as) {
+    throw std::invalid_argument("text that was written and read in " + std::string(name(*options.written)) +
+                                " is not garbled; name two encodings");
   }
   if (!options.legacy) return settings;
   const Encoding given = *std::exchange(options.legacy, read_as(*options.legacy));
@@ -17,7 +29,8 @@ Settings checked(Settings settings) {
 }
 
 bool is_legacy_extension_of_ascii(Encoding encoding) noexcept {
-  return encoding > Encoding::utf_8 && encoding < Encoding::replacement && encoding != Encoding::iso_2022_jp;
+  const std::optional<Family> family = family_of(encoding);
+  return family == Family::single_byte || family == Family::double_byte;
 }
 
 }  // namespace charsift::repair

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -17,6 +18,7 @@ class Observer {
   /// In order: the values of JSON, or those of some columns, that may have lost characters.
   virtual void on_selected(ByteRange range) = 0;
 };
+struct Weights;
 
 /// The public options, and what only the library's own callers choose.
 struct Settings {
@@ -24,6 +26,10 @@ struct Settings {
   /// Serves `options.form`. The core has no normalization, so the full library passes `charsift::normalize` in.
   std::string (*normalize)(std::string_view, Form) = nullptr;
   Observer* observer = nullptr;
+
+  // For the fitting tool and the benchmark. They must outlive the repairer.
+  const Weights* weights = nullptr;    ///< In place of the fitted ones.
+  std::span<const Encoding> left_out;  ///< Encodings that the search is not to know.
 };
 
 /// Throws `std::invalid_argument` for settings that cannot be followed.

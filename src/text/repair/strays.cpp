@@ -5,8 +5,8 @@
 #include "base/simd/scan.hpp"
 #include "charsift/detect.hpp"
 #include "text/codec/handlers.hpp"
-#include "text/repair/cost.hpp"
-#include "text/repair/reading.hpp"
+#include "text/repair/blobs.hpp"
+#include "text/repair/characters.hpp"
 #include "text/repair/sequence.hpp"
 #include "text/repair/settings.hpp"
 #include "text/repair/syntax.hpp"
@@ -14,7 +14,17 @@
 namespace charsift::repair {
 namespace {
 
-constexpr std::size_t sample_limit = 32 << 10, sample_kept = 2 << 10;
+constexpr std::size_t sample_limit = 6 << 10, sample_kept = 1 << 10;
+/// The encoding is detected again when the legacy text has grown by half, or by this much.
+constexpr std::uint64_t detection_interval = 128 << 10;
+/// The confidence below which `decode` warns too.
+constexpr double sure_confidence = 0.9;
+
+/// What a word costs in the language that suits it best.
+int word_cost(std::u32string_view word) noexcept {
+  return word.size() <= model::longest_piece ? model::piece_costs(word, ' ', ' ').best()
+                                             : static_cast<int>(model::text_costs(word).best());
+}
 
 bool is_all_ascii(std::string_view bytes) noexcept { return simd::ascii_prefix(bytes) == bytes.size(); }
 
@@ -37,12 +47,13 @@ codec::Step decode_one(Encoding legacy, std::string_view bytes) {
 /// Reads the characters of a line that are in a legacy encoding.
 class LegacyLine {
  public:
-  LegacyLine(std::string_view bytes, std::size_t offset, Encoding legacy, bool is_escaped) noexcept
-      : bytes_(bytes), offset_(offset), legacy_(legacy), is_escaped_(is_escaped), guard_(bytes) {}
+  LegacyLine(std::string_view bytes, Encoding legacy, bool is_escaped, Stories& stories) noexcept
+      : bytes_(bytes), legacy_(legacy), is_escaped_(is_escaped), guard_(bytes), stories_(stories) {}
 
-  /// Adds the character at `offset`, and returns its size.
-  std::size_t read(std::size_t offset, Passage& passage) {
-    const std::size_t at = offset - offset_;
+  [[nodiscard]] Story story_of(const Step& step) const { return stories_.then(0, step); }
+
+  /// Adds the character at `at`, and returns its size.
+  std::size_t read(std::size_t at, Passage& passage) {
     codec::Step step = decode_one(legacy_, bytes_.substr(at));
     Encoding encoding = legacy_;
     std::size_t size = std::max<std::size_t>(step.size, 1);
@@ -58,9 +69,9 @@ class LegacyLine {
                           : decode_one(legacy_, bytes_.substr(at, 1));
       }
     }
-    const Passage::Origin origin{offset, Story{}.then(left_in(encoding))};
-    passage.add(step.kind == codec::Step::Kind::emit ? step.code_point : replacement_character, origin);
-    if (step.mark != 0) passage.add(step.mark, origin);
+    const Story story = story_of({Cause::not_utf8, encoding});
+    passage.add(step.kind == codec::Step::Kind::emit ? step.code_point : replacement_character, at, story);
+    if (step.mark != 0) passage.add(step.mark, at, story);
     return size;
   }
 
@@ -68,10 +79,10 @@ class LegacyLine {
   static constexpr int rare_character = nats(15);
 
   std::string_view bytes_;
-  std::size_t offset_;
   Encoding legacy_;
   bool is_escaped_;
   SyntaxGuard<char> guard_;
+  Stories& stories_;
 };
 
 /// Returns what the model overcharges for the characters that were cut.
@@ -80,16 +91,20 @@ int read_word(std::string_view word, std::size_t offset, LegacyLine& legacy, Utf
   for (std::size_t at = 0; at < word.size();) {
     const std::string_view rest = word.substr(at);
     const Sequence sequence = part == Utf8Part::nothing ? Sequence{} : read_sequence(rest);
-    const auto add = [&](char32_t character, Story story) { passage.add(character, {offset + at, story}); };
+    const auto add = [&](char32_t character, Story story) { passage.add(character, offset + at, story); };
     if (is_ascii(byte_at(rest, 0))) {
       add(byte_at(rest, 0), {});
       ++at;
     } else if (sequence.character != 0) {
-      add(sequence.character, sequence.size == surrogate_pair_size ? Story{}.then(Cause::surrogates) : Story{});
+      add(sequence.character, sequence.size == surrogate_pair_size ? legacy.story_of({Cause::surrogates}) : Story{});
       at += sequence.size;
     } else if (part == Utf8Part::cut_sequences_too && sequence.size > 0) {
       const bool is_surrogate = sequence.size == 3 && rest[0] == '\xED';
-      add(replacement_character, Story{}.then(is_surrogate ? Cause::surrogates : Cause::cut_sequence));
+      add(replacement_character, legacy.story_of({is_surrogate ? Cause::surrogates : Cause::cut_sequence}));
+      Remnant remnant{.lost_values = ~std::uint64_t{0}};
+      if (sequence.size < sequence_size(byte_at(rest, 0)))
+        std::ranges::copy(rest.substr(0, sequence.size), remnant.bytes.begin());
+      passage.set_last_remnant(remnant);
       // A lone lead is a letter in most legacy encodings, and tells of a cut only behind other UTF-8.
       const bool follows_utf8 = at > 0 && is_utf8_trail(word[at - 1]) && is_well_formed(word.substr(0, at));
       refund += follows_utf8 || is_surrogate || rest.starts_with("\xE2\x80") ? nats(12)
@@ -125,51 +140,82 @@ bool is_damaged_utf8(std::string_view word) noexcept {
   return true;
 }
 
-std::optional<Encoding> detect_legacy(const std::string& sample) {
-  // The line end keeps the detector from forgiving a last character as cut.
-  for (const Candidate& candidate : detect(sample + '\n').candidates) {
-    if (is_legacy_extension_of_ascii(candidate.encoding)) return candidate.encoding;
-  }
-  return std::nullopt;
-}
-
 }  // namespace
 
-void StrayReader::survey(std::string_view window) {
-  if (sample_.size() > sample_kept)
+void StrayReader::survey(std::string_view bytes) {
+  // What came before counts as this many lines at most.
+  constexpr double remembered_lines = 64;
+  const double kept = std::min(remembered_lines / (well_formed_ + ill_formed_ + 1), 1.0);
+  well_formed_ *= kept;
+  ill_formed_ *= kept;
+  is_dump_ = is_dump_ || find_insertion(bytes) != bytes.npos;
+  if (sample_.size() > sample_limit && seen_ + bytes.size() >= detected_at_ + detection_interval) {
     sample_.erase(0, std::min(sample_.find(' ', sample_.size() - sample_kept), sample_.size()));
-  is_dump_ = is_dump_ || window.find("INSERT INTO") != window.npos || window.find("insert into") != window.npos;
-  std::size_t well_formed = 0, ill_formed = 0;
-  while (!window.empty()) {
-    std::string_view line = window.substr(0, std::min(window.find('\n'), window.size() - 1) + 1);
-    window.remove_prefix(line.size());
-    if (is_all_ascii(line)) continue;
-    if (is_well_formed(line)) {
-      ++well_formed;
-    } else {
-      bool has_legacy = false;
-      std::size_t utf8_bytes = 0;
-      const std::size_t size_before = sample_.size();
-      while (!line.empty()) {
-        const std::string_view word = take_word(line);
-        const bool is_legacy = !is_damaged_utf8(word);
-        has_legacy |= is_legacy;
-        const bool is_plain = !is_legacy && is_all_ascii(word);
-        if (!is_legacy && !is_plain) utf8_bytes += word.size();
-        if (sample_.size() <= sample_limit && (is_legacy || is_plain)) sample_ += word;
-      }
-      if (!has_legacy) sample_.resize(size_before);
-      ++(has_legacy && utf8_bytes < 8 ? ill_formed : well_formed);
-    }
+    utf8_sample_.clear();
   }
-  mostly_legacy_ = ill_formed > 8 * well_formed + 8;
-  if (!given_) detected_ = detect_legacy(sample_).value_or(detected_);
+  while (!(bytes = bytes.substr(bytes.substr(0, simd::ascii_prefix(bytes)).rfind('\n') + 1)).empty()) {
+    const std::string_view line = bytes.substr(0, std::min(bytes.find('\n'), bytes.size() - 1) + 1);
+    bytes.remove_prefix(line.size());
+    if (is_all_ascii(line)) continue;
+    const bool is_legacy = !is_well_formed(line) && (sample_.size() > sample_limit || sample_line(line));
+    ++(is_legacy ? ill_formed_ : well_formed_);
+    seen_ += is_legacy ? line.size() : 0;
+  }
+  if (seen_ < detected_at_ + std::min(detected_at_ / 2, detection_interval)) return;
+  detected_at_ = seen_;
+  if (!given_ && !sample_.empty()) detect_encoding();
   if (is_dump_) survey_backslashes();
+}
+
+/// Adds the plain and the legacy words of a line to the sample. Returns whether it has little else.
+bool StrayReader::sample_line(std::string_view line) {
+  bool has_legacy = false;
+  std::size_t utf8_bytes = 0;
+  const std::size_t size_before = sample_.size();
+  while (!line.empty() && (sample_.size() <= sample_limit || !has_legacy)) {
+    // Of much markup, only what is near the text tells its language.
+    constexpr std::size_t longest_plain = 200;
+    if (line.size() > longest_plain && is_all_ascii(line.substr(0, longest_plain)))
+      line.remove_prefix(simd::ascii_prefix(line) - longest_plain / 2);
+    const std::string_view word = take_word(line);
+    const bool is_legacy = !is_damaged_utf8(word), is_plain = !is_legacy && is_all_ascii(word);
+    has_legacy |= is_legacy;
+    if (!is_legacy && !is_plain) utf8_bytes += word.size();
+    if (!is_legacy && !is_plain && utf8_sample_.size() < 200 && word.size() < 200 && is_well_formed(word))
+      utf8_sample_.append(word) += ' ';
+    if (is_legacy || (is_plain && sample_.size() <= sample_limit)) sample_ += word.substr(0, sample_limit);
+  }
+  if (!has_legacy) sample_.resize(size_before);
+  return has_legacy && utf8_bytes < 8;
+}
+
+void StrayReader::detect_encoding() {
+  DetectOptions options{.dos = true};
+  // The UTF-8 on the same lines is likely to be in the same language.
+  if (utf8_sample_.size() >= 12)
+    options.language = model::language_tags[model::text_costs(utf8_sample_).best_language()];
+  // The line end keeps the detector from forgiving a last character as cut.
+  std::vector<Candidate> candidates = detect(sample_ + '\n', options).candidates;
+  std::erase_if(candidates,
+                [](const Candidate& candidate) { return !is_legacy_extension_of_ascii(candidate.encoding); });
+  is_unsure_ = candidates.empty() || candidates[0].confidence < sure_confidence;
+  if (!candidates.empty()) detected_ = candidates[0].encoding;
+  runner_up_ = candidates.size() > 1 ? std::optional(candidates[1].encoding) : std::nullopt;
+}
+
+void StrayReader::add_doubt(ByteRange range, Stories& stories, Repairs& repairs) const {
+  if (!is_unsure_) return;
+  const auto place =
+      std::ranges::upper_bound(repairs.doubts, range.begin, {}, [](const Doubt& doubt) { return doubt.range.begin; });
+  repairs.doubts.insert(place, {.range = range,
+                                .was_decoded = true,
+                                .story = stories.tell(Step{Cause::not_utf8, detected_}),
+                                .runner_up = runner_up_ ? stories.tell(Step{Cause::not_utf8, *runner_up_}) : ""});
 }
 
 void StrayReader::survey_backslashes() {
   for (std::string_view rest = sample_; !(rest = rest.substr(simd::ascii_prefix(rest))).empty();) {
-    const std::size_t size = std::max<std::size_t>(decode_one(given_.value_or(detected_), rest).size, 1);
+    const std::size_t size = std::max<std::size_t>(decode_one(encoding(), rest).size, 1);
     const bool ends_in_backslash = rest[size - 1] == '\\';
     rest.remove_prefix(size);
     if (ends_in_backslash) (rest.starts_with('\\') ? has_doubled_backslash_ : has_single_backslash_) = true;
@@ -177,26 +223,28 @@ void StrayReader::survey_backslashes() {
 }
 
 /// Returns the cost of the words that are more than ASCII, if there is a choice of encodings.
-int StrayReader::read_as(Encoding legacy, std::string_view bytes, std::size_t offset, Passage& passage) const {
-  const bool is_contested = !given_ && detected_ != Encoding::windows_1252;
+int StrayReader::read_as(Encoding legacy, std::string_view bytes, Passage& passage, Stories& stories) const {
+  const bool has_rival = !given_ && detected_ != Encoding::windows_1252;
   passage.clear();
-  LegacyLine line(bytes, offset, legacy, is_dump_ && has_doubled_backslash_ && !has_single_backslash_);
+  LegacyLine line(bytes, legacy, is_dump_ && has_doubled_backslash_ && !has_single_backslash_, stories);
   Passage trial;
   int total = 0;
-  for (const std::size_t end = offset + bytes.size(); !bytes.empty();) {
+  for (const std::size_t end = bytes.size(); !bytes.empty();) {
     const std::size_t start = end - bytes.size();
     const std::string_view word = take_word(bytes);
     Utf8Part chosen = Utf8Part::nothing;
     const bool has_choice = has_sequence_start(word);
-    if (has_choice || (is_contested && !is_all_ascii(word))) {
+    if (has_choice || (has_rival && !is_all_ascii(word))) {
       int best = INT32_MAX;
       for (const Utf8Part part : {Utf8Part::whole_sequences, Utf8Part::nothing, Utf8Part::cut_sequences_too}) {
         if (!has_choice && part != Utf8Part::nothing) continue;
         trial.clear();
         int cost = -read_word(word, start, line, part, trial);
         cost += word_cost(trial.text());
-        for (const char32_t character : trial.text()) cost += rarity(character) / 2;
-        if (has_choice && part == Utf8Part::nothing) cost += mostly_legacy_ ? -nats(10) : nats(3);
+        // Two legacy bytes are UTF-8 often enough, but then mostly of a rare letter.
+        for (const char32_t c : trial.text())
+          cost += in_range(c, 0x180, 0x7FF) ? std::clamp(world_cost(c) - nats(9), 0, nats(4)) : 0;
+        if (has_choice && part == Utf8Part::nothing) cost += is_mostly_legacy() ? -nats(10) : nats(3);
         if (cost < best) chosen = part;
         best = std::min(best, cost);
       }
@@ -207,14 +255,14 @@ int StrayReader::read_as(Encoding legacy, std::string_view bytes, std::size_t of
   return total;
 }
 
-void StrayReader::read(std::string_view bytes, std::size_t offset, Passage& passage) const {
-  const Encoding legacy = given_.value_or(detected_);
-  const int cost = read_as(legacy, bytes, offset, passage);
+void StrayReader::read(std::string_view bytes, Passage& passage, Stories& stories) const {
+  const Encoding legacy = encoding();
+  const int cost = read_as(legacy, bytes, passage, stories);
   if (given_ || legacy == Encoding::windows_1252) return;
   // Files that mix two encodings often mix three, and this is the likeliest third.
   Passage western;
-  const int margin = mostly_legacy_ ? nats(20) : nats(10);
-  if (read_as(Encoding::windows_1252, bytes, offset, western) + margin < cost) passage = std::move(western);
+  const int margin = is_mostly_legacy() ? nats(20) : nats(10);
+  if (read_as(Encoding::windows_1252, bytes, western, stories) + margin < cost) passage = std::move(western);
 }
 
 }  // namespace charsift::repair

@@ -15,22 +15,32 @@ class StrayReader {
  public:
   explicit StrayReader(std::optional<Encoding> legacy) noexcept : given_(legacy) {}
 
-  /// Learns the legacy encoding from a window that is not well-formed.
-  void survey(std::string_view window);
-  /// Whether so little of that window is UTF-8 that a well-formed line may be so by accident.
-  [[nodiscard]] bool is_mostly_legacy() const noexcept { return mostly_legacy_; }
+  /// Learns the legacy encoding from a window or a value that is not well-formed.
+  void survey(std::string_view bytes);
+  /// For a value that has more than ASCII, and that is not surveyed.
+  void count_well_formed() noexcept { ++well_formed_; }
+  /// Whether so little of the latest input is UTF-8 that a well-formed line may be so by accident.
+  [[nodiscard]] bool is_mostly_legacy() const noexcept { return ill_formed_ > 8 * well_formed_ + 8; }
+  [[nodiscard]] Encoding encoding() const noexcept { return given_.value_or(detected_); }
 
-  /// `bytes` starts at `offset`.
-  void read(std::string_view bytes, std::size_t offset, Passage& passage) const;
+  void read(std::string_view bytes, Passage& passage, Stories& stories) const;
+  /// Says of bytes that were decoded that their encoding is unsure, if it is.
+  void add_doubt(ByteRange range, Stories& stories, Repairs& repairs) const;
 
  private:
+  bool sample_line(std::string_view line);
+  void detect_encoding();
   void survey_backslashes();
-  int read_as(Encoding legacy, std::string_view bytes, std::size_t offset, Passage& passage) const;
+  int read_as(Encoding legacy, std::string_view bytes, Passage& passage, Stories& stories) const;
 
   std::optional<Encoding> given_;
   Encoding detected_ = Encoding::windows_1252;
-  bool mostly_legacy_ = false;
-  std::string sample_;
+  std::optional<Encoding> runner_up_;
+  bool is_unsure_ = false;
+  double well_formed_ = 0, ill_formed_ = 0;  // Recent lines with more than ASCII.
+  std::string sample_, utf8_sample_;         // The legacy words with the plain ones around them, and the other words.
+  // Sizes of legacy text: all that was seen, and what was seen when the encoding was last detected.
+  std::uint64_t seen_ = 0, detected_at_ = 0;
   // A program that took a dump's bytes for Latin-1 has escaped each second byte that looks like a backslash.
   bool is_dump_ = false, has_single_backslash_ = false, has_doubled_backslash_ = false;
 };

@@ -13,6 +13,20 @@ namespace charsift::repair {
 /// structure. Quotes, commas, semicolons, tabs and line ends cannot be.
 constexpr bool is_syntax(char32_t c) noexcept { return c == '\\' || c == '|' || c == '`'; }
 
+/// Whether a file may have started behind `before`, and then been pasted into another.
+constexpr bool starts_field(char32_t before) noexcept {
+  return std::u32string_view(U"\n\r\t\"',;|>\uFEFF").find(before) != std::u32string_view::npos;
+}
+
+/// Whether the UTF-16 of well-formed `text` has a byte 0A that is no line end in `text` itself.
+constexpr bool hides_line_end(std::string_view text) noexcept {
+  while (!text.empty()) {
+    const char32_t c = take_code_point(text);
+    if (c > 0xFF && (c >> 8 == '\n' || (c & 0xFF) == '\n')) return true;
+  }
+  return false;
+}
+
 /// Tells a second byte from syntax that only follows a stray first byte. For a line of bytes or of characters.
 template <typename Char>
 class SyntaxGuard {

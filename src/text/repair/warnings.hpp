@@ -17,6 +17,9 @@ struct Warning {
   std::string sentence;
 };
 
+/// Such as `"Yarýn" would be "Yarın"; the runner-up is …`.
+[[nodiscard]] std::string explain(const RepairReport::Suspicion& suspicion);
+
 /// What the user must know beyond the repairs themselves.
 [[nodiscard]] std::vector<Warning> warnings(const RepairReport& report);
 

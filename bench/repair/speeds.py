@@ -1,0 +1,129 @@
+"""The speed and memory of the repair, in processor time."""
+
+import lzma
+import random
+import re
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+
+import ftfy  # type: ignore[import-not-found]
+from processes import Command
+
+from tools.repair.driver import Driver
+from tools.repair.kinds import western
+from tools.repair.pairs import read_as
+
+LEGACY = {"fr": "cp1252", "cs": "cp1250", "ru": "cp1251", "el": "cp1253", "zh-Hans": "gbk", "ja": "cp932"}
+LARGE_FILE, LONG_LINE = 20_000_000, 100_000_000
+PEER_LINES = 500
+
+
+@dataclass(frozen=True)
+class Row:
+    detail: str
+    target: str
+    met: bool
+
+
+@cache
+def prose(corpus: Path, language: str) -> str:
+    return lzma.decompress((corpus / "train" / f"{language}.txt.xz").read_bytes()).decode()
+
+
+def in_legacy(text: str, language: str) -> bytes:
+    return text.encode(LEGACY[language], "ignore")
+
+
+def peer_seconds(lines: list[str]) -> float:
+    start = time.process_time()
+    for line in lines:
+        ftfy.fix_encoding(line)
+    return time.process_time() - start
+
+
+@dataclass(frozen=True)
+class Speeds:
+    build: Path
+    driver: Driver
+    corpus: Path
+
+    def compared(self, documents: list[bytes], driver: Driver) -> tuple[float, float]:
+        """In MB/s. ftfy gets some of the lines, one at a time, as its command gives them."""
+        lines = [line for document in documents for line in document[:200_000].split(b"\n")]
+        sample = random.Random(1).sample(lines, min(len(lines), PEER_LINES))
+        peer = sum(map(len, sample)) / 1e6 / peer_seconds([ftfy.guess_bytes(line)[0] for line in sample])
+        return sum(map(len, documents)) / 1e6 / driver.seconds(documents), peer
+
+    def files(self, make: Callable[[str, str], bytes], target: int, flags: tuple[str, ...] = ()) -> Iterator[Row]:
+        """A file for each language, of 2 MB of different sentences, repeated if it is to be fast."""
+        speeds = {}
+        for language in LEGACY:
+            data = make(prose(self.corpus, language), language)
+            size = min(LARGE_FILE, target * 100_000)
+            whole = (data * (size // len(data) + 1))[:size].rpartition(b"\n")[0]
+            speeds[language] = self.compared([whole], self.driver.with_flags(*flags))
+        ours, peer = (len(speeds) / sum(1 / pair[side] for pair in speeds.values()) for side in (0, 1))
+        each = ", ".join(f"{language[:2]} {speed:.0f}" for language, (speed, _) in speeds.items())
+        yield Row(f"{ours:.0f} MB/s ({each}), {ours / peer:.0f}x ftfy", f"{target} MB/s", ours >= target)
+
+    def small(self, pattern: str, damage: Callable[[str], str], *, by_line: bool, target: int) -> Iterator[Row]:
+        texts = [damage(path.read_bytes().decode()) for path in sorted((self.corpus / "speed").glob(pattern))]
+        parts = [line for text in texts for line in text.split("\n") if not line.isascii()] if by_line else texts
+        ours, peer = self.compared([part.encode() for part in parts], self.driver)
+        yield Row(f"{ours:.0f} MB/s, {ours / peer:.1f}x ftfy", f"{target}x", ours / peer >= target)
+
+    def worst(self) -> Iterator[Row]:
+        """Random characters, which are never familiar and often fit some misreading."""
+        numbers = random.Random(1)
+        leads, trails = "ÃÂÄÅÐÑâã", "©¤€™œ“  ?"
+        makers: dict[str, Callable[[], str]] = {
+            "letters": lambda: read_as(bytes(numbers.choices(range(0xA1, 0x100), k=2)), "cp1252") + "\n",
+            "leads": lambda: numbers.choice(leads) + numbers.choice(trails + leads + "ab\n"),
+            "pairs": lambda: read_as(
+                numbers.choice(["Привет мир", "žluťoučký kůň", "καλή μέρα"]).encode()[numbers.randrange(4) :],
+                numbers.choice(["cp850", "cp1250", "cp1251", "mac_roman", "koi8_r"]),
+            )
+            + chr(numbers.randrange(0xC0, 0x17F))
+            + "\n",
+        }
+        speeds = {}
+        for name, make in makers.items():
+            document = "".join(make() for _ in range(2_000_000 // len(make().encode()))).encode()
+            speeds[name] = len(document) / 1e6 / self.driver.seconds([document])
+        each = ", ".join(f"{name} {speed:.1f}" for name, speed in speeds.items())
+        yield Row(f"{min(speeds.values()):.1f} MB/s ({each})", "1 MB/s", min(speeds.values()) >= 1)
+
+    def long_line(self, damage: Callable[[str], str]) -> Iterator[Row]:
+        text = damage(prose(self.corpus, "fr").replace("\n", " ")).encode()
+        with tempfile.NamedTemporaryFile() as file:
+            file.write(text * (LONG_LINE // len(text) + 1))
+            file.flush()
+            peak = Command([self.build / "charsift", "fix", file.name]).peak_megabytes()
+        yield Row(f"{peak:.1f} MB at the peak", "under 32 MB", peak < 32)
+
+    def rows(self) -> Iterator[tuple[str, Callable[[], Iterator[Row]]]]:
+        def lossy(text: str, _: str) -> bytes:
+            return re.sub("[\x80-\x9f]", "\ufffd", western(text)).replace("\xa0", " ").encode()
+
+        def cells(text: str, _: str) -> bytes:
+            return re.sub(r"(.{20,60})[ ，。]", "\\1\n", text).encode()
+
+        yield "Speed: large clean files", partial(self.files, lambda text, _: text.encode(), 500)
+        yield "Speed: clean cells", partial(self.files, cells, 200, ("--values",))
+        yield "Speed: wholly legacy", partial(self.files, in_legacy, 200)
+        yield "Speed: UTF-8 as windows-1252", partial(self.files, lambda text, _: western(text).encode(), 100)
+        yield (
+            "Speed: legacy as Latin-1",
+            partial(self.files, lambda *given: in_legacy(*given).decode("latin-1").encode(), 30),
+        )
+        yield "Speed: lossy mojibake", partial(self.files, lossy, 10)
+        yield "Speed: the worst input", self.worst
+        for state, damage in ("clean", str), ("garbled", western):
+            for form, pattern in ("texts", "txt/*"), ("pages", "html/*"):
+                yield f"Speed: small {state} {form}", partial(self.small, pattern, damage, by_line=False, target=10)
+            yield f"Speed: single {state} lines", partial(self.small, "txt/*", damage, by_line=True, target=5)
+            yield f"Memory: a {state} line of 100 MB", partial(self.long_line, damage)

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "base/utf8.hpp"
+#include "text/detect/language_model.hpp"
+
+// What the repair asks about single characters.
+namespace charsift::repair {
+
+using model::Kind;
+using model::nats;
+
+constexpr bool is_ascii_letter(char32_t c) noexcept { return (c | 0x20) - 'a' < 26; }
+constexpr bool is_c1_control(char32_t c) noexcept { return in_range(c, 0x80, 0x9F); }
+
+/// `model::kind_of`, inlined.
+inline Kind kind(char32_t c) noexcept { return c <= 0xFFFF ? model::character(c).kind : model::kind_of(c); }
+inline bool is_letter(char32_t c) noexcept { return model::is_letter(kind(c)); }
+
+/// What a character costs with no context, in the language that has most use for it.
+[[nodiscard]] int lowest_cost(char32_t c) noexcept;
+
+/// The same, with the cost of that language being rare.
+[[nodiscard]] int world_cost(char32_t c) noexcept;
+
+/// Whether it is among the few thousand ideographs, kana and Hangul syllables that make up nearly all text.
+[[nodiscard]] inline bool is_common_ideograph(char32_t c) noexcept {
+  return kind(c) == Kind::ideograph && !in_range(c, 0xFF61, 0xFF9F) && lowest_cost(c) < nats(11);
+}
+
+/// The small letter without its accents.
+[[nodiscard]] char32_t base_letter(char32_t c) noexcept;
+
+}  // namespace charsift::repair

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "text/repair/catalog.hpp"
+
+namespace charsift::repair {
+
+/// Undoes one misreading on a whole line by table, many times as fast as a search. It fails unless every byte fits, and
+/// leaves the judgement to its caller.
+class LineUndoer {
+ public:
+  /// Characters beyond ASCII, with single spaces between them.
+  struct Run {
+    std::uint32_t begin, end;            ///< In the line.
+    std::uint32_t text_begin, text_end;  ///< In `text()`.
+  };
+
+  // `is_cut` says that the line goes on, so that its last character may be unfinished. That is then left out.
+
+  /// For well-formed `line`, and a misreading in which a single-byte encoding was read.
+  bool undo(std::string_view line, bool is_cut, const Catalog& catalog, Misreading misreading);
+  /// For bytes that are still in a legacy encoding.
+  bool decode(std::string_view line, bool is_cut, Encoding legacy);
+
+  [[nodiscard]] std::string_view text() const noexcept { return {text_.data(), text_size_}; }
+  [[nodiscard]] const std::vector<Run>& runs() const noexcept { return runs_; }
+  /// How much of the line `text` stands for.
+  [[nodiscard]] std::size_t size() const noexcept { return size_; }
+
+ private:
+  bool read(std::string_view bytes, bool is_cut, Encoding written);
+  template <typename ReadRun>
+  bool read_runs(std::string_view bytes, ReadRun read_run);
+
+  std::string bytes_, text_;
+  std::vector<std::uint16_t> offsets_;  // In the line, for each of `bytes_`.
+  std::size_t text_size_ = 0, size_ = 0;
+  std::vector<Run> runs_;
+  std::optional<Encoding> tabled_;
+  std::vector<std::array<char, 4>> utf8_;  // For each byte above 7F in `tabled_`: its UTF-8, and last the size of that.
+};
+
+}  // namespace charsift::repair

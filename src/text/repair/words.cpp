@@ -1,0 +1,180 @@
+#include "text/repair/words.hpp"
+
+#include <algorithm>
+
+#include "text/detect/languages.hpp"
+#include "text/repair/catalog.hpp"
+
+namespace charsift::repair {
+namespace {
+
+/// The model takes U+FFFD for a fault. Here it is one character that is known to be missing, whatever the reading.
+constexpr int lost_character_cost = nats(9);
+
+/// The blocks from the CJK radicals on, but for the private characters and ligatures that code pages have.
+bool is_east_asian_or_beyond(char32_t c) noexcept {
+  return c >= 0x2E80 && !in_range(c, 0xF700, 0xFB02) && c != replacement_character;
+}
+
+/// One of so many ideographs, or of the letters of an alphabet.
+int odd_letter_cost(char32_t c, std::size_t position, const Weights& weights) noexcept {
+  if (kind(c) == Kind::ideograph) return std::max(lowest_cost(c), nats(7));
+  if (is_ascii(c)) return nats(3.25);
+  // An acronym or a unit has few letters.
+  const int beyond_acronym = position >= 4 ? nats(1) : 0;
+  return nats(model::script_of(c) == model::Script::latin ? weights.odd_accent : weights.odd_letter) + beyond_acronym;
+}
+
+/// Science and mathematics put single Greek letters among Latin ones.
+bool is_greek_symbol(std::u32string_view word, std::size_t at) noexcept {
+  return in_range(word[at], U'Α', U'ω') &&
+         (is_ascii_letter(character_before(word, at)) || is_ascii_letter(character_at(word, at + 1)));
+}
+
+int odd_cost(std::u32string_view word, const Weights& weights) noexcept {
+  const int related = nats(weights.odd_related), change = nats(weights.odd_break);
+  int cost = nats(1.5);  // Its end.
+  char32_t previous = 0;
+  const auto is_sign = [](char32_t c) { return !is_letter(c) || c == U'π' || c == U'Ω'; };
+  const bool has_only_signs = word.size() > 1 && std::ranges::all_of(word, is_sign);
+  bool is_in_order = true;
+  std::size_t letters = 0;
+  for (std::size_t at = 0; at < word.size(); previous = word[at++]) {
+    const char32_t c = word[at];
+    is_in_order &= c > previous && !is_ascii(c);
+    const Kind own = kind(c), before = at > 0 ? kind(previous) : Kind::blank;
+    if (at > 1 && own != Kind::invalid && word.substr(0, at).find(word.substr(at - 1, 2)) != word.npos) {
+      cost += related / 2;  // A pattern goes on.
+    } else if (own == Kind::invalid) {
+      // A C1 control stands for one of 32 bytes, whatever has happened to it.
+      cost += is_c1_control(c) ? nats(weights.odd_sign + 3.5) : lowest_cost(c);
+    } else if (has_only_signs || !model::is_letter(own) || is_greek_symbol(word, at)) {
+      const bool is_related = word.substr(0, at).find(c) != word.npos || (at > 0 && c == previous + 1);
+      const int sign = own == Kind::box && before == own
+                           ? 2 * related
+                           : nats(has_only_signs && at > 0 ? weights.odd_next_sign : weights.odd_sign);
+      cost += std::min(is_related ? related : sign, model::is_letter(own) ? sign : lowest_cost(c));
+      // Quotes, apostrophes and dashes belong beside letters.
+      if (!has_only_signs && model::is_letter(before) && own > Kind::joiner) cost += change / 2;
+      letters = 0;
+    } else if (letters++ == 0) {
+      cost += odd_letter_cost(c, 0, weights) + (is_ascii(c) ? 0 : nats(weights.odd_start - weights.odd_letter));
+      if (at > 0 && before != Kind::opening && before != Kind::apostrophe && before != Kind::joiner) cost += change / 2;
+    } else if (!is_ascii(c) && (base_letter(c) == base_letter(previous) || in_range(c - previous, 1, 2))) {
+      cost += related;
+      letters = 1;
+    } else {
+      const bool ascends = !is_ascii(c) && (in_range(c - previous, 1, 8) || (is_in_order && at > 1));
+      cost += ascends ? nats(weights.odd_ascending) : odd_letter_cost(c, letters - 1, weights);
+      const bool changes_case = own != before && std::max(own, before) <= Kind::capital;
+      if (changes_case) cost += own == Kind::capital ? 2 * change : letters == 2 ? nats(0.75) : change;
+      if (model::script_of(c) != model::script_of(previous)) cost += 2 * change;
+    }
+  }
+  return cost;
+}
+
+void add_chunk(WordCosts& costs, std::u32string_view chunk, char32_t before, char32_t after, Source source,
+               const Weights& weights) {
+  // Far above what any word's lanes differ by, and low enough to add to.
+  constexpr int highest_excess = nats(3000);
+  std::array<char32_t, model::longest_piece> known;
+  const auto known_end = std::ranges::remove_copy(chunk, known.begin(), replacement_character).out;
+  const std::u32string_view word(known.data(), static_cast<std::size_t>(known_end - known.begin()));
+  costs.lowest += static_cast<int>(chunk.size() - word.size()) * lost_character_cost;
+  if (word.empty()) return;
+
+  model::WideCosts own = model::wide_piece_costs(word, before, after);
+  int lowest = own.best();
+  int odd = lowest + nats(weights.odd_plain_word);
+  if (!std::ranges::all_of(word, is_ascii)) {
+    const bool is_lone_letter = source == Source::as_is && word.size() == 1 && kind(word[0]) < Kind::ideograph;
+    odd = source == Source::legacy_repair ? lowest + nats(weights.foreign_word)
+          : is_lone_letter                ? nats(weights.odd_lone_letter + 1.5)
+                                          : odd_cost(word, weights);
+    if (source == Source::utf8_repair) odd += nats(weights.odd_result);
+    // All of Latin-1 starts with one of two leads, and the trail may have become a space.
+    bool may_be_garbled = after == ' ' && (word.back() == U'Â' || word.back() == U'Ã');
+    for (std::size_t at = 0; at + 1 < word.size(); ++at) may_be_garbled |= starts_commonest_garble(word, at);
+    if (may_be_garbled) odd += nats(weights.odd_mojibake);
+  }
+  own.by_language[odd_language] = static_cast<std::int16_t>(odd);
+  lowest = std::min(lowest, odd);
+  own.add_to_all(-lowest);
+  own.limit_to(nats(weights.foreign_word));
+  costs.lowest += lowest;
+  costs.excess.add(own);
+  costs.excess.limit_to(highest_excess);
+}
+
+}  // namespace
+
+bool starts_commonest_garble(std::u32string_view text, std::size_t at) noexcept {
+  if (!in_range(text[at], U'Â', U'ô')) return false;
+  const Catalog& catalog = Catalog::standard();
+  const auto is_trail_at = [&](std::size_t i) { return (catalog.bytes_of(character_at(text, i)).trails & 1) != 0; };
+  return is_trail_at(at + 1) && (text[at] < U'à' || is_trail_at(at + 2) || text[at + 1] == U'€');
+}
+
+void split_words(std::u32string_view text, std::vector<Word>& words) {
+  words.clear();
+  for (std::size_t at = 0; at < text.size();) {
+    if (is_ascii(text[at]) && !is_ascii_letter(text[at])) {
+      ++at;
+      continue;
+    }
+    Word word{static_cast<std::uint32_t>(at), 0, true};
+    bool is_east_asian = false;
+    for (; at < text.size(); ++at) {
+      const char32_t c = text[at];
+      if (!is_ascii(c)) {
+        if (!word.is_plain && is_east_asian != is_east_asian_or_beyond(c) && c != replacement_character) break;
+        if (word.is_plain) is_east_asian = is_east_asian_or_beyond(c);
+        word.is_plain = false;
+      } else if (!is_ascii_letter(c)) {
+        at += in_range(c, '@', '~') && !is_ascii(text[at - 1]) ? 1 : 0;
+        break;
+      }
+    }
+    word.end = static_cast<std::uint32_t>(at);
+    words.push_back(word);
+  }
+}
+
+model::Language LineCosts::best_language() const noexcept {
+  // Two loops, because compilers make vector code of the first.
+  std::int32_t lowest = INT32_MAX;
+  for (const std::int32_t cost : by_language) lowest = std::min(lowest, cost);
+  return static_cast<model::Language>(std::ranges::find(by_language, lowest) - by_language.begin());
+}
+
+std::size_t add_costs(WordCosts& costs, std::u32string_view text, char32_t before, char32_t after, Source source,
+                      const Weights& weights) noexcept {
+  std::size_t count = 0;
+  for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end) {
+    end = begin + 1;
+    if (text[begin] == ' ') continue;
+    while (end < text.size() && end - begin < model::longest_piece && text[end] != ' ') ++end;
+    add_chunk(costs, text.substr(begin, end - begin), begin > 0 ? text[begin - 1] : before,
+              end < text.size() ? text[end] : after, source, weights);
+    count += 1 + (end - begin) / 12;
+  }
+  return count;
+}
+
+int usual_cost_of(std::u32string_view text, model::Language language) noexcept {
+  const double per_letter = language < model::language_count ? model::usual_cost(language) : nats(3);
+  double cost = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const Kind own = kind(text[at]);
+    if (model::is_letter(own)) {
+      cost += is_letter(character_at(text, at + 1)) ? per_letter : 2 * per_letter;
+    } else if (own != Kind::blank) {
+      // A quotation mark or a dash, which any text may have.
+      cost += text[at] == replacement_character ? lost_character_cost : is_ascii(text[at]) ? nats(2) : nats(4.5);
+    }
+  }
+  return static_cast<int>(cost);
+}
+
+}  // namespace charsift::repair
