@@ -25,13 +25,14 @@ class _Fixer:
     def __init__(self, options: _native.Options) -> None:
         self._options = options
         self.resized: list[int] = []
+        self.doubtful: list[int] = []
 
     def _changes(self, values: Any) -> tuple[list[int], list[str]]:
         """The rows that change, and their texts, for Arrow strings or a list that nobody else has."""
         if isinstance(values, list):
-            rows, texts, self.resized = _native.fix_objects(values, self._options)
+            rows, texts, self.resized, self.doubtful = _native.fix_objects(values, self._options)
         else:
-            rows, texts, self.resized = _native.fix_buffers(string_buffers(values), self._options)
+            rows, texts, self.resized, self.doubtful = _native.fix_buffers(string_buffers(values), self._options)
         return rows, texts
 
     def of_iterable(self, values: Iterable[Any]) -> list[Any]:
@@ -141,4 +142,7 @@ def fix_column(
     if fixer.resized:
         message = f"the length of a PHP-serialized string changes, first in row {fixer.resized[0]}"
         warnings.warn(f"{message}; check the number in s:N:", UnicodeWarning, stacklevel=2)
+    if fixer.doubtful:
+        message = f"{len(fixer.doubtful)} of the values may still be garbled, first in row {fixer.doubtful[0]}"
+        warnings.warn(f"{message}; if so, name the encodings", UnicodeWarning, stacklevel=2)
     return result

@@ -69,8 +69,8 @@ def decode_columns(
     pages: Column, content_types: Column, urls: Column, options: Options, fix: bool, form: str | None, /
 ) -> tuple[list[tuple[object, ...]], Column]: ...
 
-# The rows that change, their texts, and the rows in which the length of a PHP-serialized string changes.
-Changes: TypeAlias = tuple[list[int], list[str], list[int]]
+# The rows that change, their texts, the rows that resize a PHP-serialized string, and the doubtful rows.
+Changes: TypeAlias = tuple[list[int], list[str], list[int], list[int]]
 
 def fix_objects(values: list[Any], options: Options, /) -> Changes: ...
 def fix_buffers(values: Column, options: Options, /) -> Changes: ...

@@ -27,6 +27,7 @@ class ColumnFixer {
   /// For UTF-8, or for bytes that are to become a str whether or not they change.
   void fix(std::size_t row, std::string_view value, bool is_bytes) {
     const repair::Repairs& repairs = repairer_.repair(value);
+    if (!repairs.doubts.empty()) doubtful_.push_back(row);
     if (repairs.patches.empty() && !is_bytes) return;
     append(row, value, repairs);
     end_row(row);
@@ -44,9 +45,9 @@ class ColumnFixer {
     end_row(row);
   }
 
-  /// The changed rows, their texts, and the rows in which the length of a PHP-serialized string has changed.
+  /// The changed rows, their texts, the rows that resize a PHP-serialized string, and the doubtful rows.
   [[nodiscard]] py::tuple result() const {
-    py::list rows, texts, resized;
+    py::list rows, texts, resized, doubtful;
     std::size_t begin = 0;
     for (const auto& [row, end] : changed_) {
       rows.append(row);
@@ -55,7 +56,8 @@ class ColumnFixer {
       begin = end;
     }
     for (const std::size_t row : resized_) resized.append(row);
-    return py::make_tuple(rows, texts, resized);
+    for (const std::size_t row : doubtful_) doubtful.append(row);
+    return py::make_tuple(rows, texts, resized, doubtful);
   }
 
  private:
@@ -73,7 +75,7 @@ class ColumnFixer {
   repair::ValueRepairer repairer_{settings_};
   std::string texts_;
   std::vector<std::pair<std::size_t, std::size_t>> changed_;  // The row, and the end of its text.
-  std::vector<std::size_t> resized_;
+  std::vector<std::size_t> resized_, doubtful_;
 };
 
 bool is_null(PyObject* value) {

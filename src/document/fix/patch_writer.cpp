@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "syntax/outline.hpp"
 #include "syntax/php_serialized.hpp"
 
 namespace charsift::fixing {
@@ -82,6 +83,12 @@ void write_patches(std::string_view window, const Value& value, Scope scope, std
   if (needs_quotes) {
     out.replacements.resize(first);
     out.replacements.push_back(quoted_cell(value, text, repairs));
+  }
+  for (const repair::Doubt& doubt : repairs.doubts) {
+    if (!counts(doubt.range)) continue;
+    const std::string_view doubted = doubt.was_decoded ? "" : markup::slice(text, doubt.range);
+    out.suspicions.push_back({place_of(doubt.range),
+                              {std::string(doubt.story), std::string(doubt.runner_up), doubt.was_decoded, std::string(doubted), doubt.reading}});
   }
   for (const repair::LostCharacter& lost : repairs.lost) {
     if (!counts(lost.range)) continue;

@@ -3,8 +3,10 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
+#include "charsift/repair.hpp"
 #include "charsift/stage.hpp"
 #include "document/fix/value_finder.hpp"
 #include "text/repair/repairs.hpp"
@@ -26,6 +28,7 @@ struct WindowRepairs {
   std::vector<repair::LostCharacter> remnants;  ///< Those of `lost` of which some bytes are known.
   std::vector<ByteRange> withheld;              ///< Repairs that would change the structure, and are not made.
   std::vector<ByteRange> duplicate_keys;        ///< Keys that equal one whose repair has already been written.
+  std::vector<std::pair<ByteRange, RepairReport::Suspicion>> suspicions;  ///< Without their `places`.
 };
 
 /// Which of a value's repairs count.

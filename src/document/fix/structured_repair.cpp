@@ -31,6 +31,15 @@ Places joined(const Places& one, const Places& other) noexcept {
   return all;
 }
 
+/// Keeps one suspicion for each story, with the example that comes first.
+void add_suspicion(std::vector<RepairReport::Suspicion>& all, RepairReport::Suspicion suspicion) {
+  const auto known = std::ranges::find(all, suspicion.story, &RepairReport::Suspicion::story);
+  if (known == all.end()) return all.push_back(std::move(suspicion));
+  const Places places = joined(known->places, suspicion.places);
+  if (suspicion.places.first_offset < known->places.first_offset) *known = std::move(suspicion);
+  known->places = places;
+}
+
 /// With references for the markup that a further change has made.
 std::string without_new_markup(std::string_view after, std::string_view before, const Escaping& escaping,
                                bool expands_references) {
@@ -118,6 +127,16 @@ void StructuredRepair::note_repairs(std::string_view window, WindowRepairs repai
   for (const repair::LostCharacter& lost : repairs.remnants) {
     if (!options_.will_guess()) break;
     options_.settings.observer->on_remnant({offset_ + lost.range.begin, offset_ + lost.range.end}, lost.remnant);
+  }
+
+  std::ranges::sort(repairs.suspicions, {}, [](const auto& entry) { return entry.first.begin; });
+  for (auto& [range, suspicion] : repairs.suspicions) {
+    std::vector<ByteRange> place{range};
+    // Only the first place of a story needs its line.
+    const bool is_known = std::ranges::count(suspicions_, suspicion.story, &RepairReport::Suspicion::story) > 0;
+    suspicion.places = {1, offset_ + range.begin};
+    if (!is_known) note(suspicion.places = {}, place, window);
+    add_suspicion(suspicions_, std::move(suspicion));
   }
 
   const auto begin_of = [](const Replacement& replacement) { return replacement.range.begin; };
@@ -259,6 +278,7 @@ RepairReport StructuredRepair::report() const {
   report.stories = stories_;
   report.lost = joined(report.lost, lost_);
   report.resized = joined(report.resized, resized_);
+  for (const RepairReport::Suspicion& suspicion : suspicions_) add_suspicion(report.suspicions, suspicion);
   return report;
 }
 

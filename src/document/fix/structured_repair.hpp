@@ -85,6 +85,7 @@ class StructuredRepair {
 
   std::map<std::string, std::size_t, std::less<>> story_numbers_;  // From 1, once the story is in `stories_`.
   std::vector<RepairReport::Story> stories_;
+  std::vector<RepairReport::Suspicion> suspicions_;
   Places lost_, resized_;
   Faults faults_;
   bool has_written_utf8_ = false;
