@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "charsift/document_repair.hpp"
+#include "document/fix/value_finder.hpp"
 #include "fuzz/target.hpp"
 #include "syntax/csv_dialect.hpp"
 
@@ -30,7 +31,7 @@ std::string repair_document(FuzzInput& input, SyntaxOptions syntax, std::string_
 /// Now and then behind so much padding that a window ends inside the document.
 std::string placed(FuzzInput& input, char padding) {
   constexpr std::size_t window = 256 << 10;
-  const std::size_t size = input.number(64) == 1 ? window - input.number(256) : 0;
+  const std::size_t size = input.number(256) == 1 && input.number(4) == 1 ? window - input.number(256) : 0;
   return std::string(size, padding).append(input.document());
 }
 
@@ -74,10 +75,53 @@ void markup_repair(FuzzInput input) {
   repair_document(input, {type}, placed(input, ' '));
 }
 
+/// The scanners alone, which is much faster, in windows so small that values are often cut.
+void value_finding(FuzzInput input) {
+  const std::string_view bytes = input.document();
+  const fixing::FinderOptions options{{{.references = true}}};
+  const std::size_t kind = input.number(4), window_size = 160 + input.number(64);
+  const markup::Scanner scanner(kind == 2 ? markup::Dialect::html : markup::Dialect::xml);
+  const auto finder = kind == 0   ? fixing::make_json_finder(options)
+                      : kind == 1 ? fixing::make_csv_finder(options, csv::guess_dialect(bytes, true).dialect, bytes)
+                                  : fixing::make_markup_finder(options, scanner, false);
+  for (std::string_view rest = bytes; !rest.empty();) {
+    const std::string_view window = rest.substr(0, window_size);
+    fixing::Found found;
+    const std::size_t size = finder->find(window, 0, window.size() == rest.size(), found);
+    require(size > 0 && size <= window.size());
+    std::size_t end = 0;
+    for (const fixing::Value& value : found.values) {
+      require(std::exchange(end, value.end) <= value.begin && value.begin <= value.end && value.end <= size);
+      const std::string_view raw = window.substr(value.begin, value.end - value.begin);
+      std::string text, mapped_text, shown;
+      std::vector<fixing::Escape> escapes;
+      fixing::unescape(raw, value.escaping, false, text);
+      fixing::unescape(raw, value.escaping, false, mapped_text, &escapes);
+      fixing::unescape(raw, value.escaping, true, shown);
+      require(text == mapped_text && is_utf8(shown));
+      if (!is_utf8(raw) || std::ranges::any_of(escapes, &fixing::Escape::is_opaque)) continue;
+      // A bare `&` stays bare, and can start a reference once what follows it is spelt in another way.
+      const auto written = fixing::write_like(text, raw, value.escaping);
+      if (!written || (kind >= 2 && text.find('&') != text.npos)) continue;
+      std::string read_back;
+      fixing::unescape(*written, value.escaping, false, read_back);
+      require(read_back == text);
+    }
+    rest.remove_prefix(size);
+  }
+}
+
 }  // namespace
 
 std::vector<FuzzTarget> structure_targets() {
+  std::string long_text;
+  for (int i = 0; i < 9; ++i) long_text += R"(caf\u00e9 \ud83d\ude00 é \"&eacute;&#xE9; )";
   return {
+      {"value_finding",
+       value_finding,
+       {R"({"é": [1, /* é */ ")" + long_text + "\"]}\n{", "a,'é'\r\n\"é\"\"\n\"," + long_text,
+        "<p a='&#233;'>" + long_text}},
+
       {"json_repair",
        json_repair,
        {R"({"a": ["caf\u00c3\u00a9 \/\n", {"cafÃ©": 1, "café": "“x” &quot;"}], "b": {"c": "\u00f0\u009f\u0098\u0080"}})",

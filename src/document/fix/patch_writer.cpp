@@ -88,7 +88,8 @@ void write_patches(std::string_view window, const Value& value, Scope scope, std
     if (!counts(doubt.range)) continue;
     const std::string_view doubted = doubt.was_decoded ? "" : markup::slice(text, doubt.range);
     out.suspicions.push_back({place_of(doubt.range),
-                              {std::string(doubt.story), std::string(doubt.runner_up), doubt.was_decoded, std::string(doubted), doubt.reading}});
+                              {std::string(doubt.story), std::string(doubt.runner_up), doubt.was_decoded,
+                               std::string(doubted), doubt.reading}});
   }
   for (const repair::LostCharacter& lost : repairs.lost) {
     if (!counts(lost.range)) continue;
