@@ -35,6 +35,7 @@ class Dump:
 
 DUMPS = [
     Dump("1 GB of posts in four Western languages", "en de fr pt", size=1_000_000_000),
+    Dump("Clean posts", "en de fr pt", garbled_share=0),
     Dump("Posts in Russian, Chinese and Japanese", "ru zh_cn ja"),
     Dump("Short rows", "en de fr pt", sentences=1),
     Dump("COPY", "en de fr pt", form="copy"),

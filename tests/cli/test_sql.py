@@ -57,6 +57,15 @@ def test_a_latin1_table_becomes_utf8_however_it_was_dumped(convert, names, codec
     assert "t.v: " in result.messages and "2 repaired" in result.messages
 
 
+@pytest.mark.parametrize(("names", "codec"), [("latin1", "latin1"), ("utf8mb4", "utf-8")])
+def test_a_latin1_column_full_of_utf8_settles_rare_words(convert, names, codec):
+    words = ["氬氣", "のぞみ", "bặm", "Nỗ", "億km", "ᚠᚢᚦ", "𒀀", "Größe", "Мир", "été"]
+    rows = ",".join(f"('{word}')" for word in words)
+    result = convert(mysql(rows.encode() if codec == "latin1" else garbled(rows), names=names), "--explain")
+    assert rows_of(result).decode() == rows
+    assert "t.v: UTF-8 read as windows-1252: 10 values" in result.messages
+
+
 def test_a_clean_dump_is_copied(run):
     dump = mysql("('Zoë said \\\"NESCAFÉ®\\\"'),('CHARSET=latin1; SET NAMES latin1'),(NULL)", table=UTF8_TABLE)
     result = run("sql", stdin=dump)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "base/drain.hpp"
 #include "base/families.hpp"
@@ -21,8 +22,8 @@ constexpr int deepest_value = 16;
 bool is_ascii_only(std::string_view bytes) noexcept { return simd::ascii_prefix(bytes) == bytes.size(); }
 bool is_whole_utf8(std::string_view bytes) noexcept { return valid_utf8_prefix(bytes).size() == bytes.size(); }
 
-bool has_many_high_bytes(std::string_view bytes) noexcept {
-  for (int count = 0; count <= 12; ++count) {
+bool has_high_bytes(std::string_view bytes, int fewest) noexcept {
+  for (int count = 0; count < fewest; ++count) {
     bytes.remove_prefix(simd::ascii_prefix(bytes));
     if (bytes.empty()) return false;
     bytes.remove_prefix(1);
@@ -47,6 +48,13 @@ bool append_decoded(std::string_view bytes, Encoding encoding, std::string& out)
   if (run_appending(decoder, bytes, out, true) == Status::input_empty) return true;
   out.resize(size);
   return false;
+}
+
+/// The well-formed UTF-8 that latin1 stores `text` as; else empty. It must have more than one pair of bytes beyond
+/// ASCII, since right text such as CAFÉ® has that much by chance.
+std::string utf8_behind_latin1(std::string_view text) {
+  Result stored = encode(text, Encoding::windows_1252);
+  return stored.ok() && has_high_bytes(stored.text, 3) && is_whole_utf8(stored.text) ? std::move(stored.text) : "";
 }
 
 /// The bytes that delimit something in arrays, records, XML, comments or code.
@@ -109,14 +117,22 @@ std::optional<Encoding> ValueConverter::choose_encoding(std::string_view value, 
   const bool is_column_legacy = is_single_byte(*decoding.encoding) ? decoding.is_binding
                                 : decoding.is_binding              ? 4 * not_utf8_ >= sampled_ || sampled_ < 8
                                                                    : 4 * not_utf8_ > 3 * sampled_;
-  return is_column_legacy && !has_many_high_bytes(value) ? decoding.encoding : std::nullopt;
+  return is_column_legacy && !has_high_bytes(value, 13) ? decoding.encoding : std::nullopt;
+}
+
+// The repair would come to the same for nearly all values, but the schema also settles rare words and names.
+bool ValueConverter::stores_utf8_as_latin1() const noexcept {
+  return utf8_as_latin1_ >= 8 && 8 * utf8_as_latin1_ >= sampled_;
 }
 
 // In the words that the repair has for it.
-std::string_view ValueConverter::mislabelled_story(Encoding label) {
-  std::string& story = mislabelled_stories_[label];
-  if (story.empty()) story.append("UTF-8 read as ").append(name(label));
-  return story;
+void ValueConverter::add_label_story(Encoding label, ValueOutcome& outcome) {
+  auto& [once, twice] = label_stories_[label];
+  if (once.empty()) twice = once.append("UTF-8 read as ").append(name(label)) + ", twice";
+  const auto same = std::ranges::find(outcome.stories, once);
+  if (same == outcome.stories.end()) return outcome.stories.push_back(once);
+  outcome.stories.erase(same);
+  add_story(outcome.stories, twice);
 }
 
 // Random bytes have a control among every ten. A short value may have none, but then its column gives it away.
@@ -142,9 +158,18 @@ void ValueConverter::learn(std::span<const std::string> sample, Decoding decodin
     controls_ |= controls;
   }
   std::erase_if(texts, [this](const std::string& text) { return is_binary(text); });
+  std::vector<std::pair<std::string*, std::string>> undone;
   for (std::string& text : texts) {
     const auto encoding = choose_encoding(text, decoding);
     if (std::string decoded; encoding && append_decoded(text, *encoding, decoded)) text = std::move(decoded);
+    // A long value that is UTF-8 under the label latin1 has not been decoded.
+    const bool is_undone = decoding.is_binding && !encoding;
+    std::string stored = settings_.is_latin1 && !is_undone ? utf8_behind_latin1(text) : "";
+    utf8_as_latin1_ += settings_.is_latin1 && (is_undone || !stored.empty()) ? 1 : 0;
+    if (!stored.empty()) undone.emplace_back(&text, std::move(stored));
+  }
+  if (stores_utf8_as_latin1()) {
+    for (auto& [text, stored] : undone) *text = std::move(stored);
   }
   repairer_.learn(std::vector<std::string_view>(texts.begin(), texts.end()));
 }
@@ -181,10 +206,14 @@ bool ValueConverter::append_changed_piece(std::string_view bytes, std::optional<
   if (is_ascii_only(bytes)) return false;
   std::string_view text = bytes;
   decoded_.clear();
-  const bool is_decoded = encoding && append_decoded(bytes, *encoding, decoded_);
+  bool is_decoded = encoding && append_decoded(bytes, *encoding, decoded_);
   if (is_decoded) {
     text = decoded_;
     outcome.decoded_from = encoding;
+  }
+  if (std::string stored = may_undo_latin1_ ? utf8_behind_latin1(text) : ""; !stored.empty()) {
+    text = decoded_ = std::move(stored);
+    is_decoded = has_undone_latin1_ = true;
   }
   const bool is_utf8 = is_decoded || is_whole_utf8(bytes);
   const std::size_t start = out.size();
@@ -301,21 +330,23 @@ std::string_view ValueConverter::convert(std::string_view value, Decoding decodi
     bytes = stored = std::move(decoded.text);
   }
   buffer.clear();
-  if (decoding.is_binding && !encoding && !outcome.decoded_from && !is_ascii_only(bytes)) {
-    add_story(outcome.stories, mislabelled_story(*decoding.encoding));
-  }
+  const bool is_mislabelled = decoding.is_binding && !encoding && !outcome.decoded_from && !is_ascii_only(bytes);
+  may_undo_latin1_ = stores_utf8_as_latin1() && !is_mislabelled;
+  has_undone_latin1_ = false;
+  bool is_copied = true;
   if (may_have_structure(bytes) || bytes.size() > piece_size) {
     // Room that is never used takes no memory, while a string that grows holds its text twice.
     buffer.reserve(3 * bytes.size());
     append_value(bytes, encoding, php::Layout::value, 0, buffer, outcome);
   } else if (append_changed_piece(bytes, encoding, buffer, outcome)) {
     outcome.has_stale_lengths = buffer.size() != bytes.size() && php::find_non_ascii_string(bytes);
-  } else if (bytes.data() == value.data()) {
-    return value;
-  } else {
+  } else if (is_copied = bytes.data() != value.data(); is_copied) {
     buffer = bytes;
   }
-  return buffer == value ? value : buffer;
+  if (is_mislabelled || has_undone_latin1_) {
+    add_label_story(is_mislabelled ? *decoding.encoding : Encoding::windows_1252, outcome);
+  }
+  return !is_copied || buffer == value ? value : buffer;
 }
 
 }  // namespace charsift::sql

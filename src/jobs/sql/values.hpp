@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -36,6 +37,7 @@ class ValueConverter {
  public:
   struct Settings {
     std::optional<Encoding> claim;   ///< For bytes that neither the label nor UTF-8 can read.
+    bool is_latin1 = false;          ///< The column or the dump is labelled so.
     bool undoes_latin1 = false;      ///< A server has read the stored bytes as latin1, and they are not that.
     bool keeps_punctuation = false;  ///< Text has a syntax that a repair must not disturb.
     bool remembers = false;          ///< The same short text always gets the same repair.
@@ -59,7 +61,8 @@ class ValueConverter {
   /// The encoding to decode a value with; empty if it goes to the repair as it is.
   [[nodiscard]] std::optional<Encoding> choose_encoding(std::string_view value, Decoding decoding) const;
   std::string_view stored_bytes(std::string_view value, std::string& buffer) const;
-  std::string_view mislabelled_story(Encoding label);
+  [[nodiscard]] bool stores_utf8_as_latin1() const noexcept;
+  void add_label_story(Encoding label, ValueOutcome& outcome);
   [[nodiscard]] bool is_binary(std::string_view text) const noexcept;
 
   void append_value(std::string_view value, std::optional<Encoding> encoding, php::Layout layout, int depth,
@@ -76,10 +79,11 @@ class ValueConverter {
   Settings settings_;
   repair::ValueRepairer repairer_;
   // Of the values that it has learnt from.
-  std::size_t sampled_ = 0, not_utf8_ = 0, with_controls_ = 0;
+  std::size_t sampled_ = 0, not_utf8_ = 0, with_controls_ = 0, utf8_as_latin1_ = 0;
   std::uint32_t controls_ = 0;
   std::unordered_map<std::string, Remembered> remembered_;
-  std::map<Encoding, std::string> mislabelled_stories_;
+  std::map<Encoding, std::array<std::string, 2>> label_stories_;
+  bool may_undo_latin1_ = false, has_undone_latin1_ = false;  // In the current value.
   std::string decoded_;
 };
 

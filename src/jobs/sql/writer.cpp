@@ -141,6 +141,7 @@ ValueConverter& Writer::converter_for(const Task& task) {
                               column.charset->name == "latin1";
     state.converter = std::make_unique<ValueConverter>(ValueConverter::Settings{
         .claim = decoding.encoding,
+        .is_latin1 = decoding.encoding == Encoding::windows_1252 && !options_.from && &column != &outside_rows_,
         .undoes_latin1 = is_overruled && task.charset != nullptr && task.charset->kind == Charset::Kind::utf8,
         .keeps_punctuation = column.kind == Column::Kind::other,
         .remembers = &column == &outside_rows_,
