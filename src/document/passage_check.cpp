@@ -86,8 +86,9 @@ void PassageCheck::judge() {
   const Decision decision = decide(encoding_);
   if (decision.contradicted && !decision.alternatives.empty()) {
     const Candidate& other = decision.alternatives.front();
-    const bool is_mixture = is_utf8 || other.encoding == Encoding::utf_8;
-    if (is_mixture || other.confidence >= sure) objection_ = {passage_offset_, other.encoding, is_mixture};
+    const bool is_mixture = other.encoding == Encoding::utf_8 ||
+                            (is_utf8 && (confirms_ || detection::find_mixture(passage, other.encoding)));
+    if (is_utf8 || is_mixture || other.confidence >= sure) objection_ = {passage_offset_, other.encoding, is_mixture};
   } else if (detection::find_mixture(passage, is_utf8 ? Encoding::windows_1252 : encoding_)) {
     objection_ = {passage_offset_, Encoding::utf_8, true};
   }

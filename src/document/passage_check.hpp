@@ -20,7 +20,7 @@ class PassageCheck {
   struct Objection {
     std::uint64_t offset;  ///< Where the passage starts.
     Encoding encoding;     ///< What it looks like.
-    bool is_mixture;       ///< One of the two is UTF-8.
+    bool is_mixture;       ///< Some of the document is UTF-8, and some is not.
   };
 
   explicit PassageCheck(Encoding encoding) noexcept : encoding_(encoding) {}

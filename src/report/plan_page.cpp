@@ -20,9 +20,9 @@ thead th { position: static } td details div { margin: .3rem 0 } bdi { overflow-
 <p id="summary">{{summary}}</p>
 <ul class="paged" data-step="4">{{#conversions}}<li>{{count}} in <b>{{encoding}}</b>, such as <code>{{path}}</code>: <bdi>{{sample}}</bdi></li>{{/conversions}}</ul>
 {{#has_changes}}<h2 class="error">Must change</h2>
-<ul class="paged" data-step="6">{{#changes}}<li><code>{{place}}</code> {{message}}{{#more}} <span class="muted">(and {{more}} more)</span>{{/more}}</li>{{/changes}}</ul>{{/has_changes}}
+<ul class="paged" data-step="6">{{#changes}}<li><code>{{place}}</code>: {{message}}{{#more}} <span class="muted">(and {{more}} more)</span>{{/more}}</li>{{/changes}}</ul>{{/has_changes}}
 {{#has_causes}}<h2 class="warning">Left alone, by root cause</h2>
-<ul class="paged" data-step="3">{{#causes}}<li><code>{{path}}</code> {{reason}}{{#sample}} <span class="muted">Sample: <bdi>{{sample}}</bdi></span>{{/sample}}
+<ul class="paged" data-step="3">{{#causes}}<li><code>{{path}}</code>: {{reason}}.{{#sample}} <span class="muted">Sample: <bdi>{{sample}}</bdi></span>{{/sample}}
 {{#held}}<div><a href="#files" data-cause="{{path}}">It holds back {{held}} more.</a></div>{{/held}}
 {{#command}}<div class="muted">{{advice}}:</div><pre>{{command}}</pre>{{/command}}</li>{{/causes}}</ul>{{/has_causes}}
 <h2 id="files">Files</h2>
@@ -33,7 +33,7 @@ thead th { position: static } td details div { margin: .3rem 0 } bdi { overflow-
 <select name="cause" aria-label="Root cause"><option value="">Any root cause or none</select></form>
 {{#groups}}<details class="group"{{#open}} open{{/open}}><summary>{{title}} (<span>{{count}}</span>)</summary><div class="scroll">
 <table class="sortable">
-<thead><tr><th style="width:34%">File</th><th style="width:6.5rem">Action</th><th style="width:8rem">Encoding</th><th style="width:22%">Sample</th><th>Details</th></tr></thead>
+<thead><tr><th style="width:30%">File</th><th style="width:5rem">Action</th><th style="width:7rem">Encoding</th><th style="width:19%">Sample</th><th>Details</th></tr></thead>
 <tbody class="paged" data-step="25">
 {{#files}}<tr data-folder="{{folder}}" data-encoding="{{#encoding}}{{encoding}}{{/encoding}}" data-rules="{{rules}}" data-cause="{{#cause}}{{path}}{{/cause}}">
 <td><code>{{path}}</code>{{#new_path}}<br>becomes <code>{{new_path}}</code>{{/new_path}}</td>
@@ -64,7 +64,7 @@ const updates = Array.from(document.querySelectorAll(".paged"), list => {
     let count = 0;
     for (const row of list.children) row.hidden = !passes(row) || ++count > limit;
     more.hidden = count <= limit;
-    more.textContent = `Show more of the other ${count - limit}`;
+    more.textContent = `Show more (${count - limit} left)`;
     if (!group) return;
     group.hidden = count == 0;
     group.querySelector("summary span").textContent = count;

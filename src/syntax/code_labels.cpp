@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/ascii.hpp"
+#include "base/word_list.hpp"
 #include "syntax/code_outline.hpp"
 #include "syntax/page_directive.hpp"
 
@@ -40,6 +41,7 @@ class LabelFinder {
   code::Tokens tokens_;
   Outline& outline_;
   bool sends_charset_ = false;
+  bool imports_header_ = false;  // It has said `use CGI` with a list.
 };
 
 bool ends_before_value(std::string_view string) { return trim_end(string, " \\\"'").ends_with('='); }
@@ -84,6 +86,8 @@ void LabelFinder::add_printed(std::string_view string) {
 
 void LabelFinder::read_perl(std::size_t at) {
   const code::Token& token = tokens_[at];
+  imports_header_ =
+      imports_header_ || (token.text == "CGI" && at > 0 && tokens_[at - 1].text == "use" && !is_mark(at + 1, ";"));
   if (token.is_string()) {
     add_printed(token.text);
     add_printed_header(token.text, !is_mark(at + 1, "."));
@@ -120,7 +124,11 @@ void LabelFinder::add_printed_header(std::string_view string, bool ends_argument
 
 // Unless it is told otherwise, CGI.pm's `header` sends ISO-8859-1.
 void LabelFinder::add_cgi_header(std::size_t at) {
-  if (at == 0 || !(is_any_of(tokens_[at - 1].text, "print") || is_mark(at - 1, ">"))) return;
+  // Other modules have methods of this name, so only `print header`, `print $q->header` and their like count.
+  std::size_t start = at;
+  while (start > 2 && is_mark(start - 1, ">") && is_mark(start - 2, "-") && at - start < 6) start -= 3;
+  if (start == 0 || tokens_[start - 1].text != "print") return;
+  if (!(start == at ? imports_header_ : is_among(tokens_[start].text, "CGI $q $cgi $query $page"))) return;
   if (is_mark(at + 1, ",;")) return add_missing(tokens_[at].text, "(-charset => 'UTF-8')");
   if (!is_mark(at + 1, "(")) return;
   const std::string_view parenthesis = tokens_[at + 1].text;

@@ -269,6 +269,7 @@ CASES = [
         {
             "a.cgi": PERL + f"use CGI ':standard';\nprint header⟦|(-charset => 'UTF-8')⟧, '{FR}';",
             "b.cgi": PERL + f"use CGI;\nprint CGI->new->header(⟦|-charset => 'UTF-8', -type => ⟧'text/html'), '{FR}';",
+            "d.cgi": PERL + f"use CGI;\n$table->header; print $table->header(), header; print '{FR}';",
             "c.cgi": ("koi8-r", PERL + f"use CGI 'header';\nprint header(-charset => '⟦koi8-r|UTF-8⟧'), q({RU});"),
         },
         {"a.cgi": FR, "b.cgi": FR, "c.cgi": RU},

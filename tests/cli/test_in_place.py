@@ -5,6 +5,8 @@ import pytest
 RUSSIAN = "Свежие блины с вареньем и сметаной каждый день, приходите к нам в гости.\n"
 FRENCH = "Une crêpe légère, déjà prête à côté de la fenêtre.\n"
 CHINESE = "欢迎光临，我们的煎饼每天都是新鲜的，请从前门进来。"
+TAIWANESE = "歡迎光臨，我們的煎餅每天都是新鮮的。"
+KOREAN = "우리 가게에 오신 것을 환영합니다."
 PLAIN = b"Nothing but ASCII in this line.\n" * 40000
 LONG_FRENCH = FRENCH.encode("cp1252") * 25000
 commands = pytest.mark.parametrize(
@@ -19,6 +21,7 @@ DOUBTFUL = {
     "legacy behind UTF-8": (RUSSIAN.encode() + PLAIN + RUSSIAN.encode("cp1251"), "mixes UTF-8"),
     "legacy behind a mark": (FRENCH.encode("utf-8-sig") + PLAIN + FRENCH.encode("cp1252"), "mixes UTF-8"),
     "false label": (f"<meta charset=iso-8859-1>{CHINESE}".encode("gbk"), "--from GBK"),
+    "no declaration": (f'<?xml version="1.0" encoding="utf-8"?><a>{CHINESE}</a>'.encode("gbk"), "--from GBK"),
     "mixed": (RUSSIAN.encode("cp1251") * 3 + RUSSIAN.encode(), "mixes UTF-8"),
     "guess": (b"\xe4\xf8", "only a guess"),
 }
@@ -45,8 +48,10 @@ def test_a_doubtful_file_is_left_alone(run, tmp_path, command, name):
         (CHINESE * 30000, "gbk", []),
         (FRENCH * 25000, "cp1252", []),
         (RUSSIAN, "utf-16", []),
+        (f"{TAIWANESE}感覺，{TAIWANESE}", "big5", []),
+        (f"{KOREAN} 짤 {KOREAN} 컁컁", "cp949", []),
     ],
-    ids=["from", "overruled", "late", "gap", "one line", "long", "UTF-16"],
+    ids=["from", "overruled", "late", "gap", "one line", "long", "UTF-16", "Big5 like UTF-8", "Korean like UTF-8"],
 )
 def test_a_settled_file_is_converted_once(run, tmp_path, command, text, codec, options):
     (tmp_path / "a.html").write_bytes(text.encode(codec))

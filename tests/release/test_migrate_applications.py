@@ -27,6 +27,11 @@ def translated(page):
     return "".join(parts) + "\n<p>Спасибо, что заглянули к нам.</p>"
 
 
+def steady(text):
+    """Without the copy's name, and the time that the page took."""
+    return re.sub(r"/(old|new)/|0\.\d+", "", text)
+
+
 def migrate_and_compare(run, browser, root, server, pages, expected="Спасибо", by_hand=None):
     shutil.copytree(root / "old", root / "new")
     plan = run("migrate", root / "new").stdout.decode()
@@ -50,7 +55,7 @@ def migrate_and_compare(run, browser, root, server, pages, expected="Спаси�
         browser.set_script_timeout(600)
         old, new = (texts(browser, [f"{url}{age}/{page}" for page in pages]) for age in ("old", "new"))
     assert {page: text for page, text in zip(pages, old, strict=True) if not re.search(expected, text or "")} == {}
-    assert [text and text.replace("/new/", "/old/") for text in new] == old
+    assert [steady(text or "") for text in new] == [steady(text) for text in old]
 
 
 def test_blosxom(run, browser):
@@ -101,5 +106,6 @@ def test_phpliteadmin(run, browser):
             )
         settings = "<?php $language = 'ru'; $password = 'пароль'; $directory = false; $databases = [];"
         (site / "phpliteadmin.config.php").write_text(settings, "cp1251")
+        (site / "phpliteadmin.config.php").chmod(0o644)
         pages = ["phpliteadmin.php", "phpliteadmin.php?help=1"]
         migrate_and_compare(run, browser, root, servers.apache, pages, "Пароль|Документация", change_what_must)

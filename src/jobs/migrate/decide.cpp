@@ -11,6 +11,7 @@
 #include "jobs/migrate/site.hpp"
 #include "jobs/migrate/site_claims.hpp"
 #include "jobs/migrate/steps.hpp"
+#include "syntax/file_types.hpp"
 #include "text/detect/mixture.hpp"
 
 namespace charsift::migration {
@@ -73,7 +74,9 @@ Damage find_damage(const Site& site, const Entry& entry, std::string_view bytes,
   }
   if (!has_faults) {
     std::string words = find_foreign_passage(bytes, encoding);
-    return {words.empty() ? find_risk(site, entry, decoded.text, encoding) : std::move(words)};
+    const bool is_dump = file_type_of(name_of(entry.path)).format == FileFormat::sql;
+    return {.words = words.empty() ? find_risk(site, entry, decoded.text, encoding) : std::move(words),
+            .remedy = is_dump ? Remedy::change_or_skip : Remedy::change_and_assume};
   }
   const std::uint64_t offset = decoded.faults.first.begin;
   return {

@@ -60,7 +60,7 @@ class Finder {
  private:
   void check_call(code::Tokens tokens, std::size_t at);
   void check_connection(std::string_view string);
-  void check_recoding(const Recoding& recoding);
+  void check_recoding(const Recoding& recoding, std::string_view rule);
   void add(std::string_view where, std::string_view rule, std::string message, bool is_needed = false) {
     found.push_back(note_at(range_in(text_, where).begin, rule, std::move(message), is_needed));
   }
@@ -93,17 +93,18 @@ void Finder::check_code(code::Tokens tokens, Platform platform) {
     check_queries(text);
     if (!text.starts_with("mysql:") && !text.starts_with("jdbc:")) check_labels(text);
   }
-  for (const Recoding& recoding : find_recodings(tokens, platform)) check_recoding(recoding);
+  for (const Recoding& recoding : find_recodings(tokens, platform))
+    check_recoding(recoding, platform == Platform::php ? "php-recoding" : "perl-recoding");
 }
 
-void Finder::check_recoding(const Recoding& recoding) {
+void Finder::check_recoding(const Recoding& recoding, std::string_view rule) {
   const auto stale = is_leaving(recoding.source)   ? recoding.source
                      : is_leaving(recoding.target) ? recoding.target
                                                    : std::nullopt;
-  add(recoding.function, "php-recoding",
+  add(recoding.function, rule,
       stale ? fmt::format("{}() converts {} {}, but the site's own text is now UTF-8", recoding.function,
                           stale == recoding.source ? "from" : "to", name(*stale))
-            : fmt::format("{}() converts between encodings; check that it is still needed", recoding.function),
+            : fmt::format("{} converts between encodings; check that it is still needed", recoding.function),
       stale.has_value());
 }
 

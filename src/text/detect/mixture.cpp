@@ -62,6 +62,17 @@ std::string_view with_whole_words(std::string_view bytes, std::string_view stret
   return bytes.substr(begin, end - begin);
 }
 
+// One in seven characters of an East Asian encoding is also a letter of UTF-8. One or two of those are evidence only as
+// part of a Latin word, and not behind an ASCII letter that is the second byte of a character.
+bool is_double_byte_by_chance(std::string_view bytes, std::string_view stretch, Encoding legacy) {
+  constexpr std::size_t two_characters = 4;
+  if (is_single_byte(legacy) || stretch.size() > two_characters) return false;
+  const auto begin = static_cast<std::size_t>(stretch.data() - bytes.data()), end = begin + stretch.size();
+  const bool follows_trail = begin > 1 && !is_ascii(byte_at(bytes, begin - 2)) && byte_at(bytes, begin - 1) >= '@';
+  const bool is_in_word = (begin > 0 && is_alpha(bytes[begin - 1])) || (end < bytes.size() && is_alpha(bytes[end]));
+  return (follows_trail || !is_in_word) && decode(stretch, legacy, {OnError::fail, Bom::keep}).ok();
+}
+
 }  // namespace
 
 std::optional<Mixture> find_mixture(std::string_view bytes, Encoding legacy) {
@@ -74,6 +85,7 @@ std::optional<Mixture> find_mixture(std::string_view bytes, Encoding legacy) {
   std::size_t count = 0;
   for_each_utf8_stretch(bytes, [&](std::string_view stretch) {
     ++count;
+    if (is_double_byte_by_chance(bytes, stretch, legacy)) return;
     if (longest.size() == most_scored && stretch.size() <= longest.back().size()) return;
     const auto same_words = [&](std::string_view other) {
       return other == stretch && with_whole_words(bytes, other) == with_whole_words(bytes, stretch);
