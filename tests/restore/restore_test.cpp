@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <array>
 #include <random>
 #include <stdexcept>
 #include <string>
@@ -141,12 +142,15 @@ TEST(Original, KeepsTheEditsInEachEncoding) {
       {Encoding::euc_kr, "한국어 문장입니다", "치킨 한 마리", "서울특별시 종로구", "감사합니다"},
   };
   for (const auto& [encoding, one, two, three, four] : cases) {
-    const auto edited = [&](auto spell) {
-      return spell(four) + "\r\nnew: naïve\r\n<b>" + spell(one) + "</b>\r\n" + spell(two) + " and " + spell(three);
+    const std::array<std::string, 4> lines{one, two, three, four};
+    const auto edited = [&lines](auto spell) {
+      return spell(lines[3]) + "\r\nnew: naïve\r\n<b>" + spell(lines[0]) + "</b>\r\n" + spell(lines[1]) + " and " + spell(lines[2]);
     };
-    const std::string original = encode(one + "\n" + two + "\n" + three + "\nplain\n" + four + "\n", encoding).text;
+    std::string text;
+    for (const std::string& line : {one, two, three, std::string("plain"), four}) text.append(line) += '\n';
+    const std::string original = encode(text, encoding).text;
     const Encoding own = encoding;
-    const std::string input = edited([own](const std::string& text) { return damaged(text, own); });
+    const std::string input = edited([own](const std::string& line) { return damaged(line, own); });
     EXPECT_EQ(fix(input, {.legacy = encoding, .original = original}).text, edited(std::identity{})) << encoding;
   }
 }

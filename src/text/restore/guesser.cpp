@@ -128,7 +128,7 @@ void Guesser::survey_question_marks(const Passage& passage, std::span<const Stre
     }
     if (!is_damaged) continue;
     ++damaged;
-    keeping += intact.any() ? 1 : 0;
+    if (intact.any()) ++keeping;
     surviving_ |= intact;
   }
   // If most damaged lines keep some accents, the text went through a narrower encoding, which has those.
@@ -214,7 +214,9 @@ void Guesser::guess_site(const Passage& passage, std::size_t stretch, std::size_
   // A mark that is all of a line or a field has no neighbours to tell what it was.
   const bool is_alone = site.letters == 0 && field_opener(passage, site.begin) != 0 &&
                         (is_line_end(passage.at(site.end)) || is_one_of(passage.at(site.end), U",;|\t\"'<"));
-  if (is_latin && !is_alone &&
+  // Unless marks stand for bytes, "???" is a placeholder or a whole word.
+  const bool is_filler = site.mark == '?' && site.letters == 0 && site.longest_run > 2 && byte_odds_[site_number] < 2;
+  if (is_latin && !is_filler && !is_alone &&
       (site.letters >= 4 || 3 * site.letters >= 2 * (site.end - site.begin) || !is_among_ruins)) {
     const Circumstances circumstances = circumstances_of(passage, stretch, site_number);
     reader_.read(passage, site, circumstances);

@@ -53,6 +53,7 @@ bool touches_operator(const Passage& passage, const Site& site) noexcept {
     const bool lists_answers = after == ' ' && is_one_of(next, U"([") && passage.at(site.end + 3) == '/';
     if (is_ascii_digit(after) || lists_answers) return true;
   }
+  if (site.letters == 0 && is_one_of(before, U"(-") && !is_ascii_digit(after)) return true;
   if (before == '$' || (after == '-' && next == '>')) return true;
   if (passage.at(site.begin) == '?' && (is_one_of(before, U"<\\$*+]}^%#@&") || (before == ')' && site.letters > 0))) {
     return true;

@@ -143,7 +143,9 @@ class Aligner {
           entries.push_back({view_.bytes[unit].begin, view_.bytes[end].end, begin, (character++)->end});
           unit = end;
           break;
-        } else if (++end == matches.size() || matches[end] != matches[end - 1] + 1) {
+        } else if (end + 1 < matches.size() && matches[end + 1] == matches[end] + 1) {
+          ++end;
+        } else {
           break;
         }
       }
@@ -192,6 +194,8 @@ class Aligner {
   void match_whole_lines() {
     std::vector<OldLine> old;
     std::vector<std::uint64_t> keys;
+    old.reserve(old_lines_.size());
+    keys.reserve(lines_.size());
     for (const Line& line : old_lines_) old.push_back({line.key, text_of(line)});
     for (const Line& line : lines_) keys.push_back(line.key);
     matches_ = match_lines(old, keys);
@@ -353,6 +357,7 @@ class Aligner {
         votes[each.second] += (is_used_[each.second] ? 0.5 : 1) / static_cast<double>(lines.size());
     });
     std::vector<std::uint32_t> lines;
+    lines.reserve(votes.size());
     for (const auto& [line, vote] : votes) lines.push_back(line);
     std::ranges::stable_sort(lines, std::greater{}, [&votes](std::uint32_t line) { return votes[line]; });
     lines.resize(std::min(lines.size(), most_lines));

@@ -185,7 +185,8 @@ std::vector<Line> lines_of(const ViewedText& text, std::size_t begin, std::size_
         } else {
           end_word();
         }
-        if (++size >= shortest_piece && unit < 0x30 && (hash_step(0, recent) >> 60 == 0 || size >= longest_piece)) {
+        ++size;
+        if (size >= shortest_piece && unit < 0x30 && (hash_step(0, recent) >> 60 == 0 || size >= longest_piece)) {
           end_line(view.bytes[i].end, view.bytes[i].end);
         }
       }
