@@ -27,9 +27,11 @@ bool can_be_overruled(const Decision& decision) {
 }
 
 DetectOptions detect_options(const Decision& decision, const SniffOptions& options) {
-  // Spreadsheets and consoles still write the DOS pages and the like, but no browser reads them.
-  return {options.url, options.language, options.candidates, options.samples,
-          options.dos && decision.type == DocumentType::text};
+  // Spreadsheets and consoles still write the DOS pages and the like, but no browser reads them. A document
+  // that is declared in one of them is not meant for a browser.
+  const bool dos = (options.dos && decision.type == DocumentType::text) ||
+                   (!is_undeclared(decision) && is_beyond_web(decision.encoding));
+  return {options.url, options.language, options.candidates, options.samples, dos};
 }
 
 /// The encoding in force comes first. Weaker declarations follow, and with `Trust::bytes` misspelt ones.

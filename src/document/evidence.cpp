@@ -1,6 +1,7 @@
 #include "document/evidence.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/ascii.hpp"
 #include "base/families.hpp"
@@ -91,10 +92,6 @@ void add_xml_declaration(std::string_view head, Decision& decision) {
     }
   }
   decision.evidence.push_back(std::move(evidence));
-  if (Evidence& found = decision.evidence.back(); !found.encoding && decision.type == DocumentType::xml) {
-    if (const auto other = encoding_for_xml_label(*label))
-      found = {found.source, found.label, read_as(*other), found.offset};
-  }
   if (start.size() < head.size()) warn(decision, warning::misplaced_xml_declaration);
 }
 
@@ -137,14 +134,35 @@ DocumentType type_by_content(std::string_view head, std::optional<Encoding> know
   return type_for_content(head);
 }
 
+/// Whether the opener at `at` stands in a comment or an element that ends before the code would, as in a page about
+/// PHP.
+bool is_only_mentioned(std::string_view lowercase_head, std::size_t at) {
+  constexpr std::pair<std::string_view, std::string_view> holders[] = {
+      {"<!--", "-->"},   {"<title", "</title"}, {"<script", "</script"}, {"<textarea", "</textarea"},
+      {"<pre", "</pre"}, {"<code", "</code"}};
+  return std::ranges::any_of(holders, [&](const auto& holder) {
+    const std::size_t start = lowercase_head.rfind(holder.first, at), end = lowercase_head.find(holder.second, start);
+    return end > at && end < lowercase_head.find("?>", at);
+  });
+}
+
+bool shows_php(std::string_view head) {
+  std::string lowercase_head;
+  for (std::size_t at = head.find("<?"); at != head.npos; at = head.find("<?", at + 2)) {
+    if (!head.substr(at).starts_with("<?php") && !head.substr(at).starts_with("<?=")) continue;
+    if (lowercase_head.empty()) lowercase_head = lowercase(head);
+    if (!is_only_mentioned(lowercase_head, at)) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 markup::ServerCode server_code_in(std::string_view head, const SniffOptions& options) {
   if (options.file_name.find("://") != std::string::npos) return markup::ServerCode::none;
   const markup::ServerCode named = markup::server_code_of(options.file_name);
-  const auto shows_php = [head] { return head.find("<?php") != head.npos || head.find("<?=") != head.npos; };
   const bool may_be_php = named == markup::ServerCode::none && options.content_type.empty();
-  return may_be_php && head.find('?') != head.npos && shows_php() ? markup::ServerCode::php : named;
+  return may_be_php && head.find('?') != head.npos && shows_php(head) ? markup::ServerCode::php : named;
 }
 
 Decision read_head(std::string_view head, const SniffOptions& options) {

@@ -215,6 +215,65 @@ def test_senseless_utf8_is_read_as_gbk_but_never_rewritten(run, tmp_path):
     assert (tmp_path / "list.csv").read_bytes() == data
 
 
+@pytest.mark.parametrize(
+    ("label", "codec", "text"), [("ISO-2022-KR", "iso2022_kr", "내일 만나요."), ("IBM852", "cp852", POLISH)]
+)
+def test_a_true_declaration_beyond_the_web_is_not_contradicted(run, label, codec, text):
+    head = f'<?xml version="1.0" encoding="{label}"?>'
+    data = head.encode() + f"<a>{text}</a>".encode(codec)
+    for options in (["--trust", "bytes"], ["--type", "html", "--from", label]):
+        found = detect(run, data, *options)
+        assert (found["encoding"], found["warnings"]) == (label, [])
+
+
+@pytest.mark.parametrize("codec", ["cp1251", "utf-8"])
+def test_a_log_may_start_with_a_long_run_of_nul(run, codec):
+    text = "\0" * 100_000 + f"{RUSSIAN}\n" * 3
+    result = run("decode", stdin=text.encode(codec))
+    assert (result.stdout.decode(), result.messages) == (text, "")
+    assert run("detect", "--brief", stdin=b"\0" * 100_000 + b"\1CD001\1\0LINUX" + b" " * 99).stdout == b"binary\n"
+
+
+def test_a_lone_ff_is_as_little_evidence_as_a_no_break_space(run):
+    assert detect(run, b"switch (byte) {\n  case '\xff':\n    break;\n}\n")["warning_codes"] == ["uncertain-guess"]
+
+
+@pytest.mark.parametrize("separator", "¦§¬þ")
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("city", ["Paris", "Düsseldorf-Süd"])
+def test_a_table_s_separator_is_no_letter(run, separator, end, city):
+    text = end.join(["Export", "id,name,city", f"1,John,{city}", "", "2,Mary,London", ""]).replace(",", separator)
+    for options in ([], served("latin1", "text/csv")):
+        result = run("decode", *options, stdin=text.encode("cp1252"))
+        assert (result.stdout.decode(), result.messages) == (text, "")
+
+
+@pytest.mark.parametrize(
+    ("text", "codec"),
+    [
+        ("id¦name¦city\n1¦Иванов¦Москва\n2¦Петров¦Казань\n", "cp1251"),
+        ("şifre girişi\nşehir merkezinde beş\nbaşka bir şey\n", "cp1254"),
+        ("2001年 3名\n2002年 5名\n2003年 4名\n2004年 9名\n", "big5"),
+    ],
+)
+def test_fields_and_letters_beside_such_separators(run, text, codec):
+    assert run("decode", stdin=text.encode(codec)).stdout.decode() == text
+
+
+@pytest.mark.parametrize(
+    ("start", "source"),
+    [
+        ("<!-- <?php -->", "meta"),
+        ("<TITLE>The <?= tag</TITLE>", "meta"),
+        ('<script>open = "<?php"</script>', "meta"),
+        ("<title><?= $title ?></title><?php echo '", "detected"),
+        ("<!-- <?php --><p><?php echo '", "detected"),
+    ],
+)
+def test_a_mention_of_php_hides_no_meta(run, start, source):
+    assert detect(run, f"{start}<meta charset=iso-8859-2>{POLISH}".encode("iso8859_2"))["source"] == source
+
+
 def test_a_page_is_never_taken_for_dos(run):
     assert not detect(run, page("Dvořák v Plzni, Černý", "cp852"))["encoding"].startswith("IBM85")
 

@@ -82,6 +82,7 @@ def test_migrate_and_check_name_the_same_encoding(run, program, tmp_path, docume
     assert checked.returncode in (0, 1)
     assert not {"wrong-declaration", "malformed-bytes", "mixed-encodings"} & {row["rule"] for row in rows(checked)}
     named = {name for row in rows(checked) for name in re.findall(r"looks like (\S+)", row["message"])}
+    named |= {row["fix"].split("--from ")[1] for row in rows(checked) if row["rule"] == "forbidden-encoding"}
     detected = rows(run("detect", "--json", *header, path))[0]["source"] == "detected"
     assert named == ({document.encoding} - {"UTF-8"} if detected else set())
 

@@ -47,9 +47,11 @@ Verdict SiteClaims::weigh(std::string_view bytes, const SniffOptions& options) c
   const bool is_opposed = std::ranges::any_of(context_.claims, [](const loading::Claim& claim) {
     return claim.claimant < Claimant::hint && claim.share > 0.5 && claim.encoding != Encoding::windows_1252;
   });
-  const bool shows_itself = best == Encoding::iso_2022_jp || is_wide(best);
+  const bool shows_itself = is_stateful(best) || is_wide(best);
   if (loading::has_warning(decision, loading::warning::no_encoding_fits)) {
     verdict.doubt = "no known encoding fits it";
+  } else if (best == Encoding::hz_gb_2312 && !is_claimed) {
+    verdict.doubt = "it may be HZ-GB-2312 or plain ASCII";
   } else if (decision.confidence < sure_enough) {
     verdict.doubt = fmt::format("it may be {}", name(best));
     if (!decision.alternatives.empty()) verdict.doubt += fmt::format(" or {}", name(decision.alternatives[0].encoding));

@@ -20,6 +20,7 @@
 #include "syntax/page_directive.hpp"
 #include "text/codec/bom.hpp"
 #include "text/detect/forms.hpp"
+#include "text/detect/seven_bit.hpp"
 
 namespace charsift::migration {
 namespace {
@@ -153,7 +154,8 @@ void Surveyor::survey_file(Entry& entry) {
     text = decoded = decode(bytes, *wide, {.bom = Bom::strip}).text;
   } else if (is_all_ascii(bytes)) {
     const bool shifts = bytes.find("\x1B$") != std::string::npos || bytes.find("\x1B(I") != std::string::npos;
-    entry.content = shifts ? Content::legacy : Content::ascii;
+    const bool is_hz = entry.kind == Kind::text && detection::is_hz(bytes);
+    entry.content = shifts || is_hz ? Content::legacy : Content::ascii;
     // Its characters are written with the bytes of < and ".
     if (shifts) text = decoded = decode(bytes, Encoding::iso_2022_jp).text;
   } else {

@@ -138,8 +138,10 @@ bool is_padded_text(std::string_view bytes) noexcept {
   if (has_binary_signature(bytes) || bytes.substr(std::min(tar_signature, bytes.size())).starts_with("ustar"))
     return false;
   std::size_t characters = 0, runs = 0, single_nuls = 0;
-  for (std::string_view rest = bytes.substr(0, head_size); !rest.empty();) {
-    const std::string_view field = take_until(rest, "\0"sv);
+  // The runs do not count towards the head: a log that was emptied while it was open starts with a long one.
+  for (std::string_view rest = bytes; !rest.empty() && characters + single_nuls < head_size;) {
+    const std::string_view ahead = rest.substr(0, head_size - characters), field = ahead.substr(0, ahead.find('\0'));
+    rest.remove_prefix(field.size());
     const auto is_odd = [](std::uint8_t byte) { return byte < 0x20 && ((1U << byte) & odd_controls) != 0; };
     if (std::ranges::any_of(field, is_odd)) return false;
     characters += field.size();

@@ -1,7 +1,10 @@
 #include "text/detect/guess.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <string>
 
+#include "base/families.hpp"
 #include "base/simd/scan.hpp"
 #include "charsift/decoder.hpp"
 #include "text/codec/bom.hpp"
@@ -11,6 +14,7 @@
 #include "text/detect/hints.hpp"
 #include "text/detect/ranking.hpp"
 #include "text/detect/samples.hpp"
+#include "text/detect/separator.hpp"
 #include "text/detect/seven_bit.hpp"
 #include "text/detect/survey.hpp"
 
@@ -83,6 +87,28 @@ std::optional<Detection> ebcdic(Window window, const DetectOptions& options, Cla
   return with_doubt(std::move(*ranking));
 }
 
+/// Judges a table whose separator is above 7F by its fields. Only a single-byte encoding can have such a separator.
+std::optional<Detection> table_with_high_separator(Window window, const DetectOptions& options, Claims claims) {
+  const auto separator = find_high_separator(window.bytes);
+  const auto is_east_asian = [](const Claim& claim) {
+    return claim.encoding != Encoding::utf_8 && !is_single_byte(claim.encoding);
+  };
+  if (!separator || std::ranges::any_of(claims, is_east_asian)) return std::nullopt;
+  std::string fields(window.bytes);
+  std::ranges::replace(fields, *separator, '\t');
+  window.bytes = fields;
+  if (simd::ascii_prefix(fields) == fields.size()) {
+    const auto claim = std::ranges::find_if(claims, is_single_byte, &Claim::encoding);
+    const auto encoding = claim != claims.end() ? claim->encoding : allowed_name(Encoding::windows_1252, options);
+    // The separator is the only evidence, and counts as one byte does.
+    return encoding ? std::optional(only({.encoding = *encoding, .confidence = 0.97})) : std::nullopt;
+  }
+  if (measure_fit(fields, Encoding::utf_8).errors == 0) return std::nullopt;
+  Ranking ranking = rank_encodings(window, options, claims, std::nullopt);
+  if (ranking.candidates.empty() || !is_single_byte(ranking.candidates[0].encoding)) return std::nullopt;
+  return with_doubt(std::move(ranking));
+}
+
 Detection rank(Window window, const DetectOptions& options, Claims claims) {
   const std::string_view bytes = window.bytes;
   if (const auto marked = codec::sniff_bom(bytes, true); marked && allowed_name(*marked, options)) {
@@ -120,6 +146,7 @@ Detection rank(Window window, const DetectOptions& options, Claims claims) {
       utf8_fit = fit;
   }
 
+  if (auto table = table_with_high_separator(window, options, claims)) return std::move(*table);
   Ranking ranking = rank_encodings(window, options, claims, utf8_fit);
   // East Asian UTF-16 may have no control character at all.
   if (!controls && window.starts_document && ranking.cost_per_byte > poor_cost_per_byte && bytes.size() >= 8) {

@@ -153,7 +153,7 @@ Screening screen(std::string_view bytes, bool skips_frames) noexcept {
                       after = at + 1 < bytes.size() ? class_of(bytes[at + 1]) : unknown_class;
     if (repeats[before][byte - 0x80] == most_repeats || (skips_frames && is_frame(byte))) continue;
     ++repeats[before][byte - 0x80];
-    result.evidence += byte == 0xA0 ? 1 : 2;
+    result.evidence += byte == 0xA0 || byte == 0xFF ? 1 : 2;
     const bool is_lone = before == 0 && after == 0;
     counted += is_lone ? 0 : 1;
     const auto row = static_cast<std::uint16_t>((before * 4 + after) * 128 + byte - 0x80);

@@ -42,7 +42,7 @@ struct Screening {
 
   /// A rough and hopeful cost for each legacy encoding of the model. It only rules encodings out.
   Costs costs{};
-  /// Two for each byte above 7F, and one for A0, which most encodings read as a blank. Repeats count only in part.
+  /// Two for each byte above 7F, and one for A0 and FF, which many encodings read as a blank. Repeats count in part.
   std::size_t evidence = 0;
   bool has_runs = false;    ///< Of different bytes above 7F.
   bool has_words = false;   ///< Several of those bytes stand beside a letter or each other.
