@@ -144,7 +144,8 @@ TEST(Original, KeepsTheEditsInEachEncoding) {
   for (const auto& [encoding, one, two, three, four] : cases) {
     const std::array<std::string, 4> lines{one, two, three, four};
     const auto edited = [&lines](auto spell) {
-      return spell(lines[3]) + "\r\nnew: naïve\r\n<b>" + spell(lines[0]) + "</b>\r\n" + spell(lines[1]) + " and " + spell(lines[2]);
+      return spell(lines[3]) + "\r\nnew: naïve\r\n<b>" + spell(lines[0]) + "</b>\r\n" + spell(lines[1]) + " and " +
+             spell(lines[2]);
     };
     std::string text;
     for (const std::string& line : {one, two, three, std::string("plain"), four}) text.append(line) += '\n';

@@ -125,7 +125,8 @@ Cost support_before_word(const Language& language, char32_t symbol, std::uint64_
 
 Cost symbol_support(const Language& language, char32_t symbol, const Outline& before, bool follows_space,
                     const Outline& after, bool precedes_space) noexcept {
-  const std::uint64_t own = hash_step(0, symbol), left = follows_space ? U'1' : U'0', right = precedes_space ? U'1' : U'0';
+  const std::uint64_t own = hash_step(0, symbol), left = follows_space ? U'1' : U'0',
+                      right = precedes_space ? U'1' : U'0';
   return weight(language, 17, hash_step(own, left), before.whole) +
          weight(language, 18, hash_step(own, right), after.whole) +
          weight(language, 19, own, hash_step(hash_step(0, left), right));

@@ -224,9 +224,11 @@ void SiteReader::extend(std::size_t at, SpacedToken last, Cost cost, std::size_t
     try_word(at, pattern_.size(), last, cost, symbols);
     if (at == 0 && site_.letters >= 4 && limit_ < familiar_word_cost + reading_margin) first_end_ = letters_end_;
     // Three words are joined only if the first is short, as in "qu’aujourd’hui".
-    const std::size_t least_end = current_.size >= 2 && current_.parts[current_.size - 2].is_word() && at > 3 ? letters_end_ : 0;
+    const std::size_t least_end =
+        current_.size >= 2 && current_.parts[current_.size - 2].is_word() && at > 3 ? letters_end_ : 0;
     const std::size_t first_mark = pattern_.find(mark), last_mark = pattern_.rfind(mark);
-    for (std::size_t end = pattern_.size() - 1; end > at && end >= std::max(first_end_, least_end) && symbols < most_symbols; --end) {
+    for (std::size_t end = pattern_.size() - 1;
+         end > at && end >= std::max(first_end_, least_end) && symbols < most_symbols; --end) {
       // A symbol between two words has a short word or an undamaged one on one side, as a rule.
       const bool joins_long_damaged_words = end > first_mark && end > 4 && end + 5 < letters_end_ && end < last_mark;
       if (pattern_[end] == mark && !joins_long_damaged_words) try_word(at, end, last, cost, symbols);
