@@ -20,7 +20,9 @@ constexpr double dominant_share = 0.85;
 Effects KnownMisreading::usual_effects() const noexcept {
   const float enough = std::max(1.5F, std::ranges::max(effect_counts) / 4);
   Effects usual = 0;
-  for (std::size_t bit = 0; bit < effect_counts.size(); ++bit) usual |= effect_counts[bit] >= enough ? 1U << bit : 0;
+  for (std::size_t bit = 0; bit < effect_counts.size(); ++bit) {
+    if (effect_counts[bit] >= enough) usual |= static_cast<Effects>(1U << bit);
+  }
   return usual;
 }
 

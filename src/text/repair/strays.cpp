@@ -1,6 +1,7 @@
 #include "text/repair/strays.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "base/simd/scan.hpp"
 #include "charsift/detect.hpp"
@@ -103,7 +104,7 @@ int read_word(std::string_view word, std::size_t offset, LegacyLine& legacy, Utf
       add(replacement_character, legacy.story_of({is_surrogate ? Cause::surrogates : Cause::cut_sequence}));
       Remnant remnant{.lost_values = ~std::uint64_t{0}};
       if (sequence.size < sequence_size(byte_at(rest, 0)))
-        std::ranges::copy(rest.substr(0, sequence.size), remnant.bytes.begin());
+        std::memcpy(remnant.bytes.data(), rest.data(), std::min<std::size_t>(sequence.size, remnant.bytes.size()));
       passage.set_last_remnant(remnant);
       // A lone lead is a letter in most legacy encodings, and tells of a cut only behind other UTF-8.
       const bool follows_utf8 = at > 0 && is_utf8_trail(word[at - 1]) && is_well_formed(word.substr(0, at));
