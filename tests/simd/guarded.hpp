@@ -2,7 +2,7 @@
 
 #ifdef _WIN32
 #include "os/windows/system.hpp"
-#else
+#elif !defined(__wasm__)
 #include <sys/mman.h>
 #endif
 
@@ -24,6 +24,9 @@ class Guarded {
     if (VirtualAlloc(start_, capacity, MEM_COMMIT, PAGE_READWRITE) == nullptr) throw std::runtime_error("no memory");
   }
   ~Guarded() { VirtualFree(start_ - page, 0, MEM_RELEASE); }
+#elif defined(__wasm__)  // It has no such pages.
+  Guarded() : start_(new char[capacity + 2 * page] + page) {}
+  ~Guarded() { delete[] (start_ - page); }
 #else
   Guarded() {
     void* mapped = mmap(nullptr, capacity + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);

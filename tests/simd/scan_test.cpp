@@ -25,6 +25,8 @@ TEST(Dispatch, TakesTheNamedTargetOrElseTheBest) {
 
 #if CHARSIFT_NEON
 TEST(Dispatch, HasNeonOnArm) { EXPECT_EQ(simd::available_targets().back(), simd::Target::neon); }
+#elif defined(__wasm__)
+TEST(Dispatch, HasSimd128InWebAssembly) { EXPECT_EQ(simd::available_targets().back(), simd::Target::simd128); }
 #endif
 
 TEST(Scan, FindsAByteAtEveryPosition) {

@@ -7,7 +7,7 @@
 namespace charsift::simd {
 namespace {
 
-constexpr Target all_targets[] = {Target::scalar, Target::avx2, Target::avx512, Target::neon};
+constexpr Target all_targets[] = {Target::scalar, Target::avx2, Target::avx512, Target::neon, Target::simd128};
 
 // Asks the compiler's run-time, not libhwy: loading version 1.0 of that calibrates a timer, which takes milliseconds.
 bool is_available(Target target) noexcept {
@@ -19,7 +19,8 @@ bool is_available(Target target) noexcept {
            CHARSIFT_CPU_HAS(avx512vbmi2);
   }
 #endif
-  return target == Target::scalar || (CHARSIFT_NEON && target == Target::neon);
+  return target == Target::scalar || (CHARSIFT_NEON && target == Target::neon) ||
+         (CHARSIFT_SIMD128 && target == Target::simd128);
 }
 
 }  // namespace
@@ -37,7 +38,7 @@ Target choose_target() noexcept {
 }
 
 std::string_view name(Target target) noexcept {
-  constexpr std::string_view names[] = {"scalar", "avx2", "avx512", "neon"};
+  constexpr std::string_view names[] = {"scalar", "avx2", "avx512", "neon", "simd128"};
   return names[static_cast<std::size_t>(target)];
 }
 

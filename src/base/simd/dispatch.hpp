@@ -7,7 +7,12 @@
 
 #include "base/compiler.hpp"
 
-#define CHARSIFT_VECTORS (CHARSIFT_X86 || CHARSIFT_NEON)
+#ifdef __wasm_simd128__
+#define CHARSIFT_SIMD128 1
+#else
+#define CHARSIFT_SIMD128 0
+#endif
+#define CHARSIFT_VECTORS (CHARSIFT_X86 || CHARSIFT_NEON || CHARSIFT_SIMD128)
 
 /// `CHARSIFT_DISPATCH(kernel(arguments))` calls `vector::kernel`, or its twin `scalar::kernel` on the scalar target.
 #if CHARSIFT_VECTORS
@@ -18,8 +23,8 @@
 
 namespace charsift::simd {
 
-/// `avx512` means VBMI2. It runs the AVX2 kernel wherever it has none of its own.
-enum class Target : std::uint8_t { scalar, avx2, avx512, neon };
+/// `avx512` means VBMI2. It runs the AVX2 kernel wherever it has none of its own. `simd128` is WebAssembly's.
+enum class Target : std::uint8_t { scalar, avx2, avx512, neon, simd128 };
 
 [[nodiscard]] std::string_view name(Target target) noexcept;
 

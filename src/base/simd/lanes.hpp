@@ -43,6 +43,8 @@ HWY_INLINE ByteMask mask_of(std::uint32_t bits) {
 HWY_INLINE std::uint8_t last_byte(Bytes bytes) {
 #if CHARSIFT_X86
   return static_cast<std::uint8_t>(_mm256_extract_epi8(bytes.raw, 31));
+#elif CHARSIFT_SIMD128
+  return wasm_u8x16_extract_lane(bytes.raw, 15);
 #else
   return vgetq_lane_u8(bytes.raw, 15);
 #endif
@@ -79,6 +81,8 @@ HWY_INLINE Sixteen gather(const FlatTable& table, const Key* index, std::integer
   __m128i found = _mm_setzero_si128();
   ((found = _mm_insert_epi16(found, static_cast<short>(table[index[lane]]), lane)), ...);
   return Sixteen{found};
+#elif CHARSIFT_SIMD128
+  return Sixteen{wasm_u16x8_make(table[index[lane]]...)};
 #else
   uint16x8_t found = vdupq_n_u16(0);
   ((found = load_lane<lane>(&table[index[lane]], found)), ...);

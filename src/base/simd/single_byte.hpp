@@ -13,14 +13,15 @@ HWY_INLINE void look_up(Bytes bytes, const SingleByteTable::Plane& own_plane, By
   Bytes index = hn::Xor(bytes, splat(0x80));
   own = bytes;
   other = hn::Zero(u8);
-#if CHARSIFT_X86
+#if !CHARSIFT_NEON
   // A shuffle reads 16 entries and gives 0 for a negative index. Taking 16 off the index for each row, the changes
   // of all rows up to the wanted one add up to that row.
   CHARSIFT_UNROLL(8)
   for (std::size_t row = 0; row < 8; ++row) {
     if ((row == 3 || row == 5) && std::max(own_plane.changing_rows, other_plane.changing_rows) <= row) break;
-    own = hn::Add(own, hn::TableLookupBytesOr0(load_table(&own_plane.changes[16 * row]), index));
-    other = hn::Add(other, hn::TableLookupBytesOr0(load_table(&other_plane.changes[16 * row]), index));
+    const Bytes column = CHARSIFT_X86 ? index : keep_bits(index, 0x8F);  // Only x86 ignores the bits between.
+    own = hn::Add(own, hn::TableLookupBytesOr0(load_table(&own_plane.changes[16 * row]), column));
+    other = hn::Add(other, hn::TableLookupBytesOr0(load_table(&other_plane.changes[16 * row]), column));
     index = hn::BitCast(u8, hn::SaturatedSub(hn::BitCast(i8, index), hn::BitCast(i8, splat(16))));
   }
 #else

@@ -1,6 +1,6 @@
 #include "base/simd/vector.hpp"
 
-#if CHARSIFT_X86
+#if CHARSIFT_X86 || CHARSIFT_SIMD128
 namespace charsift::simd::vector {
 
 constinit const Splats splats = [] {

@@ -1,6 +1,7 @@
 #pragma once
 
-// Highway, set up for one-source kernels: AVX2 on x86 and NEON on Arm. Include it last, and only in src/base/simd.
+// Highway, set up for one-source kernels: AVX2 on x86, NEON on Arm and SIMD128 in WebAssembly. Include it last, and
+// only in src/base/simd.
 //
 // To add a kernel (scan.cpp is the model):
 //   1. write the plain twin in `namespace scalar`;
@@ -23,6 +24,8 @@
 #if CHARSIFT_X86
 #define HWY_BASELINE_TARGETS (HWY_SCALAR | HWY_AVX2)
 #define HWY_BROKEN_TARGETS 0  // Highway gives up AVX2 in 32-bit programs, for the sake of 64-bit lanes, which we avoid.
+#elif CHARSIFT_SIMD128
+#define HWY_BASELINE_TARGETS (HWY_SCALAR | HWY_WASM)
 #else
 #define HWY_BASELINE_TARGETS (HWY_SCALAR | HWY_NEON)
 #endif
@@ -31,7 +34,23 @@
 HWY_BEFORE_NAMESPACE();
 namespace charsift::simd::vector {
 
+#if CHARSIFT_SIMD128
+namespace hn {
+using namespace hwy::HWY_NAMESPACE;
+
+// These hide Highway's own, which in version 1.0.3 are scalar loops.
+template <typename Table, typename Indexes>
+HWY_INLINE Indexes TableLookupBytes(Table table, Indexes indexes) {
+  return Indexes{wasm_i8x16_swizzle(table.raw, indexes.raw)};
+}
+template <typename Table, typename Indexes>
+HWY_INLINE Indexes TableLookupBytesOr0(Table table, Indexes indexes) {
+  return hn::TableLookupBytes(table, indexes);
+}
+}  // namespace hn
+#else
 namespace hn = hwy::HWY_NAMESPACE;
+#endif
 
 inline constexpr hn::ScalableTag<std::uint8_t> u8;
 inline constexpr hn::ScalableTag<std::int8_t> i8;
@@ -44,8 +63,8 @@ using ByteMask = hn::Mask<hn::ScalableTag<std::uint8_t>>;
 /// Bytes in a vector: 32 or 16.
 inline constexpr std::size_t width = hn::MaxLanes(u8);
 
-#if CHARSIFT_X86
-// When g++ knows a constant and is short of registers, it builds it anew in each turn of a loop, in three slow
+#if CHARSIFT_X86 || CHARSIFT_SIMD128
+// When g++ or V8 knows a constant and is short of registers, it builds it anew in each turn of a loop, in three slow
 // instructions. From a table that it cannot see, the constant is just a memory operand.
 struct Splats {
   alignas(32) std::uint8_t of[256][32];
@@ -97,6 +116,8 @@ HWY_INLINE ByteMask is_between(Bytes bytes, std::uint8_t low, std::uint8_t high)
 HWY_INLINE std::uint32_t top_bits(Bytes bytes) {
 #if CHARSIFT_X86
   return static_cast<std::uint32_t>(_mm256_movemask_epi8(bytes.raw));
+#elif CHARSIFT_SIMD128
+  return wasm_i8x16_bitmask(bytes.raw);
 #else
   std::uint8_t bits[8] = {};
   hn::StoreMaskBits(u8, is_high(bytes), bits);
@@ -108,10 +129,10 @@ HWY_INLINE std::uint32_t top_bits(Bytes bytes) {
 HWY_INLINE std::uint32_t bits_of(ByteMask mask) { return top_bits(hn::VecFromMask(u8, mask)); }
 
 HWY_INLINE bool any_high(Bytes bytes) {
-#if CHARSIFT_X86
-  return top_bits(bytes) != 0;
-#else
+#if CHARSIFT_NEON
   return vmaxvq_u8(bytes.raw) >= 0x80;
+#else
+  return top_bits(bytes) != 0;
 #endif
 }
 
@@ -119,11 +140,13 @@ HWY_INLINE bool any_high(Bytes bytes) {
 template <std::size_t count, typename Mark>
 HWY_INLINE Bytes fold_marks(Mark mark, std::size_t first) {
   if constexpr (count == 1) {
-    return CHARSIFT_X86 ? hn::And(mark(first), splat(0x80)) : mark(first);
+    return CHARSIFT_NEON ? mark(first) : hn::And(mark(first), splat(0x80));
   } else {
     const Bytes front = fold_marks<count / 2>(mark, first), back = fold_marks<count / 2>(mark, first + count / 2);
 #if CHARSIFT_X86
     return Bytes{_mm256_packs_epi16(front.raw, back.raw)};  // Saturates, so what is not 0 stays so.
+#elif CHARSIFT_SIMD128
+    return Bytes{wasm_i8x16_narrow_i16x8(front.raw, back.raw)};
 #else
     return Bytes(vpmaxq_u8(front.raw, back.raw));
 #endif
@@ -137,8 +160,8 @@ HWY_INLINE std::uint64_t marked_vectors(std::size_t count, Mark mark) {
   std::size_t i = 0;
   for (; i + 16 <= count; i += 16) {
     const Bytes folded = fold_marks<16>(mark, i);
-    const std::uint32_t bits = CHARSIFT_X86 ? ~bits_of(hn::Eq(folded, hn::Zero(u8))) : top_bits(folded);
-    marked |= std::uint64_t{(bits | bits >> 16) & 0xFFFF} << i;
+    const std::uint32_t bits = CHARSIFT_NEON ? top_bits(folded) : ~bits_of(hn::Eq(folded, hn::Zero(u8)));
+    marked |= std::uint64_t{(width == 16 ? bits : bits | bits >> 16) & 0xFFFF} << i;
   }
   for (; i < count; ++i) marked |= std::uint64_t{any_high(mark(i))} << i;
   return marked;
@@ -174,6 +197,9 @@ struct Block {
   [[nodiscard]] HWY_INLINE std::uint64_t bits(Test test) const {
 #if CHARSIFT_X86
     return bits_of(test(part[0])) | std::uint64_t{bits_of(test(part[1]))} << 32;
+#elif CHARSIFT_SIMD128
+    return (bits_of(test(part[0])) | bits_of(test(part[1])) << 16) |
+           std::uint64_t{bits_of(test(part[2])) | bits_of(test(part[3])) << 16} << 32;
 #else
     // NEON has no instruction for this: give each lane its bit, then add neighbours three times.
     const uint8x16_t weights = vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201));

@@ -20,8 +20,7 @@ class LazyTables {
 
  private:
   CHARSIFT_NOINLINE const Table& build(std::size_t slot, Encoding encoding) noexcept {
-    const std::lock_guard lock(mutex_);
-    if (!ready_[slot].load(std::memory_order_relaxed)) fill(tables_[slot], encoding);
+    std::call_once(filled_[slot], fill, tables_[slot], encoding);
     ready_[slot].store(true, std::memory_order_release);
     return tables_[slot];
   }
@@ -29,7 +28,7 @@ class LazyTables {
   static constexpr std::size_t count = static_cast<std::size_t>(last) - static_cast<std::size_t>(first) + 1;
   static inline Table tables_[count];
   static inline std::atomic<bool> ready_[count];
-  static inline std::mutex mutex_;
+  static inline std::once_flag filled_[count];  // WebAssembly's library has no mutex.
 };
 
 }  // namespace charsift::codec
