@@ -15,11 +15,11 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from statistics import mean
 
-import catalogues
 from edits import Tally, count, edit, open_as_utf8
 from losses import LOSSES, Score, score, without_unencodable
 
 from tools.model.corpus import held_out
+from tools.repair import catalogues
 
 PROGRAM, CORPUS = Path(sys.argv[1]), Path(sys.argv[2])
 LANGUAGES = "de fr es pt it ca sv da no fi is pl cs sk hu hr sl ro tr lt lv et".split()  # noqa: SIM905
