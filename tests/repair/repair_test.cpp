@@ -60,8 +60,9 @@ TEST(Repair, UndoesEveryPairOfALanguagesEncodings) {
     for (const Encoding written : encodings) {
       for (const Encoding read : readers) {
         const std::string garbled = misread(text, written, read);
-        if (garbled.find("\uFFFD") == garbled.npos)
+        if (garbled.find("\uFFFD") == garbled.npos) {
           EXPECT_EQ(fix(garbled).text, text) << written << " read as " << read;
+        }
       }
     }
   }
