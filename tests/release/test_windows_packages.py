@@ -1,5 +1,6 @@
 """The zip and the wheels for Windows, under wine. tests/windows/skips.txt names the tests that cannot run there."""
 
+import bz2
 import os
 import shutil
 import sys
@@ -28,12 +29,17 @@ def top(tmp_path_factory):
 def library_tests(top):
     """Puts the test programs beside the libraries of the zip."""
     packaging(f"windows.add_test_programs({[f'{name}_test' for name in LIBRARY_TESTS]}, {str(top / 'bin')!r})")
+    with bz2.open("/usr/share/unicode/NormalizationTest.txt.bz2") as suite:
+        (top / "bin/normalization.txt").write_bytes(suite.read())
     return top / "bin"
 
 
 @pytest.mark.parametrize("name", LIBRARY_TESTS)
 def test_the_library(wine, library_tests, name):  # noqa: F811
-    assert "[  PASSED  ]" in call("wine", library_tests / f"{name}_test.exe", "--gtest_brief=1", env=wine)
+    environment = wine | {"CHARSIFT_NORMALIZATION_SUITE": str(library_tests / "normalization.txt")}
+    output = call("wine", library_tests / f"{name}_test.exe", "--gtest_brief=1", env=environment)
+    print(output)
+    assert "[  PASSED  ]" in output
 
 
 def test_the_command(wine, top, tmp_path):  # noqa: F811

@@ -11,15 +11,24 @@
 namespace charsift::test {
 namespace {
 
+// Null removes the variable.
+void ask_for(const char* target) {
+#ifdef _WIN32
+  _putenv_s("CHARSIFT_SIMD", target != nullptr ? target : "");
+#else
+  target != nullptr ? setenv("CHARSIFT_SIMD", target, 1) : unsetenv("CHARSIFT_SIMD");
+#endif
+}
+
 TEST(Dispatch, TakesTheNamedTargetOrElseTheBest) {
   for (const simd::Target target : simd::available_targets()) {
-    setenv("CHARSIFT_SIMD", std::string(simd::name(target)).c_str(), 1);
+    ask_for(std::string(simd::name(target)).c_str());
     EXPECT_EQ(simd::choose_target(), target);
     EXPECT_EQ(simd::active_target(), target);
   }
-  setenv("CHARSIFT_SIMD", CHARSIFT_X86 ? "neon" : "avx2", 1);
+  ask_for(CHARSIFT_X86 ? "neon" : "avx2");
   EXPECT_EQ(simd::choose_target(), simd::available_targets().back());
-  unsetenv("CHARSIFT_SIMD");
+  ask_for(nullptr);
   EXPECT_EQ(simd::choose_target(), simd::available_targets().back());
 }
 

@@ -28,8 +28,9 @@ std::vector<Row> read_suite() {
   const std::string path = "/usr/share/unicode/NormalizationTest.txt.bz2";
   std::vector<Row> rows;
   if (!std::filesystem::exists(path)) return rows;
-  FILE* pipe = popen(("bzip2 -dc " + path).c_str(), "r");
-  for (char line[1024]; std::fgets(line, sizeof line, pipe) != nullptr;) {
+  const char* unpacked = std::getenv("CHARSIFT_NORMALIZATION_SUITE");  // For wine, which has no bzip2.
+  FILE* suite = unpacked != nullptr ? std::fopen(unpacked, "r") : popen(("bzip2 -dc " + path).c_str(), "r");
+  for (char line[1024]; suite != nullptr && std::fgets(line, sizeof line, suite) != nullptr;) {
     if (line[0] == '#' || line[0] == '@') continue;
     char* next = line;
     for (std::string& column : rows.emplace_back()) {
@@ -37,7 +38,7 @@ std::vector<Row> read_suite() {
       ++next;
     }
   }
-  pclose(pipe);
+  if (suite != nullptr) unpacked != nullptr ? std::fclose(suite) : pclose(suite);
   return rows;
 }
 
