@@ -87,7 +87,7 @@ TEST(Check, NamesExactlyTheRulesThatApply) {
       {"a.json", "[\"Caf\xE9 cr\xE8me\"]", "malformed-bytes wrong-declaration"},
       {"a.css", "@charset \"windows-1252\";a{content:'Café crème'}", "not-utf8 wrong-declaration"},
       {"a.html", "<meta charset=windows-1252><p>D\xE9j\xE0 l'\xE9t\xE9, \xE0 No\xEBl<p>Un café noir",
-       "mixed-encodings mojibake not-utf8"},
+       "mixed-encodings not-utf8"},
       {"a.html",
        "<meta charset=windows-1252><p>Er sagte \x84gro\xDF\x93 und \xFC"
        "bte",

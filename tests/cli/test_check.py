@@ -112,10 +112,11 @@ def test_a_bad_input_does_not_stop_the_others(run, tmp_path):
 
 
 def test_a_report_replaces_no_input_and_is_not_checked(run, tmp_path):
-    write(tmp_path, {"a.html": FAULTY, "report.html": FAULTY})
+    write(tmp_path, {"a.html": FAULTY})
     run("check", "-o", "a.html", "a.html", exit=2)
     assert (tmp_path / "a.html").read_text() == FAULTY
-    assert "in 1 of 1 file" in run("check", "--format", "html", "-o", "report.html", ".", exit=1).messages
+    for _ in range(2):
+        assert "in 1 of 1 file" in run("check", "--format", "html", "-o", "report.html", ".", exit=1).messages
 
 
 def test_walking_skips_what_git_ignores(run, tmp_path):

@@ -76,13 +76,14 @@ def test_commands_read_the_same_text(run, tmp_path, document):
 @by_name
 def test_migrate_and_check_name_the_same_encoding(run, program, tmp_path, document):
     *header, path = save(tmp_path, document)
-    planned = rows(run("migrate", "--json", *header, "site"))
+    # HZ is also valid UTF-8, which migrate never transcodes unasked.
+    planned = rows(run("migrate", "--json", *header, "site", exit=int(document.encoding == "HZ-GB-2312")))
     assert [row["encoding"] for row in planned if row["path"] == document.name] == [document.encoding]
     checked = subprocess.run([program, "check", "--format", "json", *header, path], cwd=tmp_path, capture_output=True)
     assert checked.returncode in (0, 1)
     assert not {"wrong-declaration", "malformed-bytes", "mixed-encodings"} & {row["rule"] for row in rows(checked)}
     named = {name for row in rows(checked) for name in re.findall(r"looks like (\S+)", row["message"])}
-    named |= {row["fix"].split("--from ")[1] for row in rows(checked) if row["rule"] == "forbidden-encoding"}
+    named |= {row["advice"].split("--from ")[1] for row in rows(checked) if row["rule"] == "forbidden-encoding"}
     detected = rows(run("detect", "--json", *header, path))[0]["source"] == "detected"
     assert named == ({document.encoding} - {"UTF-8"} if detected else set())
 
