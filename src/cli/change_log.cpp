@@ -8,7 +8,7 @@
 namespace charsift::cli {
 namespace {
 
-const std::string& checked_log_path(const std::string& log, const Batch& batch, bool writes_text) {
+std::string checked_log_path(const std::string& log, const Batch& batch, bool writes_text) {
   const auto is_log = [&](const std::string& path) { return path != "-" && os::is_same_path(path, log); };
   const bool prints_text = writes_text && !batch.in_place && (batch.output.empty() || batch.output == "-");
   if (std::ranges::any_of(batch.paths, is_log) || is_log(batch.output) || (log == "-" && prints_text)) {

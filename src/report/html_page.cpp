@@ -1,5 +1,6 @@
 #include "report/html_page.hpp"
 
+#include <ranges>
 #include <stdexcept>
 #include <vector>
 
@@ -114,8 +115,8 @@ class TemplateFiller {
 
   [[nodiscard]] const Json& value_of(std::string_view key) const {
     if (key == ".") return *scopes_.back();
-    for (auto scope = scopes_.rbegin(); scope != scopes_.rend(); ++scope) {
-      if (const auto found = (*scope)->find(key); found != (*scope)->end()) return *found;
+    for (const Json* scope : std::views::reverse(scopes_)) {
+      if (const auto found = scope->find(key); found != scope->end()) return *found;
     }
     static const Json null;
     return null;

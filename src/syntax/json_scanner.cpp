@@ -70,7 +70,9 @@ std::optional<Token> Scanner::next(std::string_view window, std::size_t& at, boo
     if (c == '"') return read_string(window, at, last);
     if (c == ' ' || c == '\t' || is_line_end(c) || c == '\x1E') {  // The last separates the values in RFC 7464.
       ++at;
-    } else if (is_in_word(c)) {
+      continue;
+    }
+    if (is_in_word(c)) {
       std::size_t end = at;
       while (end < window.size() && is_in_word(window[end])) ++end;
       if (end == window.size() && can_wait(window, at, last)) return std::nullopt;
@@ -103,7 +105,8 @@ std::optional<Token> Scanner::read_string(std::string_view window, std::size_t& 
   std::size_t end = token.begin;
   while ((end = find_string_stop(window, end, seen)) < window.size() && window[end] != '"') {
     if (is_line_end(window[end])) break;
-    if (window[end++] != '\\' || end == window.size() || is_line_end(window[end])) continue;
+    const bool is_backslash = window[end++] == '\\';
+    if (!is_backslash || end == window.size() || is_line_end(window[end])) continue;
     token.has_escapes = true;
     token.has_unicode |= window[end++] == 'u';
     // Escapes often come in a row.

@@ -19,7 +19,8 @@ PageDirective read_page_directive(std::string_view rest) {
   PageDirective directive;
   rest = rest.substr(0, TagReader::longest_tag);
   for (std::string_view word; !(word = take_until(rest = trim_start(rest), stops)).empty();) {
-    if (!take_prefix(rest = trim_start(rest), "=")) {
+    rest = trim_start(rest);
+    if (!take_prefix(rest, "=")) {
       if (!directive.name.empty() || !directive.attributes.empty()) break;
       directive.name = word;
       continue;
@@ -55,7 +56,9 @@ std::vector<Label> directive_labels(const PageDirective& directive, std::string_
 }
 
 std::optional<PageDirective> directive_in(std::string_view block) {
-  if (!take_prefix(block, "<%") || !take_prefix(block = trim_start(block), "@")) return std::nullopt;
+  if (!take_prefix(block, "<%")) return std::nullopt;
+  block = trim_start(block);
+  if (!take_prefix(block, "@")) return std::nullopt;
   return read_page_directive(block);
 }
 

@@ -1,6 +1,7 @@
 #include "syntax/php_serialized.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/ascii.hpp"
 #include "base/simd/scan.hpp"
@@ -118,8 +119,8 @@ std::optional<std::size_t> SerializedReader::measure(std::uint64_t length, Lengt
 // Whether the current item can end at `offset`, given how many items the open containers still lack.
 bool SerializedReader::can_go_on_at(std::size_t offset) noexcept {
   std::string_view rest = value_.substr(offset);
-  for (auto left = items_left_.rbegin(); left != items_left_.rend(); ++left) {
-    if (*left > 0) return starts_item(rest) && (*left % 2 == 1 || rest[0] == 's' || rest[0] == 'i');
+  for (const auto left : std::views::reverse(items_left_)) {
+    if (left > 0) return starts_item(rest) && (left % 2 == 1 || rest[0] == 's' || rest[0] == 'i');
     if (!take_prefix(rest, "}") || !spend(1)) return false;
   }
   if (layout_ == Layout::quoted) return rest.starts_with(string_closer);

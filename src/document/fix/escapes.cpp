@@ -95,7 +95,8 @@ struct TextWriter {
     while (true) {
       const std::size_t valid = simd::valid_utf8_size(raw.substr(at));
       text += raw.substr(at, valid);
-      if ((at += valid) == raw.size()) return;
+      at += valid;
+      if (at == raw.size()) return;
       // A program that takes UTF-8 for Latin-1 has no name for some trail bytes, and leaves them: `&acirc;\x80\x99`.
       follows_escape = follows_escape && valid == 0 && is_utf8_trail(raw[at]);
       char16_t units[Stage::min_output] = {};

@@ -35,7 +35,7 @@ std::optional<std::string> find_linked_file(const std::string& page_path, std::s
   const std::string relative = percent_decode(trim_start(address, "/"));
   for (std::string folder = os::absolute_path(page_path); folder.find('/') != std::string::npos;) {
     folder.resize(folder.rfind('/'));
-    const std::string path = (folder + '/').append(relative);
+    std::string path = (folder + '/').append(relative);
     if (os::is_readable_file(path)) return path;
     if (!address.starts_with('/')) break;
   }

@@ -212,8 +212,9 @@ std::vector<Directive> Reader::read_php_ini() {
     const std::string_view line = trim(take_until(lines, "\r\n"));
     std::string_view rest = line;
     const std::string_view name = trim(take_until(rest, "=;"));
-    if (take_prefix(rest, "=") && !(rest = trim_start(rest)).empty())
-      add_php_setting(line, name, take_word(rest, " \t;"));
+    if (!take_prefix(rest, "=")) continue;
+    rest = trim_start(rest);
+    if (!rest.empty()) add_php_setting(line, name, take_word(rest, " \t;"));
   }
   return std::move(found_);
 }
