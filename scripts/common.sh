@@ -62,7 +62,8 @@ need_micromamba() {
 
 # Where ccache is installed, all build folders share their objects, so that packaging after the tests compiles little.
 export CCACHE_BASEDIR=$root
-share_objects() { ! command -v ccache >/dev/null || export CMAKE_CXX_COMPILER_LAUNCHER=ccache; }
+# pip's build would call the same compiler by another name, which ccache takes for another compiler.
+share_objects() { ! command -v ccache >/dev/null || export CMAKE_CXX_COMPILER_LAUNCHER=ccache CXX=${CXX:-c++}; }
 
 # configure PRESET
 configure() {
