@@ -4,7 +4,7 @@ project(charsift VERSION 0.1.0 DESCRIPTION "Any web bytes to the right Unicode" 
 option(CHARSIFT_TESTS "Build the tests" OFF)
 option(CHARSIFT_PYTHON "Build the Python extension" ${CHARSIFT_TESTS})
 option(CHARSIFT_CORE_ONLY "Build only charsift::core" OFF)
-option(CHARSIFT_SHARED_DATA "Keep the model and the lexicon in one shared library, which all binaries use" ${SKBUILD})
+option(CHARSIFT_SHARED_DATA "Keep the model and the lexicon in one shared library, which all binaries use" OFF)
 option(CHARSIFT_HEADER_ONLY_FMT "Link no library of fmt" OFF)
 set(CHARSIFT_PYTHON_KITS "" CACHE STRING "Folders with a Python's include/ and python.lib, each for one more extension")
 
