@@ -117,6 +117,7 @@ std::vector<FuzzTarget> migrate_targets() {
         "[PHP]\r\ndefault_charset = \"cp1251\" ; a\r\nmbstring.http_output = SJIS\r\ndefault_charset = \"gbk \r\n"}},
       {"site_source",
        site_source,
+       // NOLINTNEXTLINE(bugprone-suspicious-missing-comma): each seed takes several lines.
        {"<?php header('Content-Type: a; charset=koi8-r'); /* a */ ini_set(\"default_charset\", 'l1'); # b\n"
         "include __DIR__ . '/a'; preg_match('/表\\\\/i', <<<A\ns:2:\"é\"; ?q=é\nA); $a->set_charset('gbk'); // ?>\n"
         "<a href=\"<?= strlen($a[0]) ?>?q=é&eacute;\">",

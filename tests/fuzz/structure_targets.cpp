@@ -10,7 +10,7 @@ namespace charsift::test {
 namespace {
 
 /// Checks what holds in every syntax, and returns the output.
-std::string repair_document(FuzzInput& input, SyntaxOptions syntax, std::string_view bytes) {
+std::string repair_document(FuzzInput& input, const SyntaxOptions& syntax, std::string_view bytes) {
   const bool asks_more = input.number(4) == 0;
   const RepairOptions options{.references = asks_more, .typography = asks_more};
   std::string replayed;

@@ -13,7 +13,7 @@ namespace {
 class Windows : public testing::Test {
  protected:
   Windows() { os::make_folder(folder_ + "/inner"); }
-  ~Windows() override {
+  void TearDown() override {
     for (const auto& [name, type] : os::list_folder(folder_)) {
       if (type == os::NodeType::file) os::remove_file(folder_ + '/' + name);
     }

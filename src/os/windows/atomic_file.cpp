@@ -124,7 +124,7 @@ std::string AtomicFile::follow_links(const std::string& name) {
     const auto status = status_of(path);
     if (!status || status->type != NodeType::link) return future_real_path(path);
     const std::string next = link_target(path);
-    path = full_path(root_size(next) > 0 || next.starts_with('/') ? next : path + "/../" + next);
+    path = full_path(root_size(next) > 0 || next.starts_with('/') ? next : path.append("/../").append(next));
   }
   SetLastError(ERROR_CANT_RESOLVE_FILENAME);
   throw Error(name, "write");

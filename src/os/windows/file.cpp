@@ -162,8 +162,10 @@ void File::sync() {
 void File::sync_file_system() const {}
 
 void File::close() {
-  if (is_open(*this) && CloseHandle(reinterpret_cast<HANDLE>(std::exchange(descriptor_, -1))) == 0)
-    throw Error(name_, "write");
+  if (!is_open(*this)) return;
+  const bool is_closed = CloseHandle(handle_of(*this)) != 0;
+  descriptor_ = -1;
+  if (!is_closed) throw Error(name_, "write");
 }
 
 FileStatus File::status() const {

@@ -32,6 +32,7 @@ namespace charsift::os {
 /// Where an open file really is, in the letter case that it has there. Empty if the file system cannot tell.
 [[nodiscard]] std::string final_path(const File& file);
 
+// NOLINTNEXTLINE(performance-no-int-to-ptr): a handle is a number.
 inline HANDLE handle_of(const File& file) noexcept { return reinterpret_cast<HANDLE>(file.descriptor()); }
 inline bool is_open(const File& file) noexcept { return handle_of(file) != INVALID_HANDLE_VALUE; }
 inline File adopt(HANDLE handle, std::string name) noexcept {

@@ -13,6 +13,7 @@ Repairer::Repairer(RepairOptions options, Listener on_change)
 
 repair::Settings repair::settings_for(const RepairOptions& options) {
   Settings settings{options, normalize};
+  // NOLINTNEXTLINE(bugprone-string-constructor): the lexicon is that large.
   if (options.lexicon.empty()) settings.options.lexicon = {charsift_lexicon, CHARSIFT_LEXICON_SIZE};
   return settings;
 }
