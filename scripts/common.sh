@@ -19,8 +19,12 @@ test_packages=(
 # What builds for Windows, and runs the result.
 windows_packages=(cmake ninja-build python3-venv g++-mingw-w64-x86-64-posix)
 wine_packages=(wine wine64)
+wasm_packages=(
+  cmake ninja-build libhwy-dev libfmt-dev clang-19 lld-19 wasi-libc libc++-19-dev-wasm32 libclang-rt-19-dev-wasm32
+)
 # What only tests/release needs.
 release_packages=(
+  googletest
   libpython3.11-testsuite mariadb-server-core mariadb-client postgresql php-cli php-mysql
   apache2-bin apache2-doc libapache2-mod-php8.2 php8.2-mbstring libcgi-pm-perl nginx-light
   default-jre-headless tomcat10-common blosxom tomcat10-examples phpliteadmin
@@ -58,6 +62,17 @@ environment() {
 # need_micromamba REASON
 need_micromamba() {
   command -v micromamba >/dev/null || { echo "This needs micromamba, to install $1 from conda-forge." >&2 && exit 2; }
+}
+
+# node_modules FOLDER: installs the npm packages that FOLDER's lock file pins, unless they are there.
+node_modules() {
+  if ! command -v npm >/dev/null || (($(node -p 'parseInt(process.versions.node)') < 20)); then
+    echo "This needs Node.js 20 or later, with npm." >&2
+    return 1
+  fi
+  cmp -s "$1/package-lock.json" "$1/node_modules/.installed" && return
+  (cd "$1" && npm ci --silent --no-audit --no-fund) >&2
+  cp "$1/package-lock.json" "$1/node_modules/.installed"
 }
 
 # Where ccache is installed, all build folders share their objects, so that packaging after the tests compiles little.

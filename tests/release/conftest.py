@@ -2,3 +2,4 @@
 
 from cli.conftest import ROOT, browser, program, run, shared  # noqa: F401
 from python.conftest import PACKAGES  # noqa: F401
+from release.js_builds import js_dist  # noqa: F401

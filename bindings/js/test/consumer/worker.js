@@ -1,0 +1,3 @@
+import { runCases } from "./run-cases.js";
+
+onmessage = async ({ data }) => postMessage(await runCases(data));
