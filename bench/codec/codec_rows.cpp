@@ -142,16 +142,15 @@ void add_codec_rows(const Corpus& corpus, std::vector<Row>& rows) {
       {"To UTF-16 from CJK", cjk, Direction::decode_to_utf16, {}, {}},
   };
   for (const auto& [title, family, direction, html, txt] : legacy) {
-    rows.push_back({title, "html", html, legacy_cases(corpus, "html", family, direction), false, html.has_value()});
-    rows.push_back({title, "txt", txt, legacy_cases(corpus, "txt", family, direction), false, txt.has_value()});
+    rows.push_back({title, "html", html, legacy_cases(corpus, "html", family, direction)});
+    rows.push_back({title, "txt", txt, legacy_cases(corpus, "txt", family, direction)});
   }
 
   const std::pair<const char*, Case (*)(const Document&)> unicode[] = {{"Validate UTF-8", validation_by_simdutf},
                                                                        {"UTF-8 to UTF-16", utf8_to_utf16},
                                                                        {"UTF-16 to UTF-8", utf16_to_utf8}};
   for (const auto& [title, make] : unicode) {
-    for (const char* kind : {"html", "txt"})
-      rows.push_back({title, kind, 1, for_each_document(corpus, kind, make), false, true});
+    for (const char* kind : {"html", "txt"}) rows.push_back({title, kind, 1, for_each_document(corpus, kind, make)});
   }
 
   for (const char* kind : {"html", "txt"}) {

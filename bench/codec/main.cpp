@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
 #include <fstream>
 #include <regex>
 #include <sstream>
@@ -39,44 +40,40 @@ Corpus read_corpus(const std::filesystem::path& folder) {
 
 void print(const Outcome& outcome) {
   const Row& row = *outcome.row;
-  fmt::print("{:<44}{:<5}{:7.2f}{:7.2f}  {:<17}{:6.2f}x{:>7}{:7.2f}x{:7.2f}x{:8.1f}  {}\n", row.name, row.kind,
-             outcome.first_pass.ours, outcome.first_pass.peer, outcome.fastest_peer, outcome.first_pass.ratio(),
-             row.target ? fmt::format("{:.3g}x", *row.target) : "-", outcome.worst_ratio, outcome.looped.ratio(),
-             outcome.copy, outcome.missed() ? "MISSED" : "");
+  fmt::print("{:<44}{:<5}{:7.2f}{:7.2f}  {:<17}{:6.2f}x{:>7}{:7.2f}x{:8.1f}  {}\n", row.name, row.kind,
+             outcome.speeds.ours, outcome.speeds.peer, outcome.fastest_peer, outcome.speeds.ratio(),
+             row.target ? fmt::format("{:.3g}x", *row.target) : "-", outcome.worst_ratio, outcome.copy,
+             outcome.missed() ? "MISSED" : "");
   std::fflush(stdout);
 }
 
-int run(const std::filesystem::path& corpus_folder, const std::filesystem::path& chart) {
+int run(const std::filesystem::path& corpus_folder) {
   const Corpus corpus = read_corpus(corpus_folder);
   std::vector<Row> rows;
   add_codec_rows(corpus, rows);
   add_text_rows(corpus, rows);
-  add_document_rows(corpus, rows);
   add_cliff_rows(corpus, rows);
 
   const char* only = std::getenv("BENCH_ONLY");
   const std::regex wanted(only != nullptr ? only : "", std::regex::icase);
-  fmt::print("GB/s of input on a first pass, one thread, {}; the peer is the fastest on each file.\n",
+  fmt::print("GB/s of input, one thread, {}; the peer is the fastest on each file.\n",
              simd::name(simd::active_target()));
-  fmt::print("{:<49}{:>7}{:>7}  {:<17}{:>7}{:>7}{:>8}{:>8}{:>8}\n", "", "ours", "peer", "mostly", "ratio", "target",
-             "worst", "looped", "memcpy");
+  fmt::print("{:<49}{:>7}{:>7}  {:<17}{:>7}{:>7}{:>8}{:>8}\n", "", "ours", "peer", "mostly", "ratio", "target", "worst",
+             "memcpy");
   std::fflush(stdout);
   std::vector<Trial> trials;
   for (const Row& row : rows) {
     if (std::regex_search(row.name + " " + row.kind, wanted)) trials.emplace_back(row);
   }
-  // A shared machine is slow for seconds on end, so the timings of each file are spread over the whole run.
-  constexpr int sweeps = 5;
+  // A branch predictor learns a file that is run again and again, which no user does, and a shared machine is slow for
+  // seconds on end. So all the other files come between two timings of one.
+  constexpr int sweeps = 12;
   for (int sweep = 1; sweep <= sweeps; ++sweep) {
     if (isatty(STDERR_FILENO) != 0) fmt::print(stderr, "Sweep {} of {}\r", sweep, sweeps);
     for (Trial& trial : trials) trial.sweep();
   }
   std::vector<Outcome> outcomes;
   for (const Trial& trial : trials) print(outcomes.emplace_back(trial.outcome(std::getenv("BENCH_FILES") != nullptr)));
-  const auto is_charted = [](const Outcome& outcome) { return outcome.row->charted; };
-  if (std::ranges::count_if(outcomes, is_charted) == std::ranges::count_if(rows, &Row::charted)) {
-    write_chart(outcomes, chart);
-  }
   const auto misses = std::ranges::count_if(outcomes, &Outcome::missed);
   fmt::print("{} rows, {} missed.\n", outcomes.size(), misses);
   return misses > 0 ? 1 : 0;
@@ -87,8 +84,8 @@ int run(const std::filesystem::path& corpus_folder, const std::filesystem::path&
 
 int main(int count, char** arguments) {
   try {
-    if (count != 3) throw std::runtime_error("usage: codec_bench CORPUS CHART; scripts/bench runs it");
-    return charsift::bench::run(arguments[1], arguments[2]);
+    if (count != 2) throw std::runtime_error("usage: codec_bench CORPUS; scripts/bench runs it");
+    return charsift::bench::run(arguments[1]);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
     return 2;

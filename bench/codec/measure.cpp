@@ -1,22 +1,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <cstdint>
 #include <ctime>
 #include <limits>
 #include <map>
-#include <random>
 #include <stdexcept>
-#include <utility>
 
 #include "row.hpp"
 
 namespace charsift::bench {
 namespace {
 
-constexpr int rounds_per_sweep = 2, sweeps_for_all = 2, loops = 8;
+constexpr int sweeps_for_all = 2;
 constexpr double never = std::numeric_limits<double>::infinity();
 
 double thread_nanoseconds() {
@@ -39,28 +35,6 @@ double clock_cost() {
   return best;
 }
 
-template <std::size_t... bit>
-[[gnu::noinline]] void branch_on_bits(const std::uint64_t* words, std::index_sequence<bit...> /*bits*/) {
-  const auto branch = [](bool taken) {
-    if (taken) asm volatile("nop");
-  };
-  (branch((words[bit / 64] >> bit % 64 & 1) != 0), ...);
-}
-
-// A branch predictor learns a file that is run again and again, which no user does. This makes it learn something else:
-// 2.5 million branches, in random patterns that are each repeated four times.
-void retrain_branch_predictor() {
-  static std::mt19937_64 random(1);
-  std::array<std::uint64_t, 64> pattern{};
-  for (int patterns = 0; patterns < 153; ++patterns) {
-    std::ranges::generate(pattern, std::ref(random));
-    for (std::size_t at = 0; at < 4 * pattern.size(); at += 4) {
-      branch_on_bits(&pattern[at % pattern.size()], std::make_index_sequence<256>());
-    }
-  }
-}
-
-// Retraining takes so long that other work may have pushed the buffers out of the cache.
 void bring_into_cache(std::span<const char> bytes) {
   for (std::size_t at = 0; at < bytes.size(); at += 64) asm volatile("" : : "r"(bytes[at]));
 }
@@ -85,71 +59,69 @@ void copy_in_pieces(std::string_view bytes, char* out, std::size_t piece) {
   for (std::size_t at = 0; at < bytes.size(); at += piece) bytes.copy(out + at, piece, at);
 }
 
-void time_case(const Case& job, bool all_peers, Trial::Speeds& best) {
-  static const double overhead = clock_cost();
+std::span<char> room_for(const Case& job) {
   static std::vector<char> room;
-  const std::size_t size = 4 * job.input.bytes.size() + 4096, count = job.contenders.size();
+  const std::size_t size = 4 * job.input.bytes.size() + 4096;
   room.resize(std::max(room.size(), size));
-  const std::span<char> out(room.data(), size);
-  if (best.first_pass.empty()) {
-    best = {std::vector<double>(count), std::vector<double>(count), 0, compare_outputs(job, out)};
-  }
+  return {room.data(), size};
+}
 
-  const auto keep_best = [&](double& record, auto action) {
-    record = std::max(record, static_cast<double>(job.input.bytes.size()) / (time_of(action) - overhead));
-  };
-  const auto run = [&](std::size_t who, double& record) {
-    keep_best(record, [&] { job.contenders[who].run(job.input, out, false); });
-  };
-  for (const std::size_t piece : {size, size, std::size_t{2048}, std::size_t{2048}}) {
-    keep_best(best.copy, [&] { copy_in_pieces(job.input.bytes, out.data(), piece); });
-  }
-  const double fastest_peer = *std::max_element(best.first_pass.begin() + 1, best.first_pass.end());
-  for (int round = 0; round < rounds_per_sweep; ++round) {
-    for (std::size_t who = 0; who < count; ++who) {
-      // Time is better spent on the close contenders than on peers that are far behind.
-      if (!all_peers && who > 0 && best.first_pass[who] < 0.5 * fastest_peer) continue;
-      // The first of these runs also brings the code and tables into the cache.
-      for (int loop = round == 0 ? loops : 1; loop > 0; --loop) run(who, best.looped[who]);
-      retrain_branch_predictor();
-      bring_into_cache(out.first(job.writes ? best.written : 0));
-      bring_into_cache(job.input.bytes);
-      thread_nanoseconds();  // So that the clock's own branches are known again.
-      run(who, best.first_pass[who]);
-    }
+template <typename Action>
+void keep_best(const Case& job, double& record, Action action) {
+  static const double overhead = clock_cost();
+  record = std::max(record, static_cast<double>(job.input.bytes.size()) / (time_of(action) - overhead));
+}
+
+void time_contender(const Case& job, std::size_t who, Trial::Speeds& best) {
+  const std::span<char> out = room_for(job);
+  bring_into_cache(out.first(job.writes ? best.written : 0));
+  bring_into_cache(job.input.bytes);
+  thread_nanoseconds();  // So that the clock's own code is warm.
+  keep_best(job, best.by_contender[who], [&] { job.contenders[who].run(job.input, out, false); });
+  if (who > 0) return;
+  for (const std::size_t piece : {out.size(), std::size_t{2048}}) {
+    keep_best(job, best.copy, [&] { copy_in_pieces(job.input.bytes, out.data(), piece); });
   }
 }
 
 }  // namespace
 
-Trial::Trial(const Row& row) : row_(&row), cases_(row.cases()), speeds_(cases_.size()) {
+Trial::Trial(const Row& row) : row_(&row), cases_(row.cases()) {
   if (cases_.empty()) throw std::runtime_error("the corpus has no file for " + row.name);
+  for (const Case& job : cases_) {
+    speeds_.push_back({std::vector<double>(job.contenders.size()), 0, compare_outputs(job, room_for(job))});
+  }
 }
 
 void Trial::sweep() {
-  for (std::size_t i = 0; i < cases_.size(); ++i) time_case(cases_[i], sweeps_ < sweeps_for_all, speeds_[i]);
+  for (std::size_t who = 0; who < cases_[0].contenders.size(); ++who) {
+    for (std::size_t i = 0; i < cases_.size(); ++i) {
+      const std::vector<double>& best = speeds_[i].by_contender;
+      // Time is better spent on the close contenders than on peers that are far behind.
+      const bool is_far_behind = who > 0 && best[who] < 0.5 * *std::max_element(best.begin() + 1, best.end());
+      if (sweeps_ < sweeps_for_all || !is_far_behind) time_contender(cases_[i], who, speeds_[i]);
+    }
+  }
   ++sweeps_;
 }
 
 Outcome Trial::outcome(bool print_cases) const {
-  Outcome outcome{row_, {1, 1}, {1, 1}, 1, never, {}};
+  Outcome outcome{row_, {1, 1}, 1, never, {}};
   std::map<std::string, int> wins;
   const double share = 1 / static_cast<double>(cases_.size());
   for (std::size_t i = 0; i < cases_.size(); ++i) {
     const Case& job = cases_[i];
     const Speeds& speeds = speeds_[i];
-    const auto fastest = std::max_element(speeds.first_pass.begin() + 1, speeds.first_pass.end());
-    outcome.first_pass.ours *= std::pow(speeds.first_pass[0], share);
-    outcome.first_pass.peer *= std::pow(*fastest, share);
-    outcome.looped.ours *= std::pow(speeds.looped[0], share);
-    outcome.looped.peer *= std::pow(*std::max_element(speeds.looped.begin() + 1, speeds.looped.end()), share);
+    const auto fastest = std::max_element(speeds.by_contender.begin() + 1, speeds.by_contender.end());
+    outcome.speeds.ours *= std::pow(speeds.by_contender[0], share);
+    outcome.speeds.peer *= std::pow(*fastest, share);
     outcome.copy *= std::pow(speeds.copy, share);
-    outcome.worst_ratio = std::min(outcome.worst_ratio, speeds.first_pass[0] / *fastest);
-    ++wins[job.contenders[fastest - speeds.first_pass.begin()].name];
+    outcome.worst_ratio = std::min(outcome.worst_ratio, speeds.by_contender[0] / *fastest);
+    ++wins[job.contenders[fastest - speeds.by_contender.begin()].name];
     if (!print_cases) continue;
-    fmt::print("    {:<30}{:6.2f}x", job.name, speeds.first_pass[0] / *fastest);
+    fmt::print("    {:<30}{:6.2f}x", job.name, speeds.by_contender[0] / *fastest);
     for (std::size_t who = 0; who < job.contenders.size(); ++who) {
-      fmt::print("  {} {:.2f} ({:.2f})", job.contenders[who].name, speeds.first_pass[who], speeds.looped[who]);
+      fmt::print("  {} {:.2f}", job.contenders[who].name, speeds.by_contender[who]);
     }
     fmt::print("  memcpy {:.2f}\n", speeds.copy);
   }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <functional>
 #include <optional>
 #include <span>
@@ -41,7 +40,6 @@ struct Row {
   std::optional<double> target;
   std::function<std::vector<Case>()> cases;
   bool judged_by_worst = false;  ///< Rather than by the geometric mean.
-  bool charted = false;
 };
 
 /// Geometric means over a row's cases. Speeds are in GB/s of input.
@@ -53,13 +51,13 @@ struct Figures {
 
 struct Outcome {
   const Row* row;
-  Figures first_pass, looped;
+  Figures speeds;
   double copy;  ///< The speed of `memcpy` on the same input, which bounds every job that writes its output.
   double worst_ratio;
   std::string fastest_peer;  ///< In most cases.
 
   [[nodiscard]] bool missed() const {
-    return row->target && (row->judged_by_worst ? worst_ratio : first_pass.ratio()) < *row->target;
+    return row->target && (row->judged_by_worst ? worst_ratio : speeds.ratio()) < *row->target;
   }
 };
 
@@ -68,14 +66,15 @@ class Trial {
  public:
   /// Of one case, in GB/s, by contender.
   struct Speeds {
-    std::vector<double> first_pass, looped;
+    std::vector<double> by_contender;
     double copy = 0;
     std::size_t written = 0;
   };
 
+  /// Throws `std::runtime_error` if the outputs differ.
   explicit Trial(const Row& row);
 
-  /// Times each case a few more times. Throws `std::runtime_error` if the outputs differ.
+  /// Times each case once more.
   void sweep();
   [[nodiscard]] Outcome outcome(bool print_cases) const;
 
@@ -85,8 +84,6 @@ class Trial {
   std::vector<Speeds> speeds_;
   int sweeps_ = 0;
 };
-
-void write_chart(const std::vector<Outcome>& outcomes, const std::filesystem::path& path);
 
 /// A file of the corpus.
 struct Document {
@@ -102,7 +99,6 @@ std::function<std::vector<Case>()> for_each_document(const Corpus& corpus, std::
 
 void add_codec_rows(const Corpus& corpus, std::vector<Row>& rows);
 void add_text_rows(const Corpus& corpus, std::vector<Row>& rows);
-void add_document_rows(const Corpus& corpus, std::vector<Row>& rows);
 void add_cliff_rows(const Corpus& corpus, std::vector<Row>& rows);
 
 }  // namespace charsift::bench

@@ -60,6 +60,25 @@ Case escape_text(const Document& document) {
            allocating_crate("htmlize", htmlize_escape, false), crate("pulldown-cmark", pulldown_cmark_escape, false)}};
 }
 
+// Both sides give such text back as it is.
+Case leave_as_it_is(const Document& document, bool escapes) {
+  std::string text = document.text;
+  std::erase_if(text, [](char c) { return c == '&' || c == '<' || c == '>' || c == '\r'; });
+  for (std::size_t at = 0; (at = text.find("\u00A0", at)) != std::string::npos;) text.replace(at, 2, " ");
+  const auto view = [escapes](const Input& input, std::span<char> out, bool keep) {
+    std::string storage;
+    const std::string_view same =
+        (escapes ? escape_view(input.bytes, storage) : unescape_view(input.bytes, storage)).text;
+    return keep ? same.copy(out.data(), out.size()) : same.size();
+  };
+  return {document.name,
+          {text},
+          {{"charsift", view}, allocating_crate("htmlize", escapes ? htmlize_escape : htmlize_unescape, true)},
+          false};
+}
+Case escape_nothing(const Document& document) { return leave_as_it_is(document, true); }
+Case unescape_nothing(const Document& document) { return leave_as_it_is(document, false); }
+
 // Pages have percent-encoded links of their own; text is encoded first.
 Case percent_decoding(const Document& document) {
   return {document.name,
@@ -91,6 +110,8 @@ Case nfc_of_nfc(const Document& document) {
 void add_text_rows(const Corpus& corpus, std::vector<Row>& rows) {
   rows.push_back({"Unescape", "html", 8, for_each_document(corpus, "html", unescape_page)});
   rows.push_back({"Unescape dense references", "html", 3, for_each_document(corpus, "html", unescape_escaped_page)});
+  rows.push_back({"Unescape, nothing to replace", "txt", 0.5, for_each_document(corpus, "txt", unescape_nothing)});
+  rows.push_back({"Escape, nothing to replace", "txt", 0.5, for_each_document(corpus, "txt", escape_nothing)});
   const struct {
     const char* name;
     Case (*make)(const Document&);
@@ -100,8 +121,8 @@ void add_text_rows(const Corpus& corpus, std::vector<Row>& rows) {
                 {"Percent-encode", percent_encoding, 3, 4},
                 {"NFC of normal text", nfc_of_nfc, 3, 3}};
   for (const auto& [title, make, html, txt] : others) {
-    rows.push_back({title, "html", html, for_each_document(corpus, "html", make), false, true});
-    rows.push_back({title, "txt", txt, for_each_document(corpus, "txt", make), false, true});
+    rows.push_back({title, "html", html, for_each_document(corpus, "html", make)});
+    rows.push_back({title, "txt", txt, for_each_document(corpus, "txt", make)});
   }
 }
 

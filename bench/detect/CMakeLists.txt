@@ -3,7 +3,8 @@ find_library(UCHARDET_LIBRARY uchardet)
 
 if(UCHARDET_LIBRARY)
   add_executable(detect_driver EXCLUDE_FROM_ALL driver.cpp)
-  target_link_libraries(detect_driver PRIVATE charsift::core ICU::uc ICU::i18n "${UCHARDET_LIBRARY}")
+  target_link_directories(detect_driver PRIVATE "${PROJECT_SOURCE_DIR}/build/peers/rust/target/release")
+  target_link_libraries(detect_driver PRIVATE charsift::core ICU::uc ICU::i18n "${UCHARDET_LIBRARY}" rust_peers)
 endif()
 
 # It reads the detector's own headers, for what the public ones do not show.

@@ -23,13 +23,12 @@ SCORER = SHARED / "tools" / "score_detection"
 WORK = ROOT / "build" / "peers" / "detect"
 DRIVER = ROOT / "build" / "release" / "bench" / "detect" / "detect_driver"
 PROBE = DRIVER.with_name("detection_probe")
-RUST_DRIVER = WORK / "rust" / "target" / "release" / "rust_driver"
 PYTHON_DRIVER = [WORK / "venv" / "bin" / "python", Path(__file__).with_name("driver.py")]
 
 DETECTORS: dict[str, list[str | Path]] = {
     "charsift": [DRIVER, "charsift"],
-    "chardetng": [RUST_DRIVER, "chardetng"],
-    "compact_enc_det": [RUST_DRIVER, "ced"],
+    "chardetng": [DRIVER, "chardetng"],
+    "compact_enc_det": [DRIVER, "ced"],
     "uchardet": [DRIVER, "uchardet"],
     "ICU": [DRIVER, "icu"],
     "chardet": [*PYTHON_DRIVER, "chardet"],

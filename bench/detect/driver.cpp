@@ -1,4 +1,4 @@
-// detect_driver charsift|uchardet|icu FILE...
+// detect_driver charsift|chardetng|ced|uchardet|icu FILE...
 // Prints an encoding for each file, and to standard error the files, their bytes and the CPU seconds of the best pass.
 
 #include <uchardet/uchardet.h>
@@ -14,6 +14,7 @@
 #include <string>
 #include <vector>
 
+#include "../rust/documents.hpp"
 #include "charsift/detect.hpp"
 
 namespace {
@@ -21,6 +22,12 @@ namespace {
 std::string with_charsift(std::string_view bytes) {
   const charsift::Detection detection = charsift::detect(bytes);
   return std::string(detection.binary ? "binary" : name(detection.candidates.front().encoding));
+}
+
+template <auto name_of>
+std::string with_crate(std::string_view bytes) {
+  char name[64];
+  return {name, name_of(rust_view(bytes), name)};
 }
 
 std::string with_uchardet(std::string_view bytes) {
@@ -43,11 +50,14 @@ std::string with_icu(std::string_view bytes) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  const std::map<std::string, std::string (*)(std::string_view)> detectors = {
-      {"charsift", with_charsift}, {"uchardet", with_uchardet}, {"icu", with_icu}};
+  const std::map<std::string, std::string (*)(std::string_view)> detectors = {{"charsift", with_charsift},
+                                                                              {"chardetng", with_crate<chardetng_name>},
+                                                                              {"ced", with_crate<compact_enc_det_name>},
+                                                                              {"uchardet", with_uchardet},
+                                                                              {"icu", with_icu}};
   const auto detector = argc > 1 ? detectors.find(argv[1]) : detectors.end();
   if (detector == detectors.end()) {
-    std::cerr << "usage: detect_driver charsift|uchardet|icu FILE...\n";
+    std::cerr << "usage: detect_driver charsift|chardetng|ced|uchardet|icu FILE...\n";
     return 2;
   }
   std::vector<std::string> files;

@@ -20,6 +20,17 @@ struct Document {
 
 [[nodiscard]] Document decode_document(std::string_view bytes, const SniffOptions& options = {});
 
+struct DocumentView {
+  std::string_view text;  ///< As in `Document`. It lies in the bytes if they are their own text, else in the storage.
+  Decision decision;
+  Faults faults;
+};
+
+/// The same without a copy of what is UTF-8 already. One `storage` can serve one call after another, but must not hold
+/// `bytes`.
+[[nodiscard]] DocumentView decode_document_view(std::string_view bytes, std::string& storage,
+                                                const SniffOptions& options = {});
+
 /// The same for a stream, in bounded memory: it holds back about 1 MiB at most while the encoding is open.
 class DocumentDecoder final : public Stage {
  public:

@@ -68,4 +68,10 @@ class Unescaper final : public Stage {
 Result escape(std::string_view text, EscapeOptions options = {});
 Result unescape(std::string_view markup, Context context = Context::text);
 
+/// The same without a copy of input that has nothing to replace: the text is then the input itself, and else lies in
+/// `storage`. One `storage` can serve one call after another, but must not hold the input.
+BasicResult<std::string_view> escape_view(std::string_view text, std::string& storage, EscapeOptions options = {});
+BasicResult<std::string_view> unescape_view(std::string_view markup, std::string& storage,
+                                            Context context = Context::text);
+
 }  // namespace charsift

@@ -69,6 +69,8 @@ struct SniffOptions {
   bool dos = true;
   /// For a document in EBCDIC. A `Transcoder` also uses it for its target.
   EbcdicNewline ebcdic_newline = EbcdicNewline::nel;
+  /// Whether to fill `Decision::language`, which is most of the work on a small document in UTF-8.
+  bool detect_language = true;
 };
 
 /// One place that names an encoding.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "charsift/stage.hpp"
@@ -34,6 +35,15 @@ BasicResult<String> collect(AnyStage& stage, std::string_view in) {
   result.status = run_appending(stage, in, result.text, true);
   result.faults = stage.faults();
   return result;
+}
+
+/// The same into `storage`, whose memory is used again.
+template <typename AnyStage>
+BasicResult<std::string_view> collect_into(AnyStage stage, std::string_view in, std::string& storage) {
+  storage.clear();
+  storage.reserve(in.size() + in.size() / 4);
+  const Status status = run_appending(stage, in, storage, true);
+  return {storage, status, stage.faults()};
 }
 
 }  // namespace charsift

@@ -22,6 +22,12 @@ bool is_undeclared(const Decision& decision) {
   return decision.source == Source::fallback && !defaults_to_utf8(decision.type);
 }
 
+bool is_declared_only_as_utf8(const Decision& decision) {
+  const auto says_utf8 = [](const Evidence& evidence) { return evidence.encoding == Encoding::utf_8; };
+  return decision.encoding == Encoding::utf_8 && !is_undeclared(decision) &&
+         std::ranges::all_of(decision.evidence, says_utf8);
+}
+
 bool can_be_overruled(const Decision& decision) {
   return decision.source > Source::user && is_detectable(decision.encoding);
 }
@@ -146,6 +152,7 @@ bool contradicts(const Detection& detection, const Decision& decision, const Win
 
 void check_declared(Decision& decision, Window window, const SniffOptions& options, detection::Claims claims) {
   window.doubts_utf8 = false;
+  window.checks_claim = true;
   if (decision.source == Source::bom && window.starts_document)
     window.bytes.remove_prefix(byte_order_mark(decision.encoding).size());
   Detection detection = guess(window, detect_options(decision, options), claims);
@@ -198,6 +205,13 @@ bool depends_on_bytes(const Decision& decision, const SniffOptions& options) {
 
 void check_bytes(Decision& decision, const Window& window, const SniffOptions& options,
                  std::span<const Claim> other_claims) {
+  // Most of the web. The way below gives the same, but takes as long as validating the page did.
+  if (other_claims.empty() && !options.samples && is_declared_only_as_utf8(decision) &&
+      detection::is_plainly_utf8(window)) {
+    if (window.wants_language)
+      decision.language = detection::language_of(window.bytes, detect_options(decision, options));
+    return;
+  }
   const std::vector<detection::Claim> claims = gather_claims(decision, options, other_claims);
   if (is_undeclared(decision)) {
     guess_undeclared(decision, window, options, claims);

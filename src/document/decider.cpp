@@ -1,25 +1,32 @@
 #include "document/decider.hpp"
 
 #include <algorithm>
+#include <utility>
 
+#include "base/compiler.hpp"
 #include "base/families.hpp"
 #include "charsift/decoder.hpp"
 #include "document/byte_check.hpp"
 #include "document/evidence.hpp"
 #include "syntax/declarations.hpp"
+#include "syntax/prescan.hpp"
 
 namespace charsift::loading {
 
 using markup::prescan_limit;
 
+void Decider::read_start(std::string_view view) {
+  if (!started_) start(view.substr(0, prescan_limit));
+  // The usual page declares itself at once, and is settled without a look at the rest.
+  seek_meta(view, 0, std::min(view.size(), prescan_limit), false);
+}
+
 void Decider::advance(std::string_view view, std::uint64_t base, bool last) {
   const std::uint64_t end = base + view.size();
   if (!started_) {
     if (end < prescan_limit && !last) return;
-    start(view.substr(0, prescan_limit));
+    read_start(view);
   }
-  // The usual page declares itself at once, and is settled without a look at the rest.
-  seek_meta(view, base, std::min<std::uint64_t>(end, prescan_limit));
 
   while (!finished_) {
     if (settled_ && !options_.detect) return finish();
@@ -27,10 +34,10 @@ void Decider::advance(std::string_view view, std::uint64_t base, bool last) {
     first_informative_ += detection::uninformative_prefix(view.substr(first_informative_ - base));
     if (!settled_ && first_informative_ >= prescan_limit) ascii_end_ = first_informative_;
     const std::uint64_t window_end = std::min(end, first_informative_ + window_size);
-    seek_meta(view, base, window_end);
+    seek_meta(view, base, window_end, last);
     if (window_end == end && !last) return;
 
-    const std::uint64_t begin = needed_from();
+    const std::uint64_t begin = window_start();
     const Window window{view.substr(begin - base, window_end - begin), begin == 0, window_end == end};
     const bool informs = detection::tells_anything(window);
     if (!informs && !window.ends_document) {
@@ -48,42 +55,65 @@ void Decider::advance(std::string_view view, std::uint64_t base, bool last) {
 
 void Decider::start(std::string_view head) {
   started_ = true;
-  decision_ = read_head(head, options_);
+  // The head is seldom in the cache, and reading the header gives it time to come.
+  for (std::size_t at = 0; at < head.size(); at += 64) CHARSIFT_PREFETCH(&head[at]);
+  const Head found = read_head(head, options_, decision_);
   follow_evidence(decision_, options_);
+  server_code_ = found.server_code;
+  const auto counts = [](const Evidence& evidence) { return evidence.encoding.has_value(); };
+  const bool has_final_meta = found.has_real_meta && server_code_ == markup::ServerCode::none &&
+                              context_.meta_reach >= prescan_limit && std::ranges::all_of(decision_.evidence, counts);
   seeks_meta_ =
       decision_.type == DocumentType::html && decision_.source > Source::header && !is_wide(decision_.encoding);
-  if (decision_.type == DocumentType::html)
-    scanner_ = markup::Scanner(markup::Dialect::html, server_code_in(head, options_));
   settled_ = !seeks_meta_ && !depends_on_bytes(decision_, options_);
+  if (seeks_meta_ && has_final_meta) end_search();
 }
 
-void Decider::seek_meta(std::string_view view, std::uint64_t base, std::uint64_t until) {
-  // Headers are sent before any output, so the code that matters comes early.
-  constexpr std::size_t code_reach = 65536;
+void Decider::seek_meta(std::string_view view, std::uint64_t base, std::uint64_t until, bool last) {
   if (!seeks_meta_ || until <= scanned_) return;
   // While the prescan's answer is `replacement` no text can be passed on, so the search ends with the first window.
   const std::uint64_t reach = std::min<std::uint64_t>(
       context_.meta_reach, decision_.encoding == Encoding::replacement ? window_size : UINT64_MAX);
   const bool ends_search = until >= reach;
   if (ends_search) until = reach;
-  std::string_view rest = view.substr(scanned_ - base, until - scanned_);
-  scanned_ = until;
+
+  std::uint64_t from = std::exchange(scanned_, until);
+  if (!tokens_) {
+    // Tokenizing is slow, and has to start at the start. It is put off for as long as the loader can hold that.
+    constexpr std::size_t opener_size = std::size("<meta");
+    from -= std::min<std::uint64_t>(from, opener_size);
+    if (server_code_ != markup::ServerCode::none || (until > window_size && !last) ||
+        markup::may_have_declaring_meta(view.substr(from), until - from)) {
+      tokens_ = std::make_unique<Tokens>(Tokens{markup::Scanner(markup::Dialect::html, server_code_)});
+      from = 0;
+    }
+  }
+  if ((tokens_ && read_tokens(view.substr(from - base, until - from))) || ends_search) end_search();
+}
+
+bool Decider::read_tokens(std::string_view bytes) {
+  // Headers are sent before any output, so the code that matters comes early.
+  constexpr std::size_t code_reach = 65536;
+  auto& [scanner, metas, directives] = *tokens_;
   bool found = false;
-  while (const auto piece = found ? std::nullopt : scanner_.next(rest, false)) {
+  while (const auto piece = found ? std::nullopt : scanner.next(bytes, false)) {
     if (piece->part == markup::Part::server_code && piece->offset < code_reach) {
       code_.resize(piece->offset, ' ');
       code_ += piece->bytes.substr(0, code_reach - code_.size());
     }
-    const markup::Tag* tag = metas_.add(*piece);
+    const markup::Tag* tag = metas.add(*piece);
     found = tag != nullptr && !tag->closes && markup::is_any_of(tag->name, "meta") &&
             (has_directive(decision_) || read_meta_element(*tag, tag->range.end <= window_size, decision_));
-    if (server_code() != markup::ServerCode::percent) continue;
-    for (const markup::Label& label : directives_.add(*piece)) {
-      found = found || read_directive(label, directives_.text_of(label), decision_);
+    if (server_code_ != markup::ServerCode::percent) continue;
+    for (const markup::Label& label : directives.add(*piece)) {
+      found = found || read_directive(label, directives.text_of(label), decision_);
       follow_evidence(decision_, options_);
     }
   }
-  if (!found && !ends_search) return;
+  return found;
+}
+
+void Decider::end_search() {
   follow_evidence(decision_, options_);
   seeks_meta_ = false;
   settled_ = decision_.encoding == Encoding::replacement || !depends_on_bytes(decision_, options_);
@@ -92,8 +122,14 @@ void Decider::seek_meta(std::string_view view, std::uint64_t base, std::uint64_t
 void Decider::check_window(std::string_view bytes, std::uint64_t begin, bool ends_document) {
   const std::size_t valid = valid_utf8_prefix(bytes).size();
   utf8_end_ = begin + valid;
-  const Window window{
-      bytes, begin == 0, ends_document, context_.wants_language, valid == bytes.size(), context_.doubts_utf8};
+  const bool wants_language = context_.wants_language && options_.detect_language;
+  const Window window{.bytes = bytes,
+                      .starts_document = begin == 0,
+                      .ends_document = ends_document,
+                      .wants_language = wants_language,
+                      .is_utf8 = valid == bytes.size(),
+                      .doubts_utf8 = context_.doubts_utf8,
+                      .fits_claim = is_well_formed_};
   std::vector<Claim> claims = claims_in_code(code_, server_code());
   claims.insert(claims.end(), context_.claims.begin(), context_.claims.end());
   check_bytes(decision_, window, options_, claims);
@@ -102,6 +138,7 @@ void Decider::check_window(std::string_view bytes, std::uint64_t begin, bool end
 void Decider::finish() {
   settled_ = finished_ = true;
   seeks_meta_ = false;
+  if (!options_.detect_language) decision_.language = {};
   warn_of_labels(decision_);
 }
 
@@ -115,8 +152,10 @@ std::size_t Decider::bom_size() const noexcept {
   return decision_.source == Source::bom ? byte_order_mark(decision_.encoding).size() : 0;
 }
 
+std::uint64_t Decider::needed_from() const noexcept { return seeks_meta_ && !tokens_ ? 0 : window_start(); }
+
 // The text just before an informative byte is its context.
-std::uint64_t Decider::needed_from() const noexcept {
+std::uint64_t Decider::window_start() const noexcept {
   return first_informative_ - std::min<std::uint64_t>(first_informative_, prescan_limit);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -39,6 +40,11 @@ class Decider {
   /// `view` holds the document from offset `base`, which is at most `needed_from()`, to as far as it has arrived.
   void advance(std::string_view view, std::uint64_t base, bool last);
 
+  /// Optional, before `advance`: goes only as far as the start of a whole document, which settles most.
+  void read_start(std::string_view view);
+  /// Says that the whole document has been decoded in the settled encoding with no error, which spares doing it again.
+  void take_as_well_formed() noexcept { is_well_formed_ = true; }
+
   /// Whether the document's type is known.
   [[nodiscard]] bool started() const noexcept { return started_; }
   /// Whether the encoding is final.
@@ -48,7 +54,7 @@ class Decider {
   [[nodiscard]] const Decision& decision() const noexcept { return decision_; }
   [[nodiscard]] Decision take_decision() noexcept { return std::move(decision_); }
 
-  [[nodiscard]] markup::ServerCode server_code() const noexcept { return scanner_.server_code(); }
+  [[nodiscard]] markup::ServerCode server_code() const noexcept { return server_code_; }
 
   /// The document up to here is ASCII, and is its own text whatever is decided.
   [[nodiscard]] std::uint64_t ascii_end() const noexcept;
@@ -59,8 +65,18 @@ class Decider {
   [[nodiscard]] std::uint64_t needed_from() const noexcept;
 
  private:
+  struct Tokens {
+    markup::Scanner scanner;
+    markup::TagReader metas = markup::TagReader::for_stream("meta");
+    markup::DirectiveReader directives;
+  };
+
   void start(std::string_view head);
-  void seek_meta(std::string_view view, std::uint64_t base, std::uint64_t until);
+  void seek_meta(std::string_view view, std::uint64_t base, std::uint64_t until, bool last);
+  /// Returns whether they settle what the document declares.
+  bool read_tokens(std::string_view bytes);
+  void end_search();
+  [[nodiscard]] std::uint64_t window_start() const noexcept;
   void check_window(std::string_view bytes, std::uint64_t begin, bool ends_document);
   void finish();
 
@@ -69,11 +85,11 @@ class Decider {
   Decision decision_;
   bool started_ = false, settled_ = false, finished_ = false;
   bool seeks_meta_ = false;  // The encoding is tentative, and a real meta element would change it.
-  markup::Scanner scanner_{markup::Dialect::html};
-  markup::TagReader metas_ = markup::TagReader::for_stream("meta");
-  markup::DirectiveReader directives_;
+  bool is_well_formed_ = false;
+  markup::ServerCode server_code_ = markup::ServerCode::none;
+  std::unique_ptr<Tokens> tokens_;       // Null until there is a reason to tokenize.
   std::string code_;                     // The page's first server code in its place, with spaces for the rest.
-  std::uint64_t scanned_ = 0;            // How far `scanner_` has read.
+  std::uint64_t scanned_ = 0;            // How far a meta element has been looked for.
   std::uint64_t first_informative_ = 0;  // No byte before this tells anything about the encoding.
   std::uint64_t ascii_end_ = 0;          // `first_informative_` when the encoding was last open.
   std::uint64_t utf8_end_ = 0;

@@ -14,6 +14,7 @@
 #include "document/warnings.hpp"
 #include "document/xml_patterns.hpp"
 #include "syntax/declarations.hpp"
+#include "syntax/http/token.hpp"
 #include "syntax/outline.hpp"
 #include "syntax/page_directive.hpp"
 #include "syntax/prescan.hpp"
@@ -57,24 +58,30 @@ Evidence ignored(Evidence evidence, std::string_view reason) {
   return evidence;
 }
 
-std::optional<Evidence> from_pragma(const markup::Tag& meta, std::string_view content) {
-  const auto label = markup::content_label(content);
+/// `value` is that of `content`, as it is read.
+std::optional<Evidence> from_pragma(const markup::Attribute& content, std::string_view value) {
+  const auto label = markup::content_label(value);
   if (!label) return std::nullopt;
-  return from_label(Source::meta, *label,
-                    markup::pragma_content(meta)->value_offset + (label->data() - content.data()));
+  return from_label(Source::meta, *label, content.value_offset + (label->data() - value.data()));
 }
 
-void add_prescanned_metas(std::string_view head, std::vector<Evidence>& found) {
-  markup::prescan_metas(head, [&found](const markup::Tag& meta) {
+/// Returns whether the tokenizer is sure to find the same.
+bool add_prescanned_metas(std::string_view head, std::vector<Evidence>& found) {
+  bool is_usual = true;
+  const bool same_tags = markup::prescan_metas(head, [&found, &is_usual](const markup::Tag& meta) {
     std::optional<Evidence> evidence;
     if (const auto* charset = meta.find("charset")) {
       evidence = from_label(Source::meta, charset->value, charset->value_offset);
     } else if (const auto* content = markup::pragma_content(meta)) {
-      evidence = from_pragma(meta, content->value);
+      evidence = from_pragma(*content, content->value);
+      // Unlike the prescan, the parser reads references.
+      is_usual = is_usual && content->value.find('&') == std::string_view::npos;
     }
-    if (evidence) found.push_back(std::move(*evidence));
-    return evidence && found.back().encoding;
+    if (!evidence) return false;
+    is_usual = is_usual && evidence->encoding;
+    return found.emplace_back(std::move(*evidence)).encoding.has_value();
   });
+  return same_tags && is_usual;
 }
 
 void add_xml_declaration(std::string_view head, Decision& decision) {
@@ -95,24 +102,41 @@ void add_xml_declaration(std::string_view head, Decision& decision) {
   if (start.size() < head.size()) warn(decision, warning::misplaced_xml_declaration);
 }
 
-void add_declarations(std::string_view head, const SniffOptions& options, Decision& decision) {
-  // The prescan would take a meta in a string of code for a real one.
-  if (decision.type == DocumentType::html &&
-      !markup::find_code_start(server_code_in(head, options), head, true).certain)
-    add_prescanned_metas(head, decision.evidence);
+void add_declarations(std::string_view head, Decision& decision) {
   if (decision.type == DocumentType::html || decision.type == DocumentType::xml) add_xml_declaration(head, decision);
   if (const auto label = decision.type == DocumentType::css ? markup::css_charset_label(head) : std::nullopt) {
     decision.evidence.push_back(from_label(Source::css_charset, *label, label->data() - head.data()));
   }
 }
 
-void add_header(std::string_view content_type, const std::optional<MimeType>& mime, Decision& decision) {
-  if (!mime) {
-    if (!trim(content_type).empty()) warn(decision, warning::bad_content_type, {content_type.substr(0, 64)});
-  } else if (const auto label = mime->parameter("charset")) {
-    const Evidence evidence = from_label(Source::header, *label);
-    const bool counts = decision.type != DocumentType::json || evidence.encoding == Encoding::utf_8;
-    decision.evidence.push_back(counts ? evidence : ignored(evidence, "JSON is always UTF-8"));
+/// What a Content-Type says.
+struct Header {
+  bool is_valid = false;
+  std::optional<DocumentType> type;
+  std::optional<Evidence> charset;
+};
+
+Header read_header(std::string_view content_type) {
+  if (content_type.empty()) return {};
+  // What nearly every page comes with needs no parser.
+  if (std::string_view rest = content_type; take_prefix(rest, "text/html")) {
+    if (rest.empty()) return {true, DocumentType::html};
+    if ((take_prefix(rest, "; charset=") || take_prefix(rest, ";charset=")) && is_token(rest))
+      return {true, DocumentType::html, from_label(Source::header, rest)};
+  }
+  const auto mime = parse_content_type(content_type);
+  if (!mime) return {};
+  const auto label = mime->parameter("charset");
+  return {true, type_for_mime(*mime), label ? std::optional(from_label(Source::header, *label)) : std::nullopt};
+}
+
+void add_header(std::string_view content_type, Header& header, Decision& decision) {
+  if (header.charset) {
+    Evidence& evidence = decision.evidence.emplace_back(std::move(*header.charset));
+    if (decision.type == DocumentType::json && evidence.encoding != Encoding::utf_8)
+      evidence = ignored(evidence, "JSON is always UTF-8");
+  } else if (!header.is_valid && !trim(content_type).empty()) {
+    warn(decision, warning::bad_content_type, {content_type.substr(0, 64)});
   }
 }
 
@@ -159,15 +183,16 @@ bool shows_php(std::string_view head) {
 }  // namespace
 
 markup::ServerCode server_code_in(std::string_view head, const SniffOptions& options) {
+  if (options.file_name.empty() && !options.content_type.empty()) return markup::ServerCode::none;
   if (options.file_name.find("://") != std::string::npos) return markup::ServerCode::none;
   const markup::ServerCode named = markup::server_code_of(options.file_name);
   const bool may_be_php = named == markup::ServerCode::none && options.content_type.empty();
   return may_be_php && head.find('?') != head.npos && shows_php(head) ? markup::ServerCode::php : named;
 }
 
-Decision read_head(std::string_view head, const SniffOptions& options) {
-  const auto mime = options.content_type.empty() ? std::nullopt : parse_content_type(options.content_type);
-  const auto stated = options.type || !mime ? options.type : type_for_mime(*mime);
+Head read_head(std::string_view head, const SniffOptions& options, Decision& decision) {
+  Header header = read_header(options.content_type);
+  const auto stated = options.type ? options.type : header.type;
   const auto given = stated ? stated : type_for_file_name(options.file_name);
   const bool allow_utf32 =
       options.from && is_wide(*options.from) ? is_utf32(*options.from) : given != DocumentType::html;
@@ -175,12 +200,13 @@ Decision read_head(std::string_view head, const SniffOptions& options) {
   if (marked == Encoding::utf_8 && options.from == Encoding::cesu_8) marked.reset();  // They share the mark.
   const auto patterned = encoding_from_xml_pattern(head, given);
 
-  Decision decision;
   decision.evidence.reserve(2);  // A header and a declaration.
   decision.type = given ? *given : type_by_content(head, marked ? marked : options.from ? options.from : patterned);
   // A server page may start with text.
   if (!given && decision.type == DocumentType::text && server_code_in({}, options) != markup::ServerCode::none)
     decision.type = DocumentType::html;
+  Head found;
+  if (decision.type == DocumentType::html) found.server_code = server_code_in(head, options);
   if (marked) {
     // A browser reads served JSON as UTF-8 whatever it starts with; a file is simply as its editor saved it.
     const bool counts = stated != DocumentType::json || marked == Encoding::utf_8 || options.from;
@@ -188,15 +214,18 @@ Decision read_head(std::string_view head, const SniffOptions& options) {
     decision.evidence.push_back(counts ? evidence : ignored(evidence, "JSON is always UTF-8"));
   }
   if (options.from) decision.evidence.push_back(from_encoding(Source::user, *options.from));
-  add_header(options.content_type, mime, decision);
+  add_header(options.content_type, header, decision);
   if (patterned) {
     decision.evidence.push_back(from_encoding(Source::xml_declaration, *patterned, 0));
     decision.evidence.back().note = "recognised from the bytes that spell it";
   } else if (!marked) {
-    add_declarations(head, options, decision);
+    // The prescan would take a meta in a string of code for a real one.
+    if (decision.type == DocumentType::html && !markup::find_code_start(found.server_code, head, true).certain)
+      found.has_real_meta = add_prescanned_metas(head, decision.evidence);
+    add_declarations(head, decision);
   }
   add_link(options.link_charset, decision);
-  return decision;
+  return found;
 }
 
 bool read_meta_element(const markup::Tag& meta, bool allow_replacement, Decision& decision) {
@@ -218,7 +247,8 @@ bool read_meta_element(const markup::Tag& meta, bool allow_replacement, Decision
       record(from_label(Source::meta, value_of(charset), charset->value_offset)))
     return true;
   const auto* content = markup::pragma_content(meta);
-  const auto evidence = content != nullptr && !content->has_code ? from_pragma(meta, value_of(content)) : std::nullopt;
+  const auto evidence =
+      content != nullptr && !content->has_code ? from_pragma(*content, value_of(content)) : std::nullopt;
   return evidence && record(*evidence);
 }
 

@@ -14,8 +14,14 @@ namespace charsift::loading {
 /// none.
 [[nodiscard]] markup::ServerCode server_code_in(std::string_view head, const SniffOptions& options);
 
-/// The document's type, and the evidence in `options` and the first `markup::prescan_limit` bytes.
-[[nodiscard]] Decision read_head(std::string_view head, const SniffOptions& options);
+struct Head {
+  markup::ServerCode server_code = markup::ServerCode::none;
+  bool has_real_meta = false;  ///< The first meta element that names an encoding is the one that the prescan found.
+};
+
+/// Gives a fresh `decision` the document's type, and the evidence in `options` and the first `markup::prescan_limit`
+/// bytes.
+[[nodiscard]] Head read_head(std::string_view head, const SniffOptions& options, Decision& decision);
 
 /// Adds what a real meta element declares, ahead of what the prescan saw. Returns whether that settles the encoding.
 /// https://html.spec.whatwg.org/#parsing-main-inhead

@@ -6,11 +6,23 @@
 #include "charsift/document.hpp"
 
 namespace charsift {
+namespace {
+
+bool is_double_byte(Encoding encoding) noexcept {
+  using enum Encoding;
+  return encoding == gbk || encoding == gb18030 || encoding == big5 || encoding == euc_jp || encoding == shift_jis ||
+         encoding == euc_kr;
+}
+
+}  // namespace
+
 namespace loading {
 
 LoadedDocument::LoadedDocument(std::string_view bytes, const SniffOptions& options, const LoadContext& context)
-    : bytes_(bytes), ebcdic_newline_(options.ebcdic_newline) {
-  Decider decider(options, context);
+    : LoadedDocument(bytes, Decider(options, context), options.ebcdic_newline) {}
+
+LoadedDocument::LoadedDocument(std::string_view bytes, Decider&& decider, EbcdicNewline newline)
+    : bytes_(bytes), ebcdic_newline_(newline) {
   decider.advance(bytes, 0, true);
   ascii_end_ = static_cast<std::size_t>(decider.ascii_end());
   utf8_end_ = static_cast<std::size_t>(decider.utf8_end());
@@ -53,14 +65,27 @@ Decision sniff(std::string_view bytes, const SniffOptions& options) {
   return std::move(loading::LoadedDocument(bytes, options).decision);
 }
 
+DocumentView decode_document_view(std::string_view bytes, std::string& storage, const SniffOptions& options) {
+  const loading::LoadContext context;
+  loading::Decider decider(options, context);
+  decider.read_start(bytes);
+  if (const Encoding encoding = decider.decision().encoding; decider.settled() && is_double_byte(encoding)) {
+    // Checking such a declaration includes decoding all of it, so that comes first and serves both.
+    const auto [text, status, faults] = collect_into(Decoder(encoding, {.bom = Bom::keep}), bytes, storage);
+    if (faults.count == 0) decider.take_as_well_formed();
+    decider.advance(bytes, 0, true);
+    return {decider.decision().ascii ? bytes : text, decider.take_decision(), faults};
+  }
+  loading::LoadedDocument loaded(bytes, std::move(decider), options.ebcdic_newline);
+  const std::string_view text = loaded.text(storage);
+  return {text, std::move(loaded.decision), loaded.faults()};
+}
+
 Document decode_document(std::string_view bytes, const SniffOptions& options) {
-  loading::LoadedDocument loaded(bytes, options);
-  Document document;
-  const std::string_view text = loaded.text(document.text);
-  if (text.data() != document.text.data()) document.text = text;
-  document.decision = std::move(loaded.decision);
-  document.faults = loaded.faults();
-  return document;
+  std::string storage;
+  DocumentView view = decode_document_view(bytes, storage, options);
+  if (view.text.data() != storage.data()) storage = view.text;
+  return {std::move(storage), std::move(view.decision), view.faults};
 }
 
 }  // namespace charsift

@@ -21,6 +21,8 @@ class LoadedDocument {
 
   /// `bytes` must outlive the document.
   LoadedDocument(std::string_view bytes, const SniffOptions& options, const LoadContext& context = {});
+  /// Goes on with a decider that has at most read the start of `bytes`.
+  LoadedDocument(std::string_view bytes, Decider&& decider, EbcdicNewline newline);
 
   /// The text follows its encoding, which a job may still change.
   Decision decision;

@@ -52,8 +52,8 @@ std::optional<std::string_view> css_charset_label(std::string_view head) {
 std::optional<std::string_view> content_label(std::string_view content) {
   constexpr std::string_view word = "charset";
   do {
-    while (!starts_with_any_case(content, word)) {
-      if (content.empty()) return std::nullopt;
+    while (content.size() < word.size() || (content[0] | 0x20) != word[0] || !starts_with_any_case(content, word)) {
+      if (content.size() <= word.size()) return std::nullopt;
       content.remove_prefix(1);
     }
     content = trim_start(content.substr(word.size()));

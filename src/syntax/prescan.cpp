@@ -1,69 +1,126 @@
 #include "syntax/prescan.hpp"
 
+#include <utility>
+
 #include "base/ascii.hpp"
 #include "base/compiler.hpp"
+#include "base/simd/scan.hpp"
 #include "syntax/declarations.hpp"
 
 namespace charsift::markup {
 namespace {
 
-CHARSIFT_ALWAYS_INLINE inline void skip_past(std::string_view& rest, std::string_view end) {
-  const std::size_t found = end.size() == 1 ? rest.find(end[0]) : rest.find(end);
-  rest.remove_prefix(found == std::string_view::npos ? rest.size() : found + end.size());
-}
+constexpr std::string_view meta_opener = "<meta";
 
-// Passes over a tag whose first `>` surely ends it. In a quoted value, the last quote of that kind would follow `=` or
-// space.
-bool skip_simple_tag(std::string_view& rest) {
-  const std::size_t end = rest.find('>');
-  if (end == std::string_view::npos) return false;
-  const std::string_view tag = rest.substr(0, end);
-  const auto may_be_open = [tag](char quote) {
-    if (tag.find(quote) == std::string_view::npos) return false;
-    const char before = tag[tag.rfind(quote) - 1];  // A tag starts with no quote.
-    return before == '=' || is_space(before);
-  };
-  if (may_be_open('"') || may_be_open('\'')) return false;
-  rest.remove_prefix(end + 1);
-  return true;
-}
+constexpr bool ends_tag_name(char c) { return c <= '>' && (is_space(c) || c == '/' || c == '>'); }
 
-// The scanner reads attributes exactly as the prescan does, so it is given them behind the name of a tag that has no
-// special meaning. Returns the tag if it is whole and there is a `reader`.
-const Tag* take_attributes(std::string_view& rest, std::size_t offset, TagReader* reader) {
-  Scanner scanner(Dialect::html);
-  std::string_view opener = "<meta";
-  const std::size_t shift = offset - opener.size();
-  for (std::string_view* in : {&opener, &rest}) {
-    while (auto piece = scanner.next(*in, false)) {
-      piece->offset += shift;
-      const Tag* tag = reader != nullptr ? reader->add(*piece) : nullptr;
-      if (piece->part == Part::tag_close) return tag;
-    }
+// The place of the first `<meta` and a space or slash from `from` on, in any case; or the size.
+std::size_t find_meta_opener(std::string_view bytes, std::size_t from) {
+  for (; (from += simd::find_tag_start(bytes.substr(from), 'm')) + meta_opener.size() < bytes.size(); ++from) {
+    const char next = bytes[from + meta_opener.size()];
+    if (is_any_of({&bytes[from + 1], 4}, "meta") && (is_space(next) || next == '/')) return from;
   }
-  return nullptr;
+  return bytes.size();
+}
+
+// Reads a tag from `at`, which is behind its name. Returns the place of its `>`, or the size if that is not in sight.
+// https://html.spec.whatwg.org/#concept-get-attributes-when-sniffing, which is also what the tokenizer does.
+template <typename Visit>
+CHARSIFT_ALWAYS_INLINE inline std::size_t walk_attributes(std::string_view bytes, std::size_t at, Visit visit) {
+  const auto skip_while = [&](auto holds) {
+    while (at < bytes.size() && holds(bytes[at])) ++at;
+    return at < bytes.size();
+  };
+  while (skip_while([](char c) { return c != '>' && ends_tag_name(c); }) && bytes[at] != '>') {
+    const std::size_t name_start = at++;  // A leading `=` belongs to the name.
+    skip_while([](char c) { return c > '>' || (c != '=' && !ends_tag_name(c)); });
+    Attribute attribute{{&bytes[name_start], at - name_start}, {bytes.data() + at, 0}, at};
+    if (skip_while(is_space) && bytes[at] == '=' && (++at, skip_while(is_space))) {
+      const bool is_quoted = bytes[at] == '"' || bytes[at] == '\'';
+      const std::size_t start = at + (is_quoted ? 1 : 0);
+      if (is_quoted) {
+        at = std::min(bytes.find(bytes[at], start), bytes.size());
+      } else {
+        skip_while([](char c) { return c != '>' && !is_space(c); });
+      }
+      if (at > start) attribute = {attribute.name, {&bytes[start], at - start}, start};
+      if (is_quoted && at < bytes.size()) ++at;
+    }
+    visit(attribute);
+  }
+  return at;
+}
+
+// Returns whether the tag that opens at `start` is whole.
+bool read_meta_tag(std::string_view bytes, std::size_t start, Tag& meta) {
+  meta.name = bytes.substr(start + 1, 4);
+  meta.attributes.clear();
+  meta.attributes.reserve(4);
+  const auto add = [&meta](const Attribute& attribute) { meta.attributes.push_back(attribute); };
+  meta.range = {start, walk_attributes(bytes, start + meta_opener.size(), add) + 1};
+  return meta.range.end <= bytes.size();
+}
+
+// Whether the tokenizer finds the tags that the prescan does, in `rest` behind the start tag of this name.
+bool leaves_tags_visible(std::string_view name, std::string_view rest) {
+  if (is_any_of(name, "svg", "math", "plaintext")) return false;
+  if (!is_any_of(name, "title", "script", "style", "textarea", "xmp", "iframe", "noembed", "noframes")) return true;
+  rest.remove_prefix(std::min(rest.find('<'), rest.size()));
+  return take_prefix(rest, "</") && rest.size() > name.size() && starts_with_any_case(rest, name) &&
+         ends_tag_name(rest[name.size()]);
 }
 
 }  // namespace
 
-void prescan_metas(std::string_view document, const std::function<bool(const Tag&)>& settles) {
+bool prescan_metas(std::string_view document, const std::function<bool(const Tag&)>& settles) {
   const std::string_view head = document.substr(0, prescan_limit);
-  TagReader reader = TagReader::for_text(head);
-  for (std::string_view rest = head; skip_past(rest, "<"), !rest.empty();) {
-    if (rest.starts_with("!--")) {
-      skip_past(rest, "-->");
-    } else if (is_alpha(rest[0]) || (rest.size() > 1 && rest[0] == '/' && is_alpha(rest[1]))) {
-      const bool is_meta =
-          starts_with_any_case(rest, "meta") && rest.size() > 4 && (is_space(rest[4]) || rest[4] == '/');
-      if (!is_meta && skip_simple_tag(rest)) continue;
-      while (!rest.empty() && rest[0] != '>' && !is_space(rest[0]) && !(is_meta && rest[0] == '/'))
-        rest.remove_prefix(1);
-      const Tag* meta = take_attributes(rest, head.size() - rest.size(), is_meta ? &reader : nullptr);
-      if (meta != nullptr && settles(*meta)) return;
-    } else if (rest[0] == '!' || rest[0] == '/' || rest[0] == '?') {
-      skip_past(rest, ">");
+  const auto end_of = [head](std::string_view closer, std::size_t from) {
+    return std::min(head.find(closer, from), head.size()) + closer.size();
+  };
+  bool tokenizer_agrees = true;
+  Tag meta;
+  for (std::size_t at = 0, next_meta = find_meta_opener(head, 0); next_meta < head.size();) {
+    if (at > next_meta) {
+      next_meta = find_meta_opener(head, std::min(at, head.size()));
+      continue;
+    }
+    if (head[at] == '\n') ++at;
+    if (head[at] != '<') at = head.find('<', at);
+    const std::string_view rest = head.substr(at + 1);
+    const bool closes = rest[0] == '/';
+    if (at == next_meta) {
+      if (!read_meta_tag(head, at, meta)) break;
+      if (settles(meta)) return tokenizer_agrees;
+      at = meta.range.end;
+    } else if (is_alpha(rest[closes ? 1 : 0])) {
+      const std::size_t name_start = at += closes ? 2 : 1;
+      // Only the tokenizer ends a name at a slash.
+      for (; at < head.size() && head[at] != '>' && !is_space(head[at]); ++at) tokenizer_agrees &= head[at] != '/';
+      const std::string_view name = head.substr(name_start, at - name_start);
+      at = std::min(walk_attributes(head, at, [](const Attribute&) {}) + 1, head.size());
+      tokenizer_agrees = tokenizer_agrees && (closes || leaves_tags_visible(name, head.substr(at)));
+    } else if (rest.starts_with("!--")) {
+      const std::size_t start = std::exchange(at, end_of("-->", at + 2));
+      tokenizer_agrees = tokenizer_agrees && head.substr(start, at - start).find("--!>") == head.npos;
+    } else {
+      at = rest[0] == '!' || rest[0] == '?' || closes ? end_of(">", at) : at + 1;
     }
   }
+  return false;
+}
+
+bool may_have_declaring_meta(std::string_view bytes, std::size_t until) {
+  const std::string_view searched = bytes.substr(0, until + meta_opener.size());
+  Tag meta;
+  for (std::size_t at = find_meta_opener(searched, 0); at < searched.size();) {
+    if (!read_meta_tag(bytes, at, meta) || meta.find("charset") != nullptr) return true;
+    const Attribute* content = pragma_content(meta);
+    if (content != nullptr && (content->value.find('&') != bytes.npos || content_label(content->value))) return true;
+    at = find_meta_opener(searched, at + 1);
+    // Reading tags within tags could take quadratic time.
+    if (at < searched.size() && at < meta.range.end) return true;
+  }
+  return false;
 }
 
 }  // namespace charsift::markup

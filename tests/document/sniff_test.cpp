@@ -128,5 +128,79 @@ TEST(DocumentDecoder, AgreesWithTheWholeBufferForm) {
   }));
 }
 
+TEST(Sniff, FindsTheMetaThatTheTokenizerFinds) {
+  EXPECT_TRUE(rc::check([] {
+    const std::string atoms[] = {"<meta charset=koi8-r>",
+                                 "<META http-equiv=Content-Type content='a; charset=gbk'>",
+                                 "<meta http-equiv=content-type content='&#99;harset=big5'>",
+                                 "<meta/charset='x'>",
+                                 "<meta name=a content=\"",
+                                 "<?xml encoding='x'?>",
+                                 "<title>",
+                                 "</title>",
+                                 "<script>",
+                                 "</script>",
+                                 "<svg>",
+                                 "<![CDATA[",
+                                 "<!--",
+                                 "-->",
+                                 "--!>",
+                                 "<a/b='",
+                                 "<a b=",
+                                 "<plaintext>",
+                                 "'",
+                                 "\"",
+                                 ">",
+                                 "<",
+                                 "</",
+                                 " ",
+                                 "\n",
+                                 std::string(1000, 'a')};
+    std::string bytes;
+    for (std::size_t count = any_between(1, 7); count > 0; --count) bytes += any_of(atoms);
+    // In a page of this name, every byte is tokenized, in case it is code.
+    const Decision quick = sniff(bytes, {.type = DocumentType::html}), slow = sniff(bytes, {.file_name = "a.shtml"});
+    RC_ASSERT(quick.encoding == slow.encoding);
+    RC_ASSERT(quick.warnings == slow.warnings);
+    RC_ASSERT(std::ranges::equal(quick.evidence, slow.evidence, {}, &Evidence::offset, &Evidence::offset));
+  }));
+}
+
+TEST(Sniff, ChecksALongTextAsClosely) {
+  const auto is_contradicted = [](std::string_view start, std::string_view end, Encoding saved, Encoding declared) {
+    std::string text;
+    while (text.size() < 6000) text += start;
+    const std::string header = "text/plain; charset=" + std::string(name(declared));
+    return decode_document(encode(text.append(end), saved).text, {.content_type = header}).decision.contradicted;
+  };
+  const std::string_view hungarian = "A város közepén álló régi épület már évek óta üresen áll. ",
+                         twins = "Az első időszakban a működő erőművek jelentősen bővültek, ők előre tűntek.",
+                         japanese = "これはにほんごのぶんしょうです。きのうはともだちと東京へ行きました。";
+  EXPECT_FALSE(is_contradicted(hungarian, twins, iso_8859_2, iso_8859_2));
+  EXPECT_FALSE(is_contradicted(hungarian, "", iso_8859_2, windows_1252));
+  EXPECT_TRUE(is_contradicted(hungarian, twins, iso_8859_2, windows_1252));
+  EXPECT_FALSE(is_contradicted(japanese, "", euc_jp, euc_jp));
+  EXPECT_TRUE(is_contradicted(japanese, "", euc_jp, euc_kr));
+  EXPECT_TRUE(is_contradicted("Вчера вечером мы долго гуляли по набережной. ", "", koi8_r, windows_1251));
+}
+
+TEST(DecodeDocument, SkipsTheLanguageAndTheCopyOnRequest) {
+  const std::string text = "Вчера вечером мы долго гуляли по набережной.", marked = "\uFEFF" + text;
+  std::string storage;
+  for (const std::string& bytes : {text, encode(text, windows_1251).text}) {
+    EXPECT_EQ(decode_document(bytes).decision.language, "ru");
+    const DocumentView view = decode_document_view(bytes, storage, {.detect_language = false});
+    EXPECT_EQ(view.text, text);
+    EXPECT_EQ(view.text.data(), bytes == text ? bytes.data() : storage.data());
+    EXPECT_EQ(view.decision.language, "");
+  }
+  EXPECT_EQ(decode_document_view(marked, storage).text.data(), marked.data() + 3);
+  const std::string_view ascii = "abc";
+  EXPECT_EQ(decode_document_view(ascii, storage, {.from = shift_jis}).text.data(), ascii.data());
+  const DocumentView cut = decode_document_view("a\x82\xA0\x82", storage, {.from = shift_jis});
+  EXPECT_EQ(cut.text, "aあ\uFFFD");
+  EXPECT_EQ(cut.faults, (Faults{1, {3, 4}, {3, 4}}));
+}
+
 }  // namespace
 }  // namespace charsift::test

@@ -194,5 +194,18 @@ TEST(References, EveryCharacterThatIsWrittenComesBack) {
   }
 }
 
+TEST(References, AreViewsOfTextThatHasNone) {
+  const std::string plain = std::string(100, 'a') + " «б»";
+  std::string storage = "old";
+  EXPECT_EQ(escape_view(plain, storage).text.data(), plain.data());
+  EXPECT_EQ(unescape_view(plain, storage).text.data(), plain.data());
+  EXPECT_EQ(escape_view(plain + "\u00A0", storage).text, plain + "&nbsp;");
+  EXPECT_EQ(escape_view("é", storage, {.ascii = true}).text, "&#233;");
+  EXPECT_EQ(escape_view("", storage, {.context = Context::unquoted}).text, "\"\"");
+  EXPECT_EQ(escape_view("a\uFFFF", storage, {.context = Context::xml}).status, Status::unmappable);
+  EXPECT_EQ(unescape_view("a&lt;", storage).text, "a<");
+  EXPECT_EQ(unescape_view("a&b;", storage, Context::xml).status, Status::malformed);
+}
+
 }  // namespace
 }  // namespace charsift::test

@@ -84,6 +84,23 @@ TEST(Percent, AnyBytesComeBack) {
   }));
 }
 
+TEST(Percent, DecodesLongTextAsItDoesByteByByte) {
+  EXPECT_TRUE(rc::check([] {
+    const std::string_view common[] = {"%E3%81%82", "%D0%B0", "a+b", "%41"},
+                           rare[] = {"é", "%", "%82", "%FF", "%4", "%1B$B", "%1B(B", "%81%30%81"};
+    std::string text;
+    const std::size_t rarity = any_between(0, 200);
+    for (std::size_t count = any_between(0, 600); count > 0; --count) {
+      text += any_between(0, rarity) == 0 ? any_of(rare) : any_of(common);
+    }
+    using enum Encoding;
+    PercentDecoder whole(form, any_of(std::array{utf_8, windows_1251, shift_jis, gb18030, iso_2022_jp}));
+    PercentDecoder in_bytes = whole;
+    RC_ASSERT(run_stage(whole, text, any_schedule()) == run_stage(in_bytes, text, {{1}, Stage::min_output}));
+    RC_ASSERT(whole.faults() == in_bytes.faults());
+  }));
+}
+
 TEST(UrlEncoder, EncodesEachPartWithItsSet) {
   const struct {
     std::string_view url, encoded;

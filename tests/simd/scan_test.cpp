@@ -6,7 +6,7 @@
 #include <string>
 
 #include "base/simd/dispatch.hpp"
-#include "simd/guarded.hpp"
+#include "simd/twins.hpp"
 
 namespace charsift::test {
 namespace {
@@ -78,6 +78,36 @@ TEST(Scan, KnowsWhichBytesArePlain) {
       EXPECT_EQ(simd::plain_ascii_prefix(std::string(200, static_cast<char>(byte))), plain ? 200U : 0U) << byte;
     }
   }
+}
+
+TEST(Scan, FindsWhatTheScalarTwinsFind) {
+  Guarded memory;
+  simd::test::for_each_seed(3000, [&] {
+    using simd::test::any_between;
+    constexpr std::string_view rare[] = {"~",        "<",        "<m",   "<M",   "<\r", "\x08",
+                                         "\x0B",     "\x0E",     "\x1F", "\x7F", "é",   "\xC1\x80",
+                                         "\xF4\xBF", "\xF5\x80", "\xC2", "\x80", "\xFE"};
+    std::string text;
+    const std::size_t size = any_between(0, any_between(0, 3) == 0 ? 3000 : 200), rarity = any_between(0, 300);
+    while (text.size() < size) text += any_between(0, rarity) == 0 ? simd::test::any_of(rare) : "m";
+    const std::string_view bytes = memory.copy(text, size % 2 != 0 ? Guarded::front : Guarded::back);
+    const auto answers = [bytes](simd::Target target) {
+      const simd::test::Using scope(target);
+      std::vector all{simd::plain_ascii_before_tilde(bytes), simd::find_control(bytes),
+                      simd::find_tag_start(bytes, 'm'), simd::find_ascii_before_utf8(bytes)};
+      simd::HighPlaces high;
+      simd::list_high_bytes(bytes, high);
+      all.insert(all.end(), high.places.data(), high.places.data() + std::min(high.count, simd::HighPlaces::enough));
+      return all;
+    };
+    for (const simd::Target target : simd::test::vector_targets()) {
+      EXPECT_EQ(answers(target), answers(simd::Target::scalar)) << simd::name(target);
+    }
+  });
+  EXPECT_EQ(simd::plain_ascii_before_tilde("a\n~"), 2U);
+  EXPECT_EQ(simd::find_control("\t\v\r\x1B"), 3U);
+  EXPECT_EQ(simd::find_tag_start("<a><Meta", 'm'), 3U);
+  EXPECT_EQ(simd::find_ascii_before_utf8("\xE9é aé"), 4U);
 }
 
 }  // namespace

@@ -44,6 +44,14 @@ TEST(TextKernels, Escape) {
     }
     table.copies_high = any_between(0, 3) > 0;
     table.replacements[0xC2] = table.copies_high ? Replacement("&nbsp;", 2) : Replacement();
+    const std::string text = any_text({"some words", "«", "Р"}, {"\x01", "\u00A0", "<", "\xC2"}) + '.';
+    std::vector<char> room(text.size() + 8);
+    EscapeTable copying = table;
+    copying.replacements = {};
+    for (const Target target : available_targets()) {
+      const Using scope(target);
+      EXPECT_EQ(copied_prefix(text, table), escape_run(text, room, copying).read) << name(target);
+    }
     compare_with_twin(any_text({"\"", "<", "a", "some words", "\u00A0", "«", "Р"}, {"\x01", "\xC2", "\x7F"}),
                       [&](auto in, auto out) { return escape_run(in, out, table); });
   });

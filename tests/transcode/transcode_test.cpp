@@ -78,6 +78,31 @@ TEST(Transcoder, TreatsARunOfKnownCharactersAsEachAlone) {
   expect_converts("← ←←\u0301 ←", from_utf8(Type::text, windows_1258, Unmappable::question), "? ??\xEC ?");
 }
 
+TEST(Transcoder, SpellsFromMemoryAsItDoesAtFirstSight) {
+  EXPECT_TRUE(rc::check([] {
+    const std::string_view atoms[] = {"ж",     "ь",      "«",        "é",         "и\u0306", "e\u0301",   "\u200B",
+                                      "⁆",     "＜",     "＼",       "＊",        "＆",      " ",         "a",
+                                      "<",     ">",      "&",        "\\",        "/",       "]",         "\"",
+                                      "<a b=", "<a b='", "<script>", "</script>", "<style>", "<![CDATA[", "жжж ьь"};
+    std::string text;
+    for (std::size_t count = any_between(0, 25); count > 0; --count) text += any_of(atoms);
+    const TranscodeOptions options =
+        from_utf8(any_of(std::array{Type::html, Type::xml, Type::text, Type::css, Type::script}),
+                  any_of(std::array{us_ascii, windows_1252, iso_2022_jp, ibm037}),
+                  any_of(std::array{Unmappable::html, Unmappable::translit, Unmappable::json, Unmappable::question}));
+    // Enough repeats for it to start remembering, in characters that every target lacks.
+    std::string start;
+    for (int i = 0; i < 80; ++i) start += "אב ";
+    start += "жь\u200B⁆＜＼＊＆«é жь\u200B⁆＜＼＊＆«é \n";
+    const Transcoded before = transcode(start, options), alone = transcode(text, options),
+                     both = transcode(start + text, options);
+    RC_ASSERT(both.bytes == before.bytes + alone.bytes);
+    for (const auto tally : {&TranscodeReport::escaped, &TranscodeReport::approximated, &TranscodeReport::lost}) {
+      RC_ASSERT((both.report.*tally).count == (before.report.*tally).count + (alone.report.*tally).count);
+    }
+  }));
+}
+
 TEST(Transcoder, OffersPlainSubstitutes) {
   expect_in_ascii(Unmappable::json, {{Type::text, "\"é\"", R"("\u00e9")"}});
   expect_in_ascii(Unmappable::css, {{Type::text, "🚲", "\\1F6B2 "}});

@@ -31,6 +31,14 @@ TextRun escape_run(std::string_view in, std::span<char> out, const EscapeTable& 
   return run;
 }
 
+std::size_t copied_prefix(std::string_view in, const EscapeTable& table, std::size_t at = 0) noexcept {
+  for (const std::string_view pair(table.pair.data(), table.pair.size()); at < in.size(); ++at) {
+    const std::uint8_t byte = byte_at(in, at);
+    if (is_ascii(byte) ? !table.plain.has(byte) : !table.copies_high || in.substr(at).starts_with(pair)) break;
+  }
+  return at;
+}
+
 // `key` holds the bytes behind `&`, up to and including the first `;` if there is one.
 CHARSIFT_NOINLINE Replacement read_number(std::uint64_t key) noexcept {
   if ((key & 0xFF) != '#') return {};
@@ -132,30 +140,13 @@ HWY_INLINE TextRun replace_marked(std::string_view in, std::span<char> out, Mark
   return progress();
 }
 
-// `is_special` gives a top bit to each byte that is not copied, apart from the table's pair.
-template <typename IsSpecial>
-HWY_INLINE TextRun escape_blocks(std::string_view in, std::span<char> out, const EscapeTable& table,
-                                 IsSpecial is_special) {
+// Calls `use` with a function that gives a top bit to each byte of a vector that `table` does not copy.
+template <typename Use>
+HWY_INLINE auto with_specials(const EscapeTable& table, Use use) {
   const Bytes first = splat(table.pair[0]), second = splat(table.pair[1]);
-  const auto mark = [&](const char* block) HWY_ATTR {
-    Block marks = Block::at(block);
-    for (std::size_t i = 0; i < Block::parts; ++i) {
-      const Bytes bytes = marks.part[i];
-      const ByteMask paired = hn::And(hn::Eq(bytes, first), hn::Eq(load(block + i * width + 1), second));
-      marks.part[i] = hn::Or(is_special(bytes), hn::VecFromMask(u8, paired));
-    }
-    return marks.high_bits();
+  const auto is_paired = [=](const char* at) HWY_ATTR {
+    return hn::VecFromMask(u8, hn::And(hn::Eq(load(at), first), hn::Eq(load(at + 1), second)));
   };
-  const auto replace = [&table](const char* at, char* to) HWY_ATTR {
-    const Replacement& replacement = table.replacements[static_cast<std::uint8_t>(*at)];
-    std::memcpy(to, &replacement, scalar::word);
-    return TextRun{replacement.replaced, replacement.size};
-  };
-  return scalar::escape_run(in, out, table, replace_marked<6>(in, out, mark, replace));
-}
-
-TextRun escape_run(std::string_view in, std::span<char> out, const EscapeTable& table) noexcept {
-  if (in.size() < 2 * Block::size) return scalar::escape_run(in, out, table);
   // HTML's special bytes all differ in their low four bits, so one look-up and one comparison find them.
   alignas(16) std::uint8_t specials[16];
   bool distinct = table.copies_high;
@@ -166,13 +157,43 @@ TextRun escape_run(std::string_view in, std::span<char> out, const EscapeTable& 
   }
   const Bytes rows = load_table(distinct ? specials : table.plain.rows.data());
   if (distinct) {
-    return escape_blocks(in, out, table, [rows](Bytes bytes) HWY_ATTR {
-      return hn::VecFromMask(u8, hn::Eq(hn::TableLookupBytes(rows, low_halves(bytes)), bytes));
+    return use([=](const char* at) HWY_ATTR {
+      const Bytes bytes = load(at);
+      return hn::Or(hn::VecFromMask(u8, hn::Eq(hn::TableLookupBytes(rows, low_halves(bytes)), bytes)), is_paired(at));
     });
   }
   const Bytes copied_high = splat(table.copies_high ? 0x80 : 0);
-  return escape_blocks(in, out, table, [rows, copied_high](Bytes bytes) HWY_ATTR {
-    return hn::AndNot(hn::And(bytes, copied_high), hn::VecFromMask(u8, is_outside(bytes, rows)));
+  return use([=](const char* at) HWY_ATTR {
+    const Bytes bytes = load(at);
+    return hn::Or(hn::AndNot(hn::And(bytes, copied_high), hn::VecFromMask(u8, is_outside(bytes, rows))), is_paired(at));
+  });
+}
+
+TextRun escape_run(std::string_view in, std::span<char> out, const EscapeTable& table) noexcept {
+  if (in.size() < 2 * Block::size) return scalar::escape_run(in, out, table);
+  const auto replace = [&table](const char* at, char* to) HWY_ATTR {
+    const Replacement& replacement = table.replacements[static_cast<std::uint8_t>(*at)];
+    std::memcpy(to, &replacement, scalar::word);
+    return TextRun{replacement.replaced, replacement.size};
+  };
+  return with_specials(table, [&](auto specials_at) HWY_ATTR {
+    const auto mark = [&](const char* block) HWY_ATTR {
+      Block marks = Block::at(block);
+      for (std::size_t i = 0; i < Block::parts; ++i) marks.part[i] = specials_at(block + i * width);
+      return marks.high_bits();
+    };
+    return scalar::escape_run(in, out, table, replace_marked<6>(in, out, mark, replace));
+  });
+}
+
+std::size_t copied_prefix(std::string_view in, const EscapeTable& table) noexcept {
+  if (in.size() <= 2 * width) return scalar::copied_prefix(in, table);
+  return with_specials(table, [&](auto specials_at) HWY_ATTR {
+    std::size_t at = 0;
+    while (in.size() - at > 2 * width && !any_high(hn::Or(specials_at(&in[at]), specials_at(&in[at + width])))) {
+      at += 2 * width;
+    }
+    return scalar::copied_prefix(in, table, at);
   });
 }
 
@@ -193,6 +214,10 @@ namespace charsift::simd {
 
 TextRun escape_run(std::string_view in, std::span<char> out, const EscapeTable& table) noexcept {
   return CHARSIFT_DISPATCH(escape_run(in, out, table));
+}
+
+std::size_t copied_prefix(std::string_view in, const EscapeTable& table) noexcept {
+  return CHARSIFT_DISPATCH(copied_prefix(in, table));
 }
 
 TextRun unescape_run(std::string_view in, std::span<char> out, const NameTable& table) noexcept {

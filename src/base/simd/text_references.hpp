@@ -32,6 +32,8 @@ struct EscapeTable {
 };
 
 [[nodiscard]] TextRun escape_run(std::string_view in, std::span<char> out, const EscapeTable& table) noexcept;
+/// The number of bytes before the first that `table` does not copy. It writes nothing.
+[[nodiscard]] std::size_t copied_prefix(std::string_view in, const EscapeTable& table) noexcept;
 
 /// Short names, found by a hash of the eight bytes behind `&`. A name whose slot is taken is left out.
 struct NameTable {

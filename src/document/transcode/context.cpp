@@ -80,7 +80,7 @@ std::string_view ContextTracker::obstacle() const noexcept {
 }
 
 bool ContextTracker::after_unfinished_syntax() const noexcept {
-  const auto ends_in = [this](std::string_view set) { return trim_end(tail_, set).size() < tail_.size(); };
+  const auto ends_in = [this](std::string_view set) { return !tail_.empty() && set.find(tail_.back()) != set.npos; };
   if (context_ == Syntax::cdata) return ends_in("]");
   if (context_ == Syntax::comment) return ends_in("-!");
   if (context_ == Syntax::verbatim && ends_in("?-")) return true;

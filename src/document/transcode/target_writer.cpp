@@ -52,7 +52,6 @@ std::size_t sequence_size(std::string_view text) {
 TargetWriter::TargetWriter(const TranscodeOptions& options, DocumentType type, bool type_is_guessed,
                            Transcoder::Sink sink, Observer observer)
     : composes_(options.unmappable == Unmappable::translit),
-      joins_substitutes_(!composes_ && !is_beyond_web(options.to)),
       shifts_(is_stateful(options.to)),
       encoder_(options.to, {.round_trip = true, .ebcdic_newline = options.source.ebcdic_newline}),
       holds_([to = options.to](char32_t character) { return can_encode(to, character); }),
@@ -83,15 +82,13 @@ bool TargetWriter::write_sequences(std::string_view text) {
   constexpr std::size_t flush_size = 65536;
   while (!text.empty()) {
     if (used_ >= flush_size) flush();
-    const bool joins = joins_substitutes_ && !substitutes_.tracker().after_backslash();
-    if (const std::size_t size = known_lacking_size(text, joins ? 1024 : 1); size > 0) {
-      if (!write_known_lacking(text.substr(0, size))) return false;
-      text.remove_prefix(size);
+    if (starts_with_known_lacking(text)) {
+      if (!write_known_lacking(text)) return false;
       continue;
     }
     // Between such characters there is mostly a little ASCII, and the encoder need not run into the next of them.
     const std::size_t ascii = known_lacking_.empty() ? 0 : simd::ascii_prefix(text.substr(0, 1024));
-    const bool stops_early = ascii > 0 && known_lacking_size(text.substr(ascii), 1) > 0;
+    const bool stops_early = ascii > 0 && starts_with_known_lacking(text.substr(ascii));
     const Encoder before = encoder_;
     const std::size_t used_before = used_;
     bool lacking = false;
@@ -129,7 +126,7 @@ bool TargetWriter::write_odd_sequence(std::string_view sequence, std::size_t fir
   if (const auto& spelling = known->second) {
     std::string_view lacking = sequence.substr(first_lacking);
     substitutes_.tracker().read(sequence);
-    observer_({Outcome::recomposed}, take_code_point(lacking), offset_ + first_lacking);
+    observer_.of_one({Outcome::recomposed}, take_code_point(lacking), offset_ + first_lacking);
     return put(*spelling);
   }
   // An approximation is better for the whole letter than for its parts; any other substitute keeps the spelling.
@@ -144,43 +141,45 @@ bool TargetWriter::write_odd_sequence(std::string_view sequence, std::size_t fir
       continue;
     }
     if (bytes == sequence && starts_sequence(bytes)) known_lacking_.insert(character);
-    if (!substitute(character, offset_ + (spelling == sequence ? at : 0))) return false;
+    if (Substitute chosen; !substitute(character, offset_ + (spelling == sequence ? at : 0), chosen)) return false;
   }
   return true;
 }
 
-// Text in a script that the target lacks is all faults, so characters seen before take a short cut. This measures those
-// at the start of `text`, up to one that has marks. It leaves out ASCII, which could change the context.
-std::size_t TargetWriter::known_lacking_size(std::string_view text, std::size_t most_characters) const {
-  std::size_t size = 0, last_size = 0;
-  for (std::string_view rest = text; !rest.empty() && most_characters > 0; --most_characters) {
-    const char32_t character = take_code_point(rest);
-    if (is_ascii(character) || !known_lacking_.contains(character)) break;
-    size += last_size = utf8_size(character);
-  }
-  return size == 0 || size == text.size() || starts_sequence(text.substr(size)) ? size : size - last_size;
+// A character that was seen before takes a short cut, unless it has marks.
+bool TargetWriter::starts_with_known_lacking(std::string_view text) const {
+  if (text.empty() || is_ascii(byte_at(text, 0))) return false;
+  return known_lacking_.contains(take_code_point(text)) && (text.empty() || starts_sequence(text));
 }
 
-bool TargetWriter::write_known_lacking(std::string_view text) {
-  substitutes_.tracker().read(text);
-  joined_.clear();
-  bool ok = true;
-  while (ok && !text.empty()) {
-    const char32_t character = take_code_point(text);
-    const std::uint64_t offset = std::exchange(offset_, offset_ + utf8_size(character));
-    if (!joins_substitutes_) return substitute(character, offset);
-    const Substitute chosen = substitutes_.choose(character);
-    observer_(chosen, character, offset);
-    joined_ += chosen.text;
-    ok = chosen.outcome != Outcome::refused;
+// Takes that character from `text`, and as much behind it as can be spelt from memory.
+bool TargetWriter::write_known_lacking(std::string_view& text) {
+  constexpr std::size_t worth_remembering = 64;
+  if (++repeats_ == worth_remembering) spellings_ = std::make_unique<KnownSpellings>();
+  ContextTracker& tracker = substitutes_.tracker();
+  const std::string_view start = text;
+  const char32_t character = take_code_point(text);
+  tracker.read(start.substr(0, utf8_size(character)));
+  const bool is_usual = spellings_ && KnownSpellings::applies(tracker);
+  Substitute chosen;
+  if (!substitute(character, std::exchange(offset_, offset_ + utf8_size(character)), chosen)) return false;
+  if (!is_usual || !KnownSpellings::applies(tracker)) return true;
+
+  spellings_->learn(tracker.context(), character, chosen);
+  const KnownSpellings::Run run = spellings_->spell(tracker.context(), text, holds_);
+  tracker.read(text.substr(0, run.read));
+  text.remove_prefix(run.read);
+  offset_ += run.read;
+  for (std::size_t outcome = 0; outcome < run.counts.size(); ++outcome) {
+    if (run.counts[outcome] > 0) observer_.of_more(static_cast<Outcome>(outcome), run.counts[outcome]);
   }
-  return put(joined_) && ok;
+  return put(run.text);
 }
 
-bool TargetWriter::substitute(char32_t character, std::uint64_t offset) {
-  Substitute chosen = substitutes_.choose(character);
+bool TargetWriter::substitute(char32_t character, std::uint64_t offset, Substitute& chosen) {
+  chosen = substitutes_.choose(character);
   if (chosen.outcome != Outcome::refused && !put(chosen.text)) chosen = {Outcome::refused};
-  observer_(chosen, character, offset);
+  observer_.of_one(chosen, character, offset);
   return chosen.outcome != Outcome::refused;
 }
 

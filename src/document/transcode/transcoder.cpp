@@ -92,7 +92,10 @@ class Transcoder::Pipeline {
     if (options_.to != Encoding::utf_8) {
       const bool guessed =
           !loading::stated_type(options_.source) && !loading::type_for_file_name(options_.source.file_name);
-      writer_.emplace(options_, decision.type, guessed, sink_, [this](auto&&... details) { observe(details...); });
+      writer_.emplace(
+          options_, decision.type, guessed, sink_,
+          TargetWriter::Observer{[this](auto&&... details) { observe(details...); },
+                                 [this](Outcome outcome, std::uint64_t more) { tally_of(outcome).count += more; }});
     }
 
     constexpr std::string_view mark = "\uFEFF";
@@ -111,12 +114,16 @@ class Transcoder::Pipeline {
     }
   }
 
+  Tally& tally_of(Outcome outcome) {
+    Tally* const tallies[] = {&report_.recomposed, &report_.escaped, &report_.approximated, &report_.lost};
+    return *tallies[static_cast<std::size_t>(outcome)];
+  }
+
   void observe(const Substitute& substitute, char32_t character, std::uint64_t offset) {
     if (substitute.outcome == Outcome::refused) {
       return fail({Cause::unmappable, locate(character, offset), substitute.obstacle});
     }
-    Tally* const tallies[] = {&report_.recomposed, &report_.escaped, &report_.approximated, &report_.lost};
-    Tally& tally = *tallies[static_cast<std::size_t>(substitute.outcome)];
+    Tally& tally = tally_of(substitute.outcome);
     if (tally.count++ == 0) tally.first = locate(character, offset);
   }
 

@@ -167,21 +167,45 @@ void Counter::look_for_passages(std::string_view text) {
     add_passage(Suspicion::mojibake, first_beyond_ascii(passage), passage, found.edit.replacement,
                 locate(found.edit.range.begin));
   }
+  count_decomposed(text);
+}
 
+void Counter::count_decomposed(std::string_view text) {
+  // So soon after a segment that is not in NFC, the next is likelier to be found by looking than by the quick check.
+  constexpr std::size_t near = 64;
   for (std::size_t at = 0; (at += normalized_prefix(text.substr(at), Form::nfc).size()) < text.size();) {
-    const std::string_view segment = text.substr(at, unicode::next_boundary(text, at + 1, Form::nfc) - at);
-    const std::string normal = normalize(segment, Form::nfc);
-    // The last is the combining mark, where there is one.
-    char32_t last = 0;
-    for (std::string_view rest = segment; !rest.empty();) last = take_code_point(rest);
-    add_passage(Suspicion::not_nfc, last, segment, normal, locate(at));
-    for (std::string_view rest = normal; !rest.empty();) ++entries_[take_code_point(rest)].composed;
-    at += segment.size();
+    for (std::size_t until = at + 1; at < std::min(until, text.size());) {
+      const bool is_plain = at + 1 < text.size() && is_ascii(byte_at(text, at) | byte_at(text, at + 1));
+      const std::size_t end = is_plain ? at + 1 : unicode::next_boundary(text, at + 1, Form::nfc);
+      if (!is_plain && !count_segment(text.substr(at, end - at), at)) until = end + near;
+      at = end;
+    }
   }
 }
 
-void Counter::add_passage(Suspicion suspicion, char32_t character, std::string_view text, std::string_view repair,
-                          const Location& location) {
+bool Counter::count_segment(std::string_view segment, std::size_t offset) {
+  constexpr std::size_t most_remembered = 4096, longest_remembered = 64;
+  if (segment.size() == 1) return true;
+  if (compositions_.size() == most_remembered) compositions_.clear();
+  Composition once;
+  const auto [entry, is_new] = segment.size() > longest_remembered ? std::pair(compositions_.end(), true)
+                                                                   : compositions_.try_emplace(std::string(segment));
+  Composition& composition = entry == compositions_.end() ? once : entry->second;
+  if (!is_new) {
+    if (composition.passage != nullptr) ++composition.passage->count;
+  } else if (const std::string normal = normalize(segment, Form::nfc); normal != segment) {
+    // The last is the combining mark, where there is one.
+    char32_t last = 0;
+    for (std::string_view rest = segment; !rest.empty();) last = take_code_point(rest);
+    composition.passage = &add_passage(Suspicion::not_nfc, last, segment, normal, locate(offset));
+    for (std::string_view rest = normal; !rest.empty();) composition.characters += take_code_point(rest);
+  }
+  for (const char32_t character : composition.characters) ++entries_[character].composed;
+  return composition.passage == nullptr;
+}
+
+Passage& Counter::add_passage(Suspicion suspicion, char32_t character, std::string_view text, std::string_view repair,
+                              const Location& location) {
   PassageKey key{suspicion, character, shortened(text)};
   if (passages_.size() >= max_passages && !passages_.contains(key)) {
     std::get<std::string>(key).clear();
@@ -192,6 +216,7 @@ void Counter::add_passage(Suspicion suspicion, char32_t character, std::string_v
     entry->second = {suspicion, character, std::get<std::string>(key), shortened(repair), 0, location};
   }
   ++entry->second.count;
+  return entry->second;
 }
 
 Location Counter::locate(std::size_t resolved_offset) const {

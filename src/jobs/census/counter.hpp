@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <tuple>
+#include <unordered_map>
 #include <vector>
 
 #include "base/character_map.hpp"
@@ -39,6 +40,11 @@ class Counter {
     std::size_t resolved;
     const char* source;
   };
+  /// What a segment of text comes to in NFC.
+  struct Composition {
+    Passage* passage = nullptr;  // Null if it is in NFC already.
+    std::u32string characters;
+  };
   using PassageKey = std::tuple<Suspicion, char32_t, std::string>;
 
   void count_block(const article::Block& block, article::Walker& walker);
@@ -46,12 +52,16 @@ class Counter {
   void count_characters(std::string_view text);
   Counts* add(char32_t character, std::uint64_t count);
   void look_for_passages(std::string_view text);
-  void add_passage(Suspicion suspicion, char32_t character, std::string_view text, std::string_view repair,
-                   const Location& location);
+  void count_decomposed(std::string_view text);
+  /// Returns whether the segment is in NFC.
+  bool count_segment(std::string_view segment, std::size_t offset);
+  Passage& add_passage(Suspicion suspicion, char32_t character, std::string_view text, std::string_view repair,
+                       const Location& location);
   [[nodiscard]] Location locate(std::size_t resolved_offset) const;
 
   CharacterMap<Entry> entries_;
   std::map<PassageKey, Passage> passages_;
+  std::unordered_map<std::string, Composition> compositions_;  // Decomposed text has the same few again and again.
   std::uint64_t files_ = 0;
 
   // Of the block at hand.

@@ -35,6 +35,7 @@ std::string_view byte_order_mark(Encoding encoding) noexcept {
 }
 
 std::optional<Encoding> codec::sniff_bom(std::string_view bytes, bool allow_utf32) noexcept {
+  if (bytes.empty() || !may_start_bom(bytes[0])) return std::nullopt;
   for (const Encoding encoding : marked_encodings(allow_utf32)) {
     if (bytes.starts_with(byte_order_mark(encoding))) return encoding;
   }

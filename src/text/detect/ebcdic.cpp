@@ -23,8 +23,13 @@ constexpr std::u16string_view movable_signs = u"[]!|^¢¬";
 constexpr std::u32string_view national_places = U"[]!|^{}\\~`@#$\"";
 
 bool looks_like_ebcdic(std::string_view head) noexcept {
-  // Nearly all other text has a space or two by now.
-  if (std::ranges::count(head.substr(0, 64), ' ') > 2) return false;
+  // Nearly all other text has a space or two by now, or some markup.
+  std::uint8_t spaces = 0, signs = 0;
+  for (const char byte : head.substr(0, 64)) {
+    spaces = static_cast<std::uint8_t>(spaces + (byte == ' '));
+    signs = static_cast<std::uint8_t>(signs + (((byte & 0xE0) == 0x20) & (byte != 0x25)));
+  }
+  if (spaces > 2 || signs * 32U > head.size()) return false;
   std::uint8_t low = 0, separators = 0, invariant = 0;  // Narrow, so that the loop is vectorized.
   for (const char each : head) {
     const auto byte = static_cast<std::uint8_t>(each);

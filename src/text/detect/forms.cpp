@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "base/ascii.hpp"
+#include "base/simd/scan.hpp"
 #include "base/utf8.hpp"
 #include "charsift/decoder.hpp"
 #include "text/codec/handlers.hpp"
@@ -22,13 +23,6 @@ constexpr std::size_t wide_head = 64;  // Characters of UTF-16 or UTF-32.
 
 /// As bits: the controls that terminals, printers and record formats have no use for.
 constexpr std::uint32_t odd_controls = 0x03FF'007F;
-
-/// Formats that may go a long way without a control character.
-bool has_binary_signature(std::string_view bytes) noexcept {
-  constexpr std::string_view signatures[] = {"%PDF-",  "\x89PNG\r\n", "\xFF\xD8\xFF", "GIF87a",
-                                             "GIF89a", "PK\3\4",      "\x1F\x8B\x08"};
-  return std::ranges::any_of(signatures, [bytes](std::string_view signature) { return bytes.starts_with(signature); });
-}
 
 /// As UTF-8, or roughly as some legacy encoding. NULs may part its fields, as in the output of `find -print0`.
 std::int64_t narrow_cost(std::string_view bytes) noexcept {
@@ -93,12 +87,16 @@ std::optional<WideReading> try_wide(std::string_view bytes, Encoding encoding) {
 }  // namespace
 
 bool has_controls(std::string_view bytes) noexcept {
-  std::uint8_t found = 0;
-  for (const char byte : bytes.substr(0, head_size)) {
-    const auto value = static_cast<std::uint8_t>(byte);
-    found |= static_cast<std::uint8_t>((value < 0x20) & (static_cast<std::uint8_t>(value - '\t') > '\r' - '\t'));
-  }
-  return found != 0;
+  const std::string_view head = bytes.substr(0, head_size);
+  return simd::find_control(head) < head.size();
+}
+
+bool has_binary_signature(std::string_view bytes) noexcept {
+  static constexpr std::string_view signatures[] = {"%PDF-",  "\x89PNG\r\n", "\xFF\xD8\xFF", "GIF87a",
+                                                    "GIF89a", "PK\3\4",      "\x1F\x8B\x08"};
+  return !bytes.empty() && std::ranges::any_of(signatures, [bytes](std::string_view signature) {
+    return bytes[0] == signature[0] && bytes.starts_with(signature);
+  });
 }
 
 std::optional<WideReading> read_as_wide(std::string_view bytes, const DetectOptions& options) {

@@ -17,6 +17,9 @@ struct WideReading {
 /// Whether the start of `bytes` has control characters, as nearly all UTF-16 and binary data has.
 [[nodiscard]] bool has_controls(std::string_view bytes) noexcept;
 
+/// Of a format that may go a long way without a control character.
+[[nodiscard]] bool has_binary_signature(std::string_view bytes) noexcept;
+
 /// The form of UTF-16 or UTF-32 in which the start of `bytes` reads best, if it reads as text in any.
 [[nodiscard]] std::optional<WideReading> read_as_wide(std::string_view bytes, const DetectOptions& options);
 

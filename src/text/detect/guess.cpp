@@ -75,6 +75,7 @@ std::optional<Detection> ebcdic(Window window, const DetectOptions& options, Cla
       measure_fit(window.bytes, Encoding::utf_8).errors == 0) {
     return std::nullopt;
   }
+  window.checks_claim = false;
   const Ranking others = rank_encodings(window, options, claims, std::nullopt);
   if (!others.candidates.empty()) {
     // One undeclared text in some 20,000 is EBCDIC. The other encodings were judged on about 32 bytes.
@@ -124,7 +125,7 @@ Detection rank(Window window, const DetectOptions& options, Claims claims) {
   if (first_high < bytes.size() && window.starts_document && !window.is_utf8) {
     if (auto detection = ebcdic(window, options, claims)) return std::move(*detection);
   }
-  if (is_binary(bytes) && !is_padded_text(bytes)) return {.binary = true};
+  if ((controls ? is_binary(bytes) : has_binary_signature(bytes)) && !is_padded_text(bytes)) return {.binary = true};
   if (first_high == bytes.size()) {
     if (!allowed_name(Encoding::hz_gb_2312, options) || !is_hz(bytes)) return ascii(window, options);
     return only({.encoding = Encoding::hz_gb_2312, .confidence = 0.99, .language = "zh-Hans"});
@@ -164,14 +165,15 @@ Detection rank(Window window, const DetectOptions& options, Claims claims) {
 }  // namespace
 
 std::size_t uninformative_prefix(std::string_view bytes) noexcept {
-  constexpr std::size_t step = 1 << 14;  // So that the second pass finds the bytes in the cache.
-  for (std::size_t at = 0;; at += step) {
-    const std::string_view part = bytes.substr(at, step), plain = part.substr(0, simd::plain_ascii_prefix(part));
-    for (std::size_t tilde = plain.find('~'); tilde != plain.npos; tilde = plain.find('~', tilde + 1)) {
-      if (at + tilde + 1 == bytes.size() || bytes[at + tilde + 1] == '{') return at + tilde;
-    }
-    if (plain.size() < step) return at + plain.size();
+  for (std::size_t at = 0;; ++at) {
+    at += simd::plain_ascii_before_tilde(bytes.substr(at));
+    if (at + 1 >= bytes.size() || bytes[at] != '~' || bytes[at + 1] == '{') return at;
   }
+}
+
+bool is_plainly_utf8(const Window& window) noexcept {
+  return window.is_utf8 && !has_controls(window.bytes) && !has_binary_signature(window.bytes) &&
+         !window.bytes.starts_with("\uFEFF") && simd::ascii_prefix(window.bytes) < window.bytes.size();
 }
 
 bool tells_anything(Window window) {

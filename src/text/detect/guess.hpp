@@ -21,6 +21,9 @@ struct Window {
   /// Whether a few characters of valid UTF-8 that make no sense may lose to an East Asian encoding. Whoever overwrites
   /// the document turns this off.
   bool doubts_utf8 = true;
+  /// The first claim is a declaration, so if that is right, nobody asks how the other encodings would have done.
+  bool checks_claim = false;
+  bool fits_claim = false;  ///< The caller has decoded all of `bytes` as the first claim says, and met no error.
 };
 
 /// An encoding that something else speaks for. It is always among the candidates, if it is detectable and the bytes
@@ -38,6 +41,9 @@ using Claims = std::span<const Claim>;
 
 /// Whether a window is more than ASCII with a few controls, such as a log in colour. If not, the next one is tried.
 [[nodiscard]] bool tells_anything(Window window);
+
+/// Whether `guess` would follow a claim of UTF-8, if there is no other, with no more work than finding the language.
+[[nodiscard]] bool is_plainly_utf8(const Window& window) noexcept;
 
 [[nodiscard]] Detection guess(Window window, const DetectOptions& options, Claims claims = {});
 

@@ -3,11 +3,32 @@
 #include <utility>
 
 #include "base/ascii.hpp"
+#include "base/compiler.hpp"
+#include "base/simd/grams.hpp"
 #include "base/utf8.hpp"
-#include "text/detect/ngrams.hpp"
 
 namespace charsift::model {
 namespace {
+
+using simd::Terms;
+
+// An n-gram has 16 bits for each character, and so has a history: the last characters of a word so far, in small
+// letters.
+constexpr std::uint64_t bigram_mask = 0xFFFF'FFFF, trigram_mask = 0xFFFF'FFFF'FFFF;
+static_assert(Terms::most_grams >= 3 * longest_piece + 2 && Terms::most_rows >= longest_piece + 2);
+
+template <typename Table>
+simd::GramTable grams_of(const Table& table) noexcept {
+  return {table.slots[0].bytes, Table::slot_count, table.rows[0].data(), table.lists};
+}
+
+template <typename Table>
+LaneCosts<Table::lanes> total_of(const Table& /*table*/, Terms& terms) noexcept {
+  LaneCosts<Table::lanes> costs;
+  simd::sum_terms(terms, costs.by_language);
+  terms.gram_count = terms.row_count = 0;
+  return costs;
+}
 
 /// Beyond the Basic Multilingual Plane, a rare character of the same sort stands in.
 char32_t representative(char32_t code_point) noexcept {
@@ -26,20 +47,19 @@ std::uint64_t folded(char32_t code_point) noexcept {
 class CaseCost {
  public:
   int next(Kind kind) noexcept {
-    if (kind > Kind::capital) return 0;
-    const State before = state_;
-    if (kind == Kind::small) {
-      state_ = State::small;
-      return before == State::capitals ? nats(5) : 0;
-    }
-    state_ = before == State::start || before == State::small ? State::one_capital : State::capitals;
-    constexpr int costs[] = {nats(1.25), nats(7), nats(2), 0};
-    return costs[static_cast<int>(before)];
+    // By state, and then for a small letter, a capital and any other.
+    static constexpr std::uint8_t costs[4][3] = {{0, nats(1.25), 0}, {0, nats(7), 0}, {0, nats(2), 0}, {nats(5), 0, 0}};
+    static constexpr State followers[4][3] = {{small, one_capital, start},
+                                              {small, one_capital, small},
+                                              {small, capitals, one_capital},
+                                              {small, capitals, capitals}};
+    const auto column = static_cast<std::size_t>(std::min(kind, Kind::caseless));
+    return costs[std::exchange(state_, followers[state_][column])][column];
   }
 
  private:
-  enum class State : std::uint8_t { start, small, one_capital, capitals };
-  State state_ = State::start;
+  enum State : std::uint8_t { start, small, one_capital, capitals };
+  State state_ = start;
 };
 
 /// A run of letters, as all languages see it.
@@ -55,94 +75,92 @@ struct Word {
 void read_word(std::u32string_view text, Script unscored, Word& word) noexcept {
   CaseCost case_cost;
   std::uint64_t history = edge;
+  std::size_t size = 0;
+  int cost = 0;
+  char32_t all_bits = 0;
+  const Character& first = character(representative(text[0]));
+  const bool is_latin = first.script == Script::latin;
   for (const char32_t each : text) {
     const char32_t code_point = representative(each);
     const Character& letter = character(code_point);
     if (!is_letter(letter.kind)) break;
-    if (word.size > 0 && (letter.script == Script::latin) != (word.letters[0]->script == Script::latin)) {
+    if ((letter.script == Script::latin) != is_latin) {
       // East Asian text puts no space around a Latin word.
-      word.shared_cost +=
-          word.letters[0]->kind == Kind::ideograph || letter.kind == Kind::ideograph ? nats(2) : nats(9);
+      cost += first.kind == Kind::ideograph || letter.kind == Kind::ideograph ? nats(2) : nats(9);
       break;
     }
     history = history << 16 | ((code_point + letter.to_small.value()) & 0xFFFF);
     // Legacy encodings have no capital ß, so it stands among capitals too.
-    word.shared_cost += character_bias + case_cost.next(code_point == U'ß' ? Kind::caseless : letter.kind);
+    cost += character_bias + case_cost.next(code_point == U'ß' ? Kind::caseless : letter.kind);
     // Of such a script we know only that its letters are rare and lie close together.
-    if (letter.script >= unscored)
-      word.shared_cost -= (history >> 16 & 0xFF80) == (history & 0xFF80) ? nats(11) : nats(5);
-    word.is_ascii &= is_ascii(code_point);
-    word.letters[word.size] = &letter;
-    word.histories[word.size++] = history;
+    if (letter.script >= unscored) cost -= (history >> 16 & 0xFF80) == (history & 0xFF80) ? nats(11) : nats(5);
+    all_bits |= code_point;
+    word.letters[size] = &letter;
+    word.histories[size++] = history;
   }
+  word.size = size;
+  word.shared_cost = cost;
+  word.is_ascii = is_ascii(all_bits);
 }
 
 constexpr bool doubles_ideograph(std::uint64_t history) noexcept {
   const auto last = static_cast<char32_t>(history & 0xFFFF);
-  return (history >> 16 & 0xFFFF) == last && in_range(last, 0x4E00, 0x9FFF) && (history >> 32 & 0xFFFF) != last;
+  return in_range(last, 0x4E00, 0x9FFF) && (history >> 16 & 0xFFFF) == last && (history >> 32 & 0xFFFF) != last;
 }
 
 /// Without `Word::shared_cost`. Where the text around it is unknown, a word costs the less of having an edge there and
-/// of being cut there. The model has no trigram without its last two characters, so a missing bigram spares a search.
+/// of being cut there.
 template <typename Table>
 LaneCosts<Table::lanes> word_costs(const Table& table, const Word& word) noexcept {
-  using Lanes = LaneCosts<Table::lanes>;
   constexpr int cut_cost = nats(2);
   const std::size_t size = word.size;
   const std::uint64_t last = word.histories[size - 1];
-  std::array<std::uint64_t, longest_piece + 1> ideographs, bigrams, trigrams;
-  for (std::size_t i = 0; i <= size; ++i) {
-    const std::uint64_t history = i < size ? word.histories[i] : last << 16 | edge;
-    if (i < size && word.letters[i]->kind == Kind::ideograph) ideographs[i] = request_gram(table, history & 0xFFFF);
-    bigrams[i] = request_gram(table, history & bigram_mask);
-    // East Asian languages have no trigrams.
-    trigrams[i] =
-        i == 0 || word.letters[i - 1]->kind == Kind::ideograph ? 0 : request_gram(table, history & trigram_mask);
-  }
-  const auto add_context = [&](auto& sum, std::size_t i) {
-    if (sum.add_gram(bigrams[i]) && trigrams[i] != 0) sum.add_gram(trigrams[i]);
+  Terms terms(grams_of(table));
+  // The model has no trigram without its last two characters, and none in East Asian languages.
+  const auto add_trigram = [&](std::uint64_t history, const Character* before) {
+    if (before->kind != Kind::ideograph) terms.add_gram(history & trigram_mask, true);
   };
-  const auto add_start = [&](auto& sum) {
-    sum.add_row(word_start_row);
-    if (sum.add_gram(bigrams[0]) && size > 1 && trigrams[1] != 0) sum.add_gram(trigrams[1]);
+  const auto add_start = [&] {
+    terms.add_row(word_start_row);
+    terms.add_gram(word.histories[0] & bigram_mask);
+    if (size > 1) add_trigram(word.histories[1], word.letters[0]);
   };
-  const auto add_end = [&](auto& sum) {
-    sum.add_row(word_end_row);
-    add_context(sum, size);
+  const auto add_end = [&] {
+    terms.add_row(word_end_row);
+    terms.add_gram((last << 16 | edge) & bigram_mask);
+    add_trigram(last << 16 | edge, word.letters[size - 1]);
   };
 
-  WeightSum<Table, 4 * longest_piece + 6> sum(table);
-  if (!word.may_start_earlier) add_start(sum);
+  if (!word.may_start_earlier) add_start();
   int doubling_cost = 0;
   for (std::size_t i = 0; i < size; ++i) {
+    const std::uint64_t history = word.histories[i];
     // Chinese doubles about one character in 100, and the model has seen few of them doubled.
-    if (doubles_ideograph(word.histories[i])) {
+    if (doubles_ideograph(history)) {
       doubling_cost += nats(4.5) - character_bias;
       continue;
     }
-    sum.add_row(word.letters[i]->rows[Table::number].value());
-    if (word.letters[i]->kind == Kind::ideograph) sum.add_gram(ideographs[i]);
-    if (i == 1) sum.add_gram(bigrams[1]);
-    if (i > 1) add_context(sum, i);
+    terms.add_row(word.letters[i]->rows[Table::number].value());
+    if (word.letters[i]->kind == Kind::ideograph) terms.add_gram(history & 0xFFFF);
+    if (i > 0) terms.add_gram(history & bigram_mask);
+    if (i > 1) add_trigram(history, word.letters[i - 1]);
   }
-  if (!word.may_go_on) add_end(sum);
-  Lanes costs = sum.total();
+  if (!word.may_go_on) add_end();
+  auto costs = total_of(table, terms);
   if (doubling_cost != 0) costs.add_to_all(doubling_cost);
   if (word.may_start_earlier) {
-    WeightSum<Table, 3> start(table);
-    add_start(start);
-    Lanes at_start = start.total();
+    add_start();
+    auto at_start = total_of(table, terms);
     at_start.limit_to(cut_cost);
     costs.add(at_start);
   }
   if (word.may_go_on) {
-    WeightSum<Table, 3> end(table), end_if_cut(table);
-    add_end(end);
-    end_if_cut.add_gram(gram_hash((last & 0xFFFF) << 16 | cut));
-    end_if_cut.add_gram(gram_hash((last & bigram_mask) << 16 | cut));
-    Lanes at_end = end_if_cut.total();
+    terms.add_gram((last & 0xFFFF) << 16 | cut);
+    terms.add_gram((last & bigram_mask) << 16 | cut);
+    auto at_end = total_of(table, terms);
     at_end.add_to_all(cut_cost);
-    at_end.limit_to(end.total());
+    add_end();
+    at_end.limit_to(total_of(table, terms));
     costs.add(at_end);
   }
   return costs;
@@ -249,11 +267,16 @@ void add_symbol(char32_t before, char32_t code_point, char32_t after, Lanes& cos
   costs.add_to_all(character_bias + placement_cost(before, code_point, symbol.kind, after));
 }
 
+/// In any language, a word in plain letters may be English, or else a name or code. Inlined, it is not vectorized.
+template <typename Lanes>
+CHARSIFT_NOINLINE void limit_as_plain_word(Lanes& costs) noexcept {
+  costs.limit_to(std::min(costs.by_language[english] + nats(2.5), costs.best() + nats(8)));
+}
+
 template <typename Lanes>
 void add_word(const Word& word, Lanes& costs) noexcept {
   Lanes own = in_each_table<Lanes>([&word](const auto& table) { return word_costs(table, word); });
-  // In any language, a word in plain letters may be English, or else a name or code.
-  if (word.is_ascii) own.limit_to(std::min(own.by_language[english] + nats(2.5), own.best() + nats(8)));
+  if (word.is_ascii) limit_as_plain_word(own);
   own.add_to_all(word.shared_cost);
   costs.add(own);
 }
@@ -377,12 +400,12 @@ int frequency_cost(char32_t code_point, Language language) noexcept {
 WideCosts character_costs(char32_t code_point) noexcept {
   const Character& entry = character(representative(code_point));
   auto costs = in_each_table<WideCosts>([&]<typename Table>(const Table& table) {
-    WeightSum<Table, 3> sum(table);
-    sum.add_row(entry.rows[Table::number].value());
-    if (entry.kind == Kind::ideograph) sum.add_gram(gram_hash(representative(code_point)));
+    Terms terms(grams_of(table));
+    terms.add_row(entry.rows[Table::number].value());
+    if (entry.kind == Kind::ideograph) terms.add_gram(representative(code_point));
     // A letter's weight pays ahead for a follower that the model does not expect. With no follower, that comes back.
-    if (is_letter(entry.kind)) sum.add_gram(gram_hash(folded(code_point) << 16 | cut));
-    return sum.total();
+    if (is_letter(entry.kind)) terms.add_gram(folded(code_point) << 16 | cut);
+    return total_of(table, terms);
   });
   costs.add_to_all(character_bias);
   return costs;

@@ -6,6 +6,7 @@
 
 #include "base/ascii.hpp"
 #include "base/families.hpp"
+#include "base/simd/scan.hpp"
 #include "base/utf8.hpp"
 #include "charsift/decoder.hpp"
 #include "text/detect/language_model.hpp"
@@ -13,24 +14,11 @@
 namespace charsift::detection {
 namespace {
 
-// 1 if bytes above 7F start at `at`, and start as UTF-8 does. It has no branch, so that a loop of it is vectorized.
-std::uint8_t may_start_utf8(const char* at) {
-  const auto byte = [at](int shift) { return static_cast<std::uint8_t>(at[shift]); };
-  const auto bit = [](bool holds) { return static_cast<std::uint8_t>(holds); };
-  return bit(byte(-1) < 0x80) & bit(static_cast<std::uint8_t>(byte(0) - 0xC2) <= 0xF4 - 0xC2) &
-         bit((byte(1) & 0xC0) == 0x80);
-}
-
+// The next place where bytes above 7F start, and start as UTF-8 does; or the size.
 std::size_t next_possible_utf8(std::string_view bytes, std::size_t at) {
-  constexpr std::size_t block = 32;
   if (at == 0 && bytes.size() > 1 && byte_at(bytes, 0) >= 0xC2) return 0;
-  for (at = std::max<std::size_t>(at, 1); at + block < bytes.size(); at += block) {
-    std::uint8_t found = 0;
-    for (std::size_t i = 0; i < block; ++i) found |= may_start_utf8(&bytes[at + i]);
-    if (found != 0) break;
-  }
-  while (at + 1 < bytes.size() && may_start_utf8(&bytes[at]) == 0) ++at;
-  return at + 1 < bytes.size() ? at : bytes.size();
+  at = std::max<std::size_t>(at, 1);
+  return std::min(at + simd::find_ascii_before_utf8(bytes.substr(at - 1)), bytes.size());
 }
 
 /// Calls `visit` with each stretch of valid UTF-8 that starts and ends with a run of bytes above 7F, within one line.

@@ -79,10 +79,7 @@ inline constexpr int character_bias = 96, rough_bias = 128;
 /// In n-grams: the edge of a word, and the end of a text that may go on.
 inline constexpr std::uint32_t edge = ' ', cut = 1;
 
-// A slot is 0, or a fingerprint above a payload: one language and its weight, or a row's number, or a list's start.
-inline constexpr std::uint32_t payload_bits = 20, first_row = 1 << 16, first_list = 1 << 17;
-
-/// The n-grams of the common languages (number 0), or of the further ones.
+/// The n-grams of the common languages (number 0), or of the further ones. `simd::GramTable` has the format.
 template <std::size_t which, std::size_t lane_count>
 struct Weights {
   static constexpr std::size_t number = which, lanes = lane_count, slot_count = slot_counts[which];

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/simd/scan.hpp"
+#include "text/detect/foreign_bytes.hpp"
 #include "text/detect/hints.hpp"
 #include "text/detect/letter_count.hpp"
 #include "text/detect/pieces.hpp"
@@ -29,6 +30,14 @@ constexpr std::size_t bytes_to_settle_language = 32, most_bytes_for_language = 2
 constexpr int clear_language_lead = nats(8);
 static_assert(most_readings <= 64, "Reading::members has a bit for each");
 
+// Of a claim's head start, this much is not counted in the screen, which cannot see what the words would show.
+constexpr int kept_for_words = nats(10);
+
+/// Beyond the last place if the model lacks it.
+std::size_t index_in_model(Encoding encoding) noexcept {
+  return static_cast<std::size_t>(std::ranges::find(model::encodings, decoder_of(encoding)) - model::encodings);
+}
+
 /// As bits: those of `allowed` whose rough cost is near enough to the lowest that they might still win.
 std::uint64_t passing_encodings(const Screening::Costs& costs, std::uint64_t allowed, int room) noexcept {
   int best = INT16_MAX;
@@ -46,7 +55,9 @@ class CandidateScorer {
   CandidateScorer(Window window, const DetectOptions& options, Claims claims)
       : window_(window), options_(options), claims_(claims), hints_(hint_costs(options)), surroundings_(window.bytes) {}
 
-  void add_legacy_encodings();
+  void add_legacy_encodings(const Screening& screening);
+  /// Instead: adds only the first claim's encoding, unless the screen finds another likelier.
+  bool add_unchallenged_claim(const Screening& screening);
   void add_utf8(const Fit& fit) { add_encoding(model::legacy_count).take_fit(fit); }
   [[nodiscard]] bool empty() const noexcept { return readings_.empty(); }
 
@@ -54,13 +65,19 @@ class CandidateScorer {
   /// If the best reading has turned out to be malformed, those that it drove out deserve another run.
   bool best_is_newly_malformed();
 
+  /// For `add_unchallenged_claim`: empty unless the words read well.
+  [[nodiscard]] std::optional<Ranking> confirmation();
+
   [[nodiscard]] const Reading& best_reading() const noexcept;
   [[nodiscard]] Candidate describe(const Reading& reading) const noexcept;
   [[nodiscard]] Ranking ranking() const;
 
  private:
   [[nodiscard]] const Claim* claim_for(Encoding encoding) const noexcept;
+  void take_screening(const Screening& screening) noexcept;
+  [[nodiscard]] std::uint64_t allowed_encodings() const noexcept;
   Reading& add_encoding(std::size_t index);
+  void measure(Reading& reading) const noexcept;
   void restart() noexcept;
   [[nodiscard]] bool language_is_clear() const noexcept;
   [[nodiscard]] std::size_t next_wanted(std::size_t from) const noexcept;
@@ -93,23 +110,64 @@ const Claim* CandidateScorer::claim_for(Encoding encoding) const noexcept {
   return found == claims_.end() ? nullptr : &*found;
 }
 
-void CandidateScorer::add_legacy_encodings() {
-  const Screening screening = screen(window_.bytes);
-  const bool has_runs = screening.has_runs;
+void CandidateScorer::take_screening(const Screening& screening) noexcept {
   evidence_ = screening.evidence;
   has_words_ = screening.has_words;
+  if (screening.has_runs) return;
   // Other scripts than Latin come in runs. Without one, a lone E8 is far likelier è than the Russian word и.
-  for (model::Language i = model::latin_language_count; !has_runs && i < model::common_language_count; ++i) {
+  for (model::Language i = model::latin_language_count; i < model::common_language_count; ++i) {
     if (hints_.by_language[i] == 0) hints_.by_language[i] = nats(5.5);
   }
+}
+
+std::uint64_t CandidateScorer::allowed_encodings() const noexcept {
+  if (std::ranges::none_of(options_.candidates, is_detectable))
+    return (std::uint64_t{1} << (options_.dos ? model::legacy_count : model::first_beyond_web)) - 1;
   std::uint64_t allowed = 0;
-  if (std::ranges::any_of(options_.candidates, is_detectable)) {
-    for (std::size_t i = 0; i < model::legacy_count; ++i) {
-      if (allowed_name(model::encodings[i], options_)) allowed |= std::uint64_t{1} << i;
-    }
-  } else {
-    allowed = (std::uint64_t{1} << (options_.dos ? model::legacy_count : model::first_beyond_web)) - 1;
+  for (std::size_t i = 0; i < model::legacy_count; ++i) {
+    if (allowed_name(model::encodings[i], options_)) allowed |= std::uint64_t{1} << i;
   }
+  return allowed;
+}
+
+bool CandidateScorer::add_unchallenged_claim(const Screening& screening) {
+  const Claim& claim = claims_[0];
+  const std::size_t index = index_in_model(claim.encoding);
+  if (index >= model::legacy_count || screening.has_frames) return false;
+  take_screening(screening);
+  const int lead = std::max(nats(claim.weight) - kept_for_words, 0) + std::min(hints_.best(), 0);
+  std::uint64_t challengers = 0;
+  for (std::size_t i = 0; i < model::legacy_count; ++i) {
+    challengers |= std::uint64_t{screening.costs[i] < screening.costs[index] - lead} << i;
+  }
+  if ((challengers & allowed_encodings() & ~(std::uint64_t{1} << index)) != 0) return false;
+  readings_.emplace_back(index, table_of(model::encodings[index]), nullptr).support(claim);
+  active_count_ = 1;
+  return true;
+}
+
+std::optional<Ranking> CandidateScorer::confirmation() {
+  Reading& reading = readings_[0];
+  Candidate candidate = describe(reading);
+  // Names and titles cost a nat more than prose. That is allowed for only where there are letters enough to go by.
+  const int most_for_byte = fair_cost_per_byte + (candidate.language.empty() ? 0 : nats(1));
+  if (reading.cost > most_for_byte * static_cast<int>(scored_bytes_)) return std::nullopt;
+  // GBK has the kana of EUC-JP, so the language must also be one that the encoding is used for.
+  const model::Language language = reading.by_language(context_costs_).best_language();
+  if (reading.priors.by_language[language] > reading.priors.best() + nats(6)) return std::nullopt;
+  if (reading.table == nullptr) {
+    measure(reading);
+    if (reading.malformed) return std::nullopt;
+  } else if (has_foreign_byte(window_.bytes, index_in_model(reading.encoding), language)) {
+    return std::nullopt;  // Twin tables differ in a letter or two, which may come late.
+  }
+  candidate.confidence = 1;
+  return Ranking{.candidates = {std::move(candidate)}};
+}
+
+void CandidateScorer::add_legacy_encodings(const Screening& screening) {
+  take_screening(screening);
+  const std::uint64_t allowed = allowed_encodings();
   // The screen knows nothing of hints, so it leaves room for them.
   const int room = -std::min(hints_.best(), 0);
   std::uint64_t passed = passing_encodings(screening.costs, allowed, room);
@@ -117,8 +175,8 @@ void CandidateScorer::add_legacy_encodings() {
   if (screening.has_frames)
     passed |= passing_encodings(screen(window_.bytes, true).costs, allowed & model::frame_encodings, room);
   for (const Claim& claim : claims_) {
-    const auto index = std::ranges::find(model::encodings, decoder_of(claim.encoding)) - model::encodings;
-    if (std::cmp_less(index, model::legacy_count)) passed |= std::uint64_t{1} << index;
+    if (const std::size_t index = index_in_model(claim.encoding); index < model::legacy_count)
+      passed |= std::uint64_t{1} << index;
   }
   readings_.reserve(static_cast<std::size_t>(std::popcount(passed)) + 1);
   for (; passed != 0; passed &= passed - 1) add_encoding(static_cast<std::size_t>(std::countr_zero(passed)));
@@ -256,11 +314,16 @@ void CandidateScorer::find_disputed_bytes() noexcept {
   only_disputed_ = true;
 }
 
+void CandidateScorer::measure(Reading& reading) const noexcept {
+  const bool is_known_to_fit = window_.fits_claim && reading.claim == claims_.data();
+  reading.take_fit(is_known_to_fit ? Fit{.characters = 1} : measure_fit(window_.bytes, reading.encoding));
+}
+
 bool CandidateScorer::best_is_newly_malformed() {
   const Reading& best = best_reading();
   const bool was_measured = best.measured;
   for (Reading& reading : readings_) {
-    if (reading.active && !reading.measured) reading.take_fit(measure_fit(window_.bytes, reading.encoding));
+    if (reading.active && !reading.measured) measure(reading);
   }
   if (was_measured || !best.malformed) return false;
   restart();
@@ -361,8 +424,17 @@ Ranking CandidateScorer::ranking() const {
 }  // namespace
 
 Ranking rank_encodings(Window window, const DetectOptions& options, Claims claims, std::optional<Fit> utf8) {
+  const Screening screening = screen(window.bytes);
+  // Most declarations are true, and in a text that is not short, their own reading shows that.
+  constexpr std::size_t short_text = 1024;
+  if (window.checks_claim && window.bytes.size() >= short_text && claims.size() == 1 && !utf8 && !options.samples) {
+    if (CandidateScorer alone(window, options, claims); alone.add_unchallenged_claim(screening)) {
+      alone.run();
+      if (auto confirmed = alone.confirmation()) return std::move(*confirmed);
+    }
+  }
   CandidateScorer scorer(window, options, claims);
-  scorer.add_legacy_encodings();
+  scorer.add_legacy_encodings(screening);
   if (utf8) scorer.add_utf8(*utf8);
   if (scorer.empty()) return {};
   do {

@@ -27,7 +27,7 @@ Reading::Reading(std::size_t index, const index::SingleByte* single_byte, const 
       table(single_byte),
       encoding(model::encodings[index]),
       measured(single_byte != nullptr) {
-  if (table == nullptr) return;
+  if (table == nullptr || present == nullptr) return;
   for (const std::uint8_t byte : *present) {
     // A C1 control decodes, but is as bad a sign as a hole.
     const char16_t character = (*table)[byte - 0x80];

@@ -28,7 +28,7 @@ struct PieceText {
 
 /// The text that one or more encodings make of the window, and its score so far.
 struct Reading {
-  /// `index` is the encoding's place in the model. `present` is needed if it is single-byte.
+  /// `index` is the encoding's place in the model. Without `present`, a single-byte one is taken to have no errors.
   Reading(std::size_t index, const index::SingleByte* single_byte, const HighBytes* present) noexcept;
 
   [[nodiscard]] bool has_same_bytes(const index::SingleByte& other, const HighBytes& present) const noexcept;

@@ -1,6 +1,8 @@
 #include "text/detect/survey.hpp"
 
 #include <algorithm>
+#include <functional>
+#include <numeric>
 #include <utility>
 
 #include "base/ascii.hpp"
@@ -16,7 +18,12 @@ namespace {
 constexpr std::size_t many_errors = 32;
 
 /// As the model's rough costs know them: other ASCII, a letter, a byte above 7F.
-std::size_t class_of(char byte) noexcept { return (byte & 0x80) != 0 ? 2 : is_alpha(byte) ? 1 : 0; }
+constexpr auto classes = [] {
+  std::array<std::uint8_t, 256> all{};
+  for (std::size_t byte = 0; byte < all.size(); ++byte)
+    all[byte] = byte > 0x7F ? 2 : is_alpha(static_cast<char>(byte)) ? 1 : 0;
+  return all;
+}();
 
 constexpr std::size_t unknown_class = 3;  // After the last byte.
 
@@ -27,24 +34,67 @@ constexpr bool is_line_or_block(std::uint8_t byte) noexcept {
   return in_range(byte, 0xB0, 0xB2) || byte == 0xC4 || byte == 0xCD || byte == 0xDB || byte == 0xDC || byte == 0xDF;
 }
 
+/// `next_high_byte` for a walk through many of them.
+class HighByteFinder {
+ public:
+  explicit HighByteFinder(std::string_view bytes) noexcept : bytes_(bytes) {}
+
+  /// `from` lies behind the last answer.
+  std::size_t next(std::size_t from) noexcept {
+    while (taken_ < found_.count) {
+      if (const std::size_t place = base_ + found_.places[taken_++]; place >= from) return place;
+    }
+    constexpr std::size_t stride = 1 << 30;
+    for (base_ = from; base_ < bytes_.size(); base_ += stride) {
+      simd::list_high_bytes(bytes_.substr(base_, stride), found_);
+      taken_ = 1;
+      if (found_.count > 0) return base_ + found_.places[0];
+    }
+    return bytes_.size();
+  }
+
+ private:
+  std::string_view bytes_;
+  simd::HighPlaces found_;
+  std::size_t base_ = 0, taken_ = 0;
+};
+
 bool is_hopeless(const Fit& fit) noexcept { return fit.errors >= many_errors && fit.errors * 8 > fit.characters; }
+
+std::ptrdiff_t count_until_convincing(std::string_view utf8) noexcept {
+  Fit fit;
+  for (std::size_t at = 0; !fit.is_convincing() && (at = next_high_byte(utf8, at)) < utf8.size(); ++at) {
+    fit.characters += byte_at(utf8, at) >= 0xC0 ? 1 : 0;
+  }
+  return static_cast<std::ptrdiff_t>(fit.characters);
+}
 
 Fit utf8_fit(std::string_view bytes) noexcept {
   Fit fit;
-  while (!is_hopeless(fit)) {
-    bytes.remove_prefix(next_high_byte(bytes, 0));
-    if (bytes.empty()) break;
-    const codec::Step step = codec::Utf8::decode(bytes, false);
+  HighByteFinder finder(bytes);
+  for (std::size_t at = 0; !is_hopeless(fit) && (at = finder.next(at)) < bytes.size();) {
+    const std::string_view rest = bytes.substr(at);
+    // The usual error in legacy text needs no decoder.
+    const bool is_alone = rest.size() > 1 && !(byte_at(rest, 0) >= 0xC2 && is_utf8_trail(rest[1]));
+    const codec::Step step = is_alone ? codec::Step::error(1) : codec::Utf8::decode(rest, false);
     if (step.kind == codec::Step::Kind::need_more) break;
     if (step.kind == codec::Step::Kind::error) {
       ++fit.errors;
-      bytes.remove_prefix(step.size);
-    } else {
-      const std::string_view valid = valid_utf8_prefix(bytes);
-      fit.characters +=
-          static_cast<std::size_t>(std::ranges::count_if(valid, [](char c) { return (c & 0xC0) == 0xC0; }));
-      bytes.remove_prefix(valid.size());
+      at += step.size;
+      continue;
     }
+    // A character that is valid by chance mostly has an error right behind it.
+    const std::size_t next = step.size;
+    if (next < rest.size() && in_range(byte_at(rest, next), 0x80, 0xC1)) {
+      ++fit.characters;
+      at += next;
+      continue;
+    }
+    const std::string_view valid = valid_utf8_prefix(rest);
+    const bool is_flawless = fit.errors == 0 && valid.size() == rest.size();
+    fit.characters += is_flawless ? count_until_convincing(valid)
+                                  : std::ranges::count_if(valid, [](char c) { return (c & 0xC0) == 0xC0; });
+    at += valid.size();
   }
   return fit;
 }
@@ -138,32 +188,37 @@ Screening screen(std::string_view bytes, bool skips_frames) noexcept {
   // Rows of `rough_costs`. Those of the lone bytes beyond `most_lone_bytes` count only if there are no words.
   std::array<std::uint16_t, most_counted + most_lone_bytes> rows, spare_rows;
   std::size_t row_count = 0, spare_count = 0;
-  std::size_t counted = 0, lone = 0, visited = 0;
-  for (std::size_t at = next_high_byte(bytes, 0);
-       at < bytes.size() && counted < most_counted && visited < most_visited_pieces;
-       at = next_high_byte(bytes, at + 1)) {
-    const char previous = at > 0 ? bytes[at - 1] : ' ';
-    const std::uint8_t byte = byte_at(bytes, at);
-    if (previous == bytes[at]) {
+  std::size_t counted = 0, lone = 0, visited = 0, evidence = 0;
+  HighByteFinder finder(bytes);
+  for (std::size_t at = finder.next(0); at < bytes.size() && counted < most_counted && visited < most_visited_pieces;
+       at = finder.next(at + 1)) {
+    const std::uint8_t previous = at > 0 ? byte_at(bytes, at - 1) : ' ', byte = byte_at(bytes, at);
+    if (previous == byte) {
       result.has_frames = result.has_frames || (is_line_or_block(byte) && at > 1 && is_frame(byte_at(bytes, at - 2)));
       continue;
     }
     ++visited;
-    const std::size_t before = class_of(previous),
-                      after = at + 1 < bytes.size() ? class_of(bytes[at + 1]) : unknown_class;
-    if (repeats[before][byte - 0x80] == most_repeats || (skips_frames && is_frame(byte))) continue;
-    ++repeats[before][byte - 0x80];
-    result.evidence += byte == 0xA0 || byte == 0xFF ? 1 : 2;
-    const bool is_lone = before == 0 && after == 0;
-    counted += is_lone ? 0 : 1;
+    if (skips_frames && is_frame(byte)) continue;
+    const std::size_t before = classes[previous],
+                      after = at + 1 < bytes.size() ? classes[byte_at(bytes, at + 1)] : unknown_class;
+    // 0 or 1. A branch on it could not be predicted.
+    const std::size_t counts = repeats[before][byte - 0x80] < most_repeats ? 1 : 0;
+    repeats[before][byte - 0x80] += static_cast<std::uint8_t>(counts);
+    evidence += byte == 0xA0 || byte == 0xFF ? counts : 2 * counts;
     const auto row = static_cast<std::uint16_t>((before * 4 + after) * 128 + byte - 0x80);
-    if (!is_lone || ++lone <= most_lone_bytes) {
+    if ((before | after) != 0) {
+      rows[row_count] = row;
+      row_count += counts;
+      counted += counts;
+    } else if (counts != 0 && ++lone <= most_lone_bytes) {
       rows[row_count++] = row;
-    } else if (spare_count < most_counted) {
+    } else if (counts != 0 && spare_count < most_counted) {
       spare_rows[spare_count++] = row;
     }
   }
-  result.has_runs = std::ranges::any_of(repeats[2], [](std::uint8_t count) { return count > 0; });
+  result.evidence = evidence;
+  result.has_runs =
+      std::reduce(std::begin(repeats[2]), std::end(repeats[2]), std::uint8_t{0}, std::bit_or<std::uint8_t>()) != 0;
   result.has_words = counted >= enough_for_words;
   if (result.has_words) spare_count = 0;
   const auto bias = static_cast<int>(row_count + spare_count) * model::rough_bias;

@@ -26,7 +26,7 @@ class HighBytes {
 
 /// How well bytes fit the structure of a multi-byte encoding. A cut last character is neither good nor bad.
 struct Fit {
-  std::size_t characters = 0;  ///< Beyond ASCII. In a legacy encoding with no errors, it may stop at 1.
+  std::size_t characters = 0;  ///< Beyond ASCII. With no errors it may stop at 1, or in UTF-8 once it convinces.
   std::size_t errors = 0;
   bool has_four_bytes = false;
 

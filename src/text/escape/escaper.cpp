@@ -2,6 +2,7 @@
 #include <mutex>
 #include <utility>
 
+#include "base/drain.hpp"
 #include "base/simd/text_references.hpp"
 #include "charsift/escape.hpp"
 #include "text/codec/utf.hpp"
@@ -117,5 +118,11 @@ Progress Escaper::run(std::string_view in, std::span<char> out, bool last) {
 }
 
 Result escape(std::string_view text, EscapeOptions options) { return run_all(Escaper(options), text); }
+
+BasicResult<std::string_view> escape_view(std::string_view text, std::string& storage, EscapeOptions options) {
+  // An empty value without quotes is written as `""`.
+  if (!text.empty() && simd::copied_prefix(text, table_for(options)) == text.size()) return {text};
+  return collect_into(Escaper(options), text, storage);
+}
 
 }  // namespace charsift

@@ -2,11 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <stdexcept>
 #include <utility>
 
 #include "base/families.hpp"
 #include "base/hex.hpp"
+#include "base/simd/scan.hpp"
 #include "base/simd/text_percent.hpp"
 #include "base/utf8.hpp"
 #include "text/escape/rewrite.hpp"
@@ -69,6 +71,41 @@ Piece decode_byte(Decoder& decoder, const Piece& byte, std::string_view text, bo
   return piece;
 }
 
+// Does what `decode_byte` would for whole stretches of ASCII, and of other characters. It leaves a stretch that has a
+// fault, and sets `refused` to its size, because only `decode_byte` can tell where that is.
+simd::TextRun decode_stretches(Decoder& decoder, std::string_view text, std::span<char> out, char plus,
+                               std::size_t& refused) {
+  constexpr std::size_t longest = 2048, most_per_byte = 3, escape_size = 3;
+  simd::TextRun run;
+  // The stretches grow, so that little is wasted where faults are frequent.
+  for (std::size_t limit = 64; out.size() - run.written > 2 * Stage::min_output; limit = std::min(2 * limit, longest)) {
+    const std::size_t room = (out.size() - run.written - 2 * Stage::min_output) / most_per_byte;
+    const std::string_view rest = text.substr(run.read), part = rest.substr(0, std::min(limit, room));
+    if (part.empty()) break;
+    if (!is_ascii(byte_at(part, 0))) {
+      const auto size = static_cast<std::size_t>(
+          std::ranges::find_if(part, [](std::uint8_t byte) { return is_ascii(byte); }) - part.begin());
+      run = {run.read + size, run.written + part.copy(&out[run.written], size)};
+      continue;
+    }
+    // The last byte of the text may be the decoder's last, or may not.
+    const std::size_t ascii = std::min(simd::ascii_prefix(part), rest.size() - std::min(rest.size(), escape_size));
+    char bytes[longest + 64];
+    const simd::TextRun unescaped = simd::percent_decode_run(part.substr(0, ascii), bytes, plus);
+    if (unescaped.read == 0) break;
+    const bool ends = !is_ascii(byte_at(rest, unescaped.read));
+    Decoder ahead = decoder;
+    const Progress progress = ahead.run({bytes, unescaped.written}, out.subspan(run.written), ends);
+    if (ahead.faults().count > decoder.faults().count || progress.status != Status::input_empty) {
+      refused = unescaped.read;
+      break;
+    }
+    decoder = ends ? Decoder(decoder.encoding(), {.bom = Bom::keep}) : ahead;
+    run = {run.read + unescaped.read, run.written + progress.written};
+  }
+  return run;
+}
+
 }  // namespace
 
 // https://encoding.spec.whatwg.org/#get-an-output-encoding
@@ -127,8 +164,14 @@ PercentDecoder::PercentDecoder(PercentSet set, std::optional<Encoding> encoding)
 }
 
 Progress PercentDecoder::run(std::string_view in, std::span<char> out, bool last) {
-  const auto kernel = [this](std::string_view text, std::span<char> room) {
-    return decoder_ ? simd::TextRun{} : simd::percent_decode_run(text, room, plus_);
+  std::uint64_t careful_until = 0;
+  const auto kernel = [&](std::string_view text, std::span<char> room) {
+    if (!decoder_) return simd::percent_decode_run(text, room, plus_);
+    if (state_.offset < careful_until) return simd::TextRun{};
+    std::size_t refused = 0;
+    const simd::TextRun run = decode_stretches(*decoder_, text, room, plus_, refused);
+    careful_until = state_.offset + run.read + refused;
+    return run;
   };
   return escaping::rewrite(state_, in, out, last, kernel, [this](std::string_view text, bool at_end) {
     const Piece byte = read_byte(text, plus_, at_end);

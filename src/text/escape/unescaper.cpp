@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "base/drain.hpp"
 #include "base/simd/text_references.hpp"
 #include "base/utf8.hpp"
 #include "charsift/escape.hpp"
@@ -85,5 +86,10 @@ Progress Unescaper::run(std::string_view in, std::span<char> out, bool last) {
 }
 
 Result unescape(std::string_view markup, Context context) { return run_all(Unescaper(context), markup); }
+
+BasicResult<std::string_view> unescape_view(std::string_view markup, std::string& storage, Context context) {
+  if (markup.find('&') == markup.npos) return {markup};
+  return collect_into(Unescaper(context), markup, storage);
+}
 
 }  // namespace charsift

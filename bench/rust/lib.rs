@@ -1,5 +1,7 @@
 //! The Rust peers behind a C interface, which peers.hpp declares. Each function returns the size of its output.
 
+mod documents;
+
 use encoding_rs::Encoding;
 use percent_encoding::{percent_decode, percent_encode, AsciiSet, NON_ALPHANUMERIC};
 use pulldown_cmark_escape::{escape_html_body_text, IoWriter};
