@@ -8,12 +8,14 @@ import subprocess
 import sys
 import tempfile
 import time
+import unicodedata
+import urllib.parse
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-LARGE = 200_000_000
+LARGE, CLIFF = 200_000_000, 40_000_000
 RELATIONS = {"at least": operator.ge, "under": operator.lt}
 
 
@@ -83,6 +85,9 @@ class Bench:
         text = text.replace('charset="UTF-8"', f'charset="{saved_as}"')
         return text.encode(legacy, "xmlcharrefreplace").decode(legacy).encode(saved_as)
 
+    def text(self, language: str) -> str:
+        return (self.corpus / "txt" / f"{language}.txt").read_text(encoding="utf-8")
+
     def large_file(self, language: str, legacy: str, saved_as: str) -> Path:
         page = self.page(language, legacy, saved_as)
         path = self.work / "large.html"
@@ -115,6 +120,28 @@ class Bench:
         if command.run(digest=True) != hashlib.sha256(text.encode()).hexdigest():
             raise RuntimeError("the text after the ASCII is misread")
         yield Figure("peak memory", command.peak_megabytes(), " MB", "under", 16)
+
+    def cliff(self, words: list[str], data: bytes, target: float) -> Iterator[Figure]:
+        """Work that iconv cannot do, or does slowly, beside its speed at the simplest job."""
+        path, latin1 = self.work / "cliff", self.work / "latin1.txt"
+        path.write_bytes(data * (CLIFF // len(data) + 1))
+        french = self.text("fr").encode("latin-1", "ignore")
+        latin1.write_bytes(french * (CLIFF // len(french) + 1))
+        commands = [Command([self.charsift, *words, path]), Command(["iconv", "-f", "latin1", "-t", "utf-8", latin1])]
+        ours, iconv = (CLIFF / 1e6 / seconds for seconds in best_seconds(commands, rounds=3))
+        yield Figure(f"{ours:.0f} MB/s, iconv {iconv:.0f}", ours / iconv, "x", "at least", target)
+
+    def cliffs(self) -> Iterator[tuple[str, Callable[[], Iterator[Figure]]]]:
+        for kind, russian in (("text", self.text("ru").encode()), ("html", self.page("ru", "utf-8", "utf-8"))):
+            convert = ["convert", "-s", "--type", kind, "-f", "utf-8", "-t"]
+            for way in (["ASCII//TRANSLIT"], ["latin1", "--unmappable", "html"]):
+                yield f"Russian {kind} to {' '.join(way)}", partial(self.cliff, convert + way, russian, 0.4)
+        vietnamese = unicodedata.normalize("NFD", self.text("vi")).encode()
+        yield "census of decomposed Vietnamese", partial(self.cliff, ["census"], vietnamese, 0.2)
+        for language, encoding in (("ru", "cp1251"), ("ja", "ms932")):
+            escaped = urllib.parse.quote(self.text(language), "/\n", encoding, "ignore").encode()
+            words = ["url", "decode", "--encoding", encoding]
+            yield " ".join(words), partial(self.cliff, words, escaped, 1.2)
 
     def start_up(self) -> Iterator[Figure]:
         path = self.work / "small.html"
@@ -150,6 +177,7 @@ class Bench:
                 for encodes, direction in ((False, "from"), (True, "to")):
                     measure = partial(self.convert, language, legacy, encodes, piped)
                     yield f"200 MB: convert {direction} {name}, {way}", measure
+        yield from self.cliffs()
         yield "Start-up", self.start_up
         yield "1,000 pages on two cores", self.many_files
         yield "2,000 MB through a pipe", self.ten_times

@@ -1,99 +1,118 @@
-"""Times each call beside its peer's, on the same input in one process, and prints the ratios."""
+"""Times each call beside its peer's, on streams of different inputs: rows.py CORPUS STREAMS."""
 
 import csv
 import html
 import importlib
 import os
 import re
+import subprocess
 import sys
+import tempfile
 import time
-from collections import defaultdict
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
+
+import streams
+from processes import Figure, report
 
 import charsift
 
 chardet, ftfy = importlib.import_module("chardet"), importlib.import_module("ftfy")
-CORPUS = Path(sys.argv[1])
-# Python's nearest codec, where it does not know the web's name or means less by it.
-CODECS = {"windows-874": "cp874", "x-mac-cyrillic": "mac-cyrillic", "Shift_JIS": "cp932", "EUC-KR": "cp949"}
+CORPUS, STREAMS = map(Path, sys.argv[1:])
+IMPORT = "import time; start = time.thread_time(); import charsift; {}; print(time.thread_time() - start)"
 
 
-@dataclass
-class Case:
-    row: str
-    target: int
-    file: str
-    size: int
-    ours: Callable[[], object]
-    peer: Callable[[], object]
+def compare(ours: Callable[[], object], peer: Callable[[], object], size: int, target: float) -> Iterator[Figure]:
+    """The best of the interleaved passes that fit in a second, and of two at least."""
+    times: list[list[float]] = [[], []]
+    while len(times[0]) < 2 or sum(map(sum, times)) < 1:
+        for own, run in zip(times, (ours, peer), strict=True):
+            start = time.thread_time()
+            run()
+            own.append(time.thread_time() - start)
+    our_time, peer_time = map(min, times)
+    yield Figure(
+        f"{size / our_time / 1e6:.0f} MB/s, peer {size / peer_time / 1e6:.1f}",
+        peer_time / our_time,
+        "x",
+        "at least",
+        target,
+    )
 
 
-def seconds(call: Callable[[], object]) -> float:
-    """The best of the runs that fit in 10 ms, and of two at least. The first call, which builds tables, is slower."""
-    times: list[float] = []
-    while len(times) < 2 or sum(times) < 0.01:
-        start = time.perf_counter()
-        call()
-        times.append(time.perf_counter() - start)
-    return min(times)
+def documents(*names: str) -> list[streams.Document]:
+    return [document for name in names for document in streams.read(STREAMS / name)]
 
 
-def table(path: Path) -> list[dict[str, str]]:
-    with path.open(encoding="utf-8") as file:
-        return list(csv.DictReader(file, delimiter="\t"))
+def cut(sources: Iterable[streams.Document], size: int) -> Iterator[streams.Document]:
+    """Whole characters from the first that is not ASCII on, with a header that names the encoding."""
+    for document in sources:
+        codec = streams.python_codec(document.encoding)
+        start = found.start() if (found := re.search(rb"[\x80-\xff]", document.data)) else len(document.data)
+        if len(part := document.data[start : start + size]) == size:
+            header = f"text/plain; charset={document.encoding}"
+            yield document._replace(content_type=header, data=part.decode(codec, "ignore").encode(codec))
 
 
-def detection(row: str, file: str, data: bytes) -> Case:
-    return Case(row, 100, file, len(data), partial(charsift.detect, data), partial(chardet.detect, data))
+def decoding(sources: Iterable[streams.Document], target: float) -> Iterator[Figure]:
+    """The peer is told the codec, and looks for no declaration."""
+    inputs = [(each.data, each.content_type, streams.python_codec(each.encoding)) for each in sources]
+
+    def ours() -> None:
+        for data, content_type, _ in inputs:
+            _ = charsift.decode(data, content_type).text
+
+    def peer() -> None:
+        for data, _, codec in inputs:
+            _ = data.decode(codec)
+
+    return compare(ours, peer, sum(len(data) for data, _, _ in inputs), target)
 
 
-def cases() -> Iterator[Case]:
-    for entry in table(CORPUS / "detect/labels.tsv"):
-        data = (CORPUS / "detect" / entry["path"]).read_bytes()
-        yield detection("detect, corpus/detect", entry["path"], data)
-    for entry in table(CORPUS / "speed/cases.tsv"):
-        file = entry["file"]
-        text = (CORPUS / "speed" / file).read_text("utf-8")
-        kind, size = file.split("/")[0], len(text.encode())
-        for encoding in re.findall(r"\w[^,]*", entry["legacy_encodings"]):
-            codec = CODECS.get(encoding, encoding)
-            data = re.sub(r"<meta charset[^>]*>", "", text).encode(codec, "xmlcharrefreplace")
-            decode = partial(charsift.decode, data, f"text/{'html' if kind == 'html' else 'plain'}; charset={encoding}")
-            yield Case(f"decode {encoding}", 1, file, len(data), decode, partial(data.decode, codec))
-            yield detection(f"detect, legacy {kind}", f"{file} {encoding}", data)
-        if kind == "txt":
-            yield Case("fix clean txt", 50, file, size, partial(charsift.fix, text), partial(ftfy.fix_text, text))
-        else:
-            for row, markup in ("unescape html", text), ("unescape escaped html", html.escape(text)):
-                assert charsift.unescape(markup) == html.unescape(markup)
-                ours, peer = partial(charsift.unescape, markup), partial(html.unescape, markup)
-                yield Case(row, 10, file, len(markup.encode()), ours, peer)
+def texts(kind: str) -> list[str]:
+    with (CORPUS / "speed/cases.tsv").open(encoding="utf-8") as file:
+        names = [entry["file"] for entry in csv.DictReader(file, delimiter="\t")]
+    return [(CORPUS / "speed" / name).read_text("utf-8") for name in names if name.startswith(kind)]
 
 
-def main() -> int:
-    rows: dict[tuple[str, int], list[tuple[Case, float, float]]] = defaultdict(list)
-    for case in cases():
-        if re.search(os.environ.get("BENCH_ONLY", ""), case.row):
-            rows[case.row, case.target].append((case, seconds(case.ours), seconds(case.peer)))
+def on_each(
+    ours: Callable[[Any], object], peer: Callable[[Any], object], inputs: Sequence[str | bytes], target: float
+) -> Iterator[Figure]:
+    size = sum(len(each.encode() if isinstance(each, str) else each) for each in inputs)
+    return compare(lambda: deque(map(ours, inputs), 0), lambda: deque(map(peer, inputs), 0), size, target)
 
-    missed = False
-    print(f"{'':32}{'MB/s':>8}{'peer':>8}{'ratio':>8}{'least':>8}{'target':>8}")
-    for (row, target), results in sorted(rows.items()):
-        size = sum(case.size for case, _, _ in results) / 1e6
-        ours, peer = sum(own for _, own, _ in results), sum(theirs for _, _, theirs in results)
-        least = min(theirs / own for _, own, theirs in results)
-        # Decoding must be ahead on every file, the rest over all files.
-        miss = (least if row.startswith("decode") else peer / ours) < target
-        missed |= miss
-        figures = f"{size / ours:8.0f}{size / peer:8.0f}{peer / ours:8.1f}{least:8.1f}"
-        print(f"{row:32}{figures}{target:>8}{'  MISSED' if miss else ''}")
-        for case, own, theirs in results if os.environ.get("BENCH_FILES") else []:
-            print(f"  {case.file:30}{case.size / own / 1e6:8.0f}{case.size / theirs / 1e6:8.0f}{theirs / own:8.1f}")
-    return missed
+
+def importing() -> Iterator[Figure]:
+    def milliseconds(then: str) -> float:
+        # As in an installed package, the modules are compiled only once.
+        with tempfile.TemporaryDirectory() as cache:
+            command = [sys.executable, "-X", f"pycache_prefix={cache}", "-c", IMPORT.format(then)]
+            environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": ""}
+            return 1000 * min(float(subprocess.check_output(command, env=environment)) for _ in range(10))
+
+    yield Figure(
+        f"""{milliseconds("charsift.decode(b'a')"):.1f} ms with one decode""", milliseconds("0"), " ms", "under", 12
+    )
+
+
+def rows() -> Iterator[tuple[str, Callable[[], Iterator[Figure]]]]:
+    for name, stream, page_target, text_target in (("UTF-8", "utf8", 2.5, 1), ("legacy", "legacy", 8, 2)):
+        yield f"decode {name} pages", partial(decoding, documents(f"{stream}-pages"), page_target)
+        yield f"decode 2.5 kB of {name} text", partial(decoding, cut(documents(f"{stream}-texts"), 2500), text_target)
+    yield "decode 20 bytes", partial(decoding, cut(documents("utf8-texts", "legacy-texts"), 20), 0.2)
+    for name, stream, target in (("pages", "legacy-undeclared-pages", 30), ("texts", "legacy-texts", 30)):
+        inputs = [each.data for each in documents(stream)[:150]]
+        yield f"detect legacy {name}", partial(on_each, charsift.detect, chardet.detect, inputs, target)
+    yield "fix clean text", partial(on_each, charsift.fix, ftfy.fix_text, texts("txt"), 50)
+    pages = texts("html")
+    for name, markup, target in (("pages", pages, 6), ("escaped pages", list(map(html.escape, pages)), 10)):
+        assert all(charsift.unescape(each) == html.unescape(each) for each in markup)
+        yield f"unescape {name}", partial(on_each, charsift.unescape, html.unescape, markup, target)
+    yield "import", importing
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(report(rows()))

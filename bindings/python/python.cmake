@@ -6,11 +6,11 @@ function(charsift_extension target folder)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY "${folder}")
   target_include_directories(${target} PRIVATE .)
   target_link_libraries(${target} PRIVATE charsift::charsift ${fmt_target})
-  # pybind11 is slow to optimize, and only three files have loops over text.
+  # pybind11 is slow to optimize, and only four files have loops over text.
   target_compile_options(${target} PRIVATE -O1)
 endfunction()
 set_source_files_properties("${CMAKE_CURRENT_LIST_DIR}/native/str.cpp" "${CMAKE_CURRENT_LIST_DIR}/native/distinct.cpp"
-                            "${CMAKE_CURRENT_LIST_DIR}/native/column.cpp"
+                            "${CMAKE_CURRENT_LIST_DIR}/native/column.cpp" "${CMAKE_CURRENT_LIST_DIR}/native/direct_str.cpp"
                             PROPERTIES COMPILE_OPTIONS -O3)
 
 # For tools/package, which cannot run the Pythons that it builds for: BUILD/kits/NAME holds the extension of each kit.

@@ -118,11 +118,15 @@ struct Header {
 
 Header read_header(std::string_view content_type) {
   if (content_type.empty()) return {};
-  // What nearly every page comes with needs no parser.
-  if (std::string_view rest = content_type; take_prefix(rest, "text/html")) {
-    if (rest.empty()) return {true, DocumentType::html};
+  // What nearly every document comes with needs no parser.
+  constexpr std::pair<std::string_view, DocumentType> usual[] = {
+      {"text/html", DocumentType::html}, {"text/plain", DocumentType::text}, {"application/xml", DocumentType::xml}};
+  for (const auto& [essence, type] : usual) {
+    std::string_view rest = content_type;
+    if (!take_prefix(rest, essence)) continue;
+    if (rest.empty()) return {true, type};
     if ((take_prefix(rest, "; charset=") || take_prefix(rest, ";charset=")) && is_token(rest))
-      return {true, DocumentType::html, from_label(Source::header, rest)};
+      return {true, type, from_label(Source::header, rest)};
   }
   const auto mime = parse_content_type(content_type);
   if (!mime) return {};

@@ -41,6 +41,23 @@ def test_the_decision_is_that_of_sniff_whenever_it_is_read(header):
     assert pages[2].text == pages[0].text
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "windows-1252", "iso-8859-2", "shift_jis", "gb18030", "big5"])
+def test_the_str_is_as_narrow_as_its_characters_allow(encoding):
+    # Python takes a str that is wider than it need be for unequal.
+    for first, second in itertools.product("a\x81é§€ř日𠄌", repeat=2):
+        for gap in (0, 63, 5000):
+            data = charsift.encode(first * gap + "b" * gap + second, encoding, "ignore")
+            for bytes_ in (data, data + b"\x81", b"\xbf" + data):
+                expected = charsift.decode(bytes_, encoding=encoding, errors="backslashreplace")
+                page = charsift.decode(bytes_, encoding=encoding)
+                assert page.replacements == expected.replacements
+                assert page.replacements or page.text == expected.text
+
+
+def test_the_language_of_undeclared_utf8_is_found_when_it_is_asked_for():
+    assert charsift.decode(RUSSIAN.encode()).language == "ru"
+
+
 @pytest.mark.parametrize(
     ("data", "options", "text", "encoding", "source"),
     [

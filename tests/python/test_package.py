@@ -2,7 +2,11 @@ import contextlib
 import doctest
 import enum
 import inspect
+import os
 import re
+import subprocess
+import sys
+from pathlib import Path
 
 import charsift
 from cli.conftest import ROOT
@@ -19,6 +23,18 @@ def test_the_examples_of_the_manual_and_the_docstring_hold():
             result = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(source, {}, page, page, 0))
         assert result.attempted and not result.failed
     assert doctest.testmod(charsift) == (0, 2)
+
+
+def test_the_import_loads_only_what_is_used():
+    program = """
+import sys, charsift
+print(*sorted(name for name in sys.modules if name.startswith("charsift")))
+print(b"\\xed".decode("charsift-koi8-r") == "М", charsift.enums.EncodingEra is charsift.EncodingEra)
+print({*charsift.__all__, "open", "detector"} <= set(dir(charsift)), hasattr(charsift, "other"))
+"""
+    environment = {**os.environ, "PYTHONPATH": str(Path(charsift.__file__).parents[1])}
+    printed = subprocess.check_output([sys.executable, "-c", program], env=environment, text=True)
+    assert printed.splitlines() == ["charsift charsift._native", "True True", "True False"]
 
 
 def test_the_public_surface_is_pinned():

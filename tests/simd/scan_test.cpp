@@ -6,6 +6,7 @@
 #include <string>
 
 #include "base/simd/dispatch.hpp"
+#include "base/simd/utf8_shape.hpp"
 #include "simd/twins.hpp"
 
 namespace charsift::test {
@@ -95,6 +96,8 @@ TEST(Scan, FindsWhatTheScalarTwinsFind) {
       const simd::test::Using scope(target);
       std::vector all{simd::plain_ascii_before_tilde(bytes), simd::find_control(bytes),
                       simd::find_tag_start(bytes, 'm'), simd::find_ascii_before_utf8(bytes)};
+      const simd::Utf8Shape shape = simd::utf8_shape(bytes);
+      all.insert(all.end(), {shape.characters, shape.highest_byte});
       simd::HighPlaces high;
       simd::list_high_bytes(bytes, high);
       all.insert(all.end(), high.places.data(), high.places.data() + std::min(high.count, simd::HighPlaces::enough));
@@ -105,6 +108,7 @@ TEST(Scan, FindsWhatTheScalarTwinsFind) {
     }
   });
   EXPECT_EQ(simd::plain_ascii_before_tilde("a\n~"), 2U);
+  EXPECT_EQ(simd::utf8_shape("aé€"), (simd::Utf8Shape{3, 0xE2}));
   EXPECT_EQ(simd::find_control("\t\v\r\x1B"), 3U);
   EXPECT_EQ(simd::find_tag_start("<a><Meta", 'm'), 3U);
   EXPECT_EQ(simd::find_ascii_before_utf8("\xE9é aé"), 4U);

@@ -190,7 +190,7 @@ def reads_streams(encoding: str) -> bool:
     return encoding not in _READ_AT_ONCE
 
 
-def _find(name: str) -> codecs.CodecInfo | None:
+def find_codec(name: str) -> codecs.CodecInfo | None:
     prefix = PREFIX.replace("-", "_")  # Python has put the name in lower case, with underscores.
     encoding = _native.encoding_name(name.removeprefix(prefix)) if name.startswith(prefix) else None
     if encoding is None:
@@ -222,7 +222,3 @@ def _find(name: str) -> codecs.CodecInfo | None:
         streamreader=specialized(_StreamReader, decoder=decoder) if streams else None,
         streamwriter=specialized(_StreamWriter, encoder=encoder),
     )
-
-
-def register() -> None:
-    codecs.register(_find)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from typing import TYPE_CHECKING, Any, Literal, Protocol, TypedDict, Unpack
 
 from charsift import _native
@@ -12,6 +12,8 @@ from charsift._python_names import python_name
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer
+
+_new = object.__new__
 
 
 class SourceOptions(TypedDict, total=False):
@@ -51,18 +53,21 @@ class Decision:
     def __init__(self, found: _native.Decision, options: _native.Options | None = None) -> None:
         self._newline = options.get("ebcdic_newline") if options else None
         self.encoding, self.source = found[:2]
-        self._found: _native.Decision | Callable[[], _native.Decision] = found
+        # Or a list of the bytes, the header and the options, from which it is worked out when it is asked for.
+        self._found: _native.Decision | list[Any] = found
 
     def _whole(self) -> _native.Decision:
         found = self._found
-        if callable(found):
-            found = self._found = found()
+        if isinstance(found, list):
+            data, content_type, options = found
+            found = self._found = _native.sniff(data, {"content_type": content_type, **options}, True)
         return found
 
     @property
     def codec(self) -> str:
         """A name for `bytes.decode` that gives the same text: Python's own for Unicode, else one of our codecs'."""
-        if self._newline == "lf" and (with_line_feeds := _native.encoding_name(f"{self.encoding}-lf")):
+        newline = getattr(self, "_newline", None)  # A decision that 0.1.0 pickled has none.
+        if newline == "lf" and (with_line_feeds := _native.encoding_name(f"{self.encoding}-lf")):
             return codec_name(with_line_feeds)
         return python_name(None, self.encoding, self.source == "bom") or codec_name(self.encoding)
 
@@ -116,9 +121,10 @@ class Document(Decision):
     """How many malformed sequences the error handler dealt with."""
 
     def __init__(self, data: Buffer, errors: str, options: _native.Options) -> None:
-        self.text, self.replacements, self.encoding, self.source, found = _native.decode(data, errors, options)
-        self._newline = options.get("ebcdic_newline")
-        self._found = found or (lambda: _native.sniff(data, options, True))
+        keywords: dict[str, Any] = dict(options)
+        decoded = decode(data, errors=errors, **keywords)
+        for name in (*Decision.__slots__, *Document.__slots__):
+            setattr(self, name, getattr(decoded, name))
 
     def __str__(self) -> str:
         return self.text
@@ -152,7 +158,14 @@ def decode(
     `content_type` is the HTTP header. `errors` is any of Python's error handlers; "strict" or None raises
     UnicodeDecodeError.
     """
-    return Document(data, errors or "strict", {"content_type": content_type, **options})
+    # On a short text, the call of `__init__` would take longer than the decoding.
+    page: Document = _new(Document)
+    page.text, page.replacements, page.encoding, page.source, found = _native.decode(
+        data, content_type, errors or "strict", options
+    )
+    page._found = found or [data, content_type, options]
+    page._newline = options.get("ebcdic_newline") if options else None
+    return page
 
 
 def decode_response(

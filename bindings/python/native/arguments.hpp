@@ -12,6 +12,15 @@ namespace charsift::python {
 /// Unlike pybind11's own conversion, this takes lone surrogates, which headers and file names can hold.
 inline std::string to_string(py::handle text) { return std::string(Utf8(text).view()); }
 
+/// `value` is a str, or bytes, as ASGI and Scrapy give headers.
+inline void set_source_option(SniffOptions& source, std::string_view name, py::handle value) {
+  if (py::isinstance<py::bytes>(value)) {
+    options::set(source, name, Bytes(value).view());
+  } else {
+    options::set(source, name, Utf8(value).view());
+  }
+}
+
 /// From keyword arguments. `None` is no value, and `candidates` may be a list.
 inline SniffOptions source_options(const py::dict& keywords) {
   SniffOptions source;
@@ -23,10 +32,8 @@ inline SniffOptions source_options(const py::dict& keywords) {
     if (value.is_none()) continue;
     if (name == "candidates" && !py::isinstance<py::str>(value)) {
       for (const py::handle item : value) options::set(source, name, Utf8(item).view());
-    } else if (py::isinstance<py::bytes>(value)) {  // As ASGI and Scrapy give headers.
-      options::set(source, name, Bytes(value).view());
     } else {
-      options::set(source, name, Utf8(value).view());
+      set_source_option(source, name, value);
     }
   }
   return source;

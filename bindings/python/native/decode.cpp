@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "arguments.hpp"
 #include "base/families.hpp"
@@ -12,6 +13,7 @@
 #include "charsift/decoder.hpp"
 #include "charsift/detect.hpp"
 #include "codec_name.hpp"
+#include "direct_str.hpp"
 #include "distinct.hpp"
 #include "document/stream_loader.hpp"
 #include "document/warnings.hpp"
@@ -101,28 +103,55 @@ loading::LoadContext context_for(bool late_metas) {
   return {.meta_reach = late_metas ? UINT64_MAX : markup::prescan_limit};
 }
 
-loading::LoadedDocument load(std::string_view bytes, const py::dict& keywords, const loading::LoadContext& context) {
-  const SniffOptions source = source_options(keywords);
+loading::LoadedDocument load(std::string_view bytes, const SniffOptions& source, const loading::LoadContext& context) {
   const Unlocked unlocked(bytes.size());
   return {bytes, source, context};
 }
 
 py::tuple sniff_whole(py::handle data, const py::dict& keywords, bool late_metas) {
-  return to_tuple(load(Bytes(data).view(), keywords, context_for(late_metas)).decision);
+  return to_tuple(load(Bytes(data).view(), source_options(keywords), context_for(late_metas)).decision);
 }
 
-/// Returns the text, its faults, the encoding, its source, and the whole decision. That is `None` if a declaration has
-/// settled the encoding and the bytes cannot change: to check them against it takes as long as decoding a small page.
-py::tuple decode_whole(py::handle data, const std::string& errors, const py::dict& keywords) {
+/// The name of an `Encoding` or a `Source`. Making it anew would take as long as decoding a short text.
+template <typename Enum>
+py::handle kept_name(Enum value) {
+  static std::vector<py::handle> names;
+  const auto index = static_cast<std::size_t>(value);
+  if (index >= names.size()) names.resize(index + 1);
+  if (!names[index]) names[index] = py::str(name(value)).release();
+  return names[index];
+}
+
+/// Returns the text, its faults, the encoding, its source, and the whole decision. Most callers never ask for that, so
+/// it is `None` if it would take more work, and the bytes cannot change.
+py::object decode_whole(py::handle data, py::handle content_type, py::handle errors, const py::dict& keywords) {
   const Bytes bytes(data);
-  const loading::LoadedDocument loaded = load(bytes.view(), keywords, {.wants_warnings = !PyBytes_Check(data.ptr())});
+  SniffOptions source = source_options(keywords);
+  if (!content_type.is_none()) set_source_option(source, "content_type", content_type);
+  const bool can_wait = PyBytes_Check(data.ptr());
+  const loading::LoadedDocument loaded =
+      load(bytes.view(), source, {.wants_language = !can_wait, .wants_warnings = !can_wait});
   const Decision& decision = loaded.decision;
-  Reading reading(data, bytes.view(), loaded.decoder(OnError::fail), errors);
-  reading.read(loaded.ascii_end(), loaded.decoder_start(), true);
-  py::object text = reading.text();
-  if (has_decoded_signature(decision.encoding)) text = text.attr("removeprefix")("\uFEFF");
-  return py::make_tuple(text, reading.faults(), name(decision.encoding), name(decision.source),
-                        loaded.is_decided_in_full() ? py::object(to_tuple(decision)) : py::none());
+  const bool is_whole = !can_wait || (loaded.is_decided_in_full() && decision.source == Source::detected &&
+                                      decision.encoding != Encoding::utf_8 && decision.warnings.empty());
+
+  const Decoder decoder = loaded.decoder(OnError::fail);
+  const Utf8 handler(errors);
+  // A handler that does not exist is an error even if there is no fault.
+  const bool is_known = handler.view() == "replace" || handler.view() == "strict";
+  py::object text;
+  if (is_known) text = decode_directly(bytes.view().substr(loaded.decoder_start() - loaded.ascii_end()), decoder);
+  std::size_t faults = 0;
+  if (!text) {
+    Reading reading(data, bytes.view(), decoder, std::string(handler.view()));
+    reading.read(loaded.ascii_end(), loaded.decoder_start(), true);
+    text = reading.text();
+    faults = reading.faults();
+    if (has_decoded_signature(decision.encoding)) text = text.attr("removeprefix")("\uFEFF");
+  }
+  const py::object found = is_whole ? py::object(to_tuple(decision)) : py::none();
+  return owned(PyTuple_Pack(5, text.ptr(), py::int_(faults).ptr(), kept_name(decision.encoding).ptr(),
+                            kept_name(decision.source).ptr(), found.ptr()));
 }
 
 py::tuple decode_part(py::handle data, const std::string& encoding, const std::string& errors, bool last,
@@ -130,6 +159,10 @@ py::tuple decode_part(py::handle data, const std::string& encoding, const std::s
   const Bytes bytes(data);
   const CodecName codec(encoding);
   const Decoder decoder(options::encoding(codec.encoding), {OnError::fail, Bom::keep, codec.newline});
+  if (last && primer.empty() && (errors == "replace" || errors == "strict")) {
+    if (const py::object text = decode_directly(bytes.view(), decoder))
+      return py::make_tuple(text, bytes.view().size());
+  }
   Reading reading(data, bytes.view(), decoder, errors);
   const std::size_t read = reading.read(0, 0, last, primer);
   return py::make_tuple(reading.text(), read);

@@ -23,12 +23,6 @@ Character joined_bits(std::span<const Character> characters) noexcept {
   return bits;
 }
 
-bool any_surrogate(std::span<const char16_t> units) noexcept {
-  char16_t found = 0;
-  for (const char16_t unit : units) found |= (unit & 0xF800) == 0xD800 ? 0xFFFF : 0;
-  return found != 0;
-}
-
 template <typename From, typename To>
 void copy_as(const From* __restrict from, std::size_t size, To* __restrict to) noexcept {
   if constexpr (sizeof(From) == sizeof(To)) {
@@ -39,6 +33,20 @@ void copy_as(const From* __restrict from, std::size_t size, To* __restrict to) n
 }
 
 }  // namespace
+
+bool any_surrogate(std::span<const char16_t> units) noexcept {
+  char16_t found = 0;
+  for (const char16_t unit : units) found |= (unit & 0xF800) == 0xD800 ? 0xFFFF : 0;
+  return found != 0;
+}
+
+py::object shortened(py::object text, std::size_t size) {
+  PyObject* start = text.release().ptr();
+  const bool resized = PyUnicode_Resize(&start, static_cast<Py_ssize_t>(size)) == 0;
+  auto result = py::reinterpret_steal<py::object>(start);
+  if (!resized) throw py::error_already_set();
+  return result;
+}
 
 std::size_t length_of(py::handle text) {
   if (!PyUnicode_Check(text.ptr())) {
@@ -163,11 +171,7 @@ void StrBuilder::append_part(py::handle text, std::size_t begin, std::size_t end
 
 py::str StrBuilder::finish() {
   if (!text_) return {};
-  PyObject* text = text_.release().ptr();
-  const bool resized = PyUnicode_Resize(&text, static_cast<Py_ssize_t>(size_)) == 0;
-  auto result = py::reinterpret_steal<py::str>(text);
-  if (!resized) throw py::error_already_set();
-  return result;
+  return py::reinterpret_steal<py::str>(shortened(std::move(text_), size_).release());
 }
 
 }  // namespace charsift::python

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string_view>
 
 #include "interpreter_lock.hpp"
@@ -29,6 +30,11 @@ class Bytes {
  private:
   Py_buffer buffer_{};
 };
+
+[[nodiscard]] bool any_surrogate(std::span<const char16_t> units) noexcept;
+
+/// Cuts a str that is being made, and that nothing else refers to.
+[[nodiscard]] py::object shortened(py::object text, std::size_t size);
 
 /// Raises TypeError unless `text` is a str.
 [[nodiscard]] std::size_t length_of(py::handle text);

@@ -53,11 +53,14 @@ Result run_unlocked(Stage& stage, std::string_view in) {
   raise(py::handle(PyExc_UnicodeEncodeError)(target, text, index, index + 1, reason));
 }
 
-py::str escape_text(py::handle text, const std::string& context, bool ascii, const std::string& style) {
+py::object escape_text(py::handle text, const std::string& context, bool ascii, const std::string& style) {
   const Utf8 utf8(text);
   Escaper escaper({options::choose("context", context, options::contexts),
                    options::choose("style", style, options::styles), ascii});
   const Result result = run_unlocked(escaper, utf8.view());
+  // Each reference is longer than its character.
+  if (result.ok() && result.text.size() == utf8.view().size() && PyUnicode_CheckExact(text.ptr()))
+    return py::reinterpret_borrow<py::object>(text);
   if (result.ok()) return to_str(result.text);
   refuse(text, utf8.index_of(result.faults.first.begin), context, "no reference can stand for it here");
 }

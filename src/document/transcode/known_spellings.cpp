@@ -13,6 +13,15 @@ bool may_steer(char32_t character, Syntax context) {
   return context != Syntax::plain && std::u32string_view(U"<>&\"'\\]*/$").find(character) != std::u32string_view::npos;
 }
 
+// `take_code_point`, with no branch between the letters of an alphabet and the spaces among them.
+char32_t take_alphabetic(std::string_view& text) noexcept {
+  const std::uint32_t lead = byte_at(text, 0);
+  if (lead >= 0xE0 || text.size() < 2) return take_code_point(text);
+  const std::uint32_t is_pair = lead >> 7, paired = (lead & 0x1F) << 6 | (byte_at(text, 1) & 0x3FU);
+  text.remove_prefix(1 + is_pair);
+  return lead ^ ((lead ^ paired) & (0 - is_pair));
+}
+
 }  // namespace
 
 bool KnownSpellings::applies(const ContextTracker& tracker) noexcept {
@@ -37,13 +46,17 @@ KnownSpellings::Run KnownSpellings::spell(Syntax context, std::string_view text,
   // Where it has little to replace, the encoder is quicker.
   constexpr std::size_t longest_gap = 48;
   CharacterMap<Spelling>& spellings = spellings_in(context);
-  std::array<std::uint64_t, held + 1> counts{};
+  // A field for each kind, in one word that stays in a register.
+  constexpr unsigned count_bits = 12, most_counted = (1U << count_bits) - 1;
+  std::uint64_t counts = 0;
+  const auto one = [](unsigned kind) { return std::uint64_t{1} << count_bits * kind; };
   std::string_view rest = text;
   std::size_t written = 0, last_size = 0;
   const Spelling* last = nullptr;
-  for (std::size_t gap = 0; !rest.empty() && gap < longest_gap && buffer_.size() - written >= sizeof(Spelling);) {
+  for (std::size_t gap = 0; !rest.empty() && text.size() - rest.size() < most_counted && gap < longest_gap &&
+                            buffer_.size() - written >= sizeof(Spelling);) {
     std::string_view after = rest;
-    const char32_t character = take_code_point(after);
+    const char32_t character = take_alphabetic(after);
     Spelling& spelling = spellings[character];
     if (spelling.kind > held) [[unlikely]] {
       if (spelling.kind == ends_run || !holds(character)) break;
@@ -53,8 +66,8 @@ KnownSpellings::Run KnownSpellings::spell(Syntax context, std::string_view text,
     }
     std::memcpy(&buffer_[written], &spelling, sizeof spelling);
     written += spelling.size;
-    ++counts[spelling.kind];
-    gap = spelling.kind == held ? gap + 1 : 0;
+    counts += one(spelling.kind);
+    gap = (gap + 1) * (spelling.kind / held);
     last = &spelling;
     last_size = rest.size() - after.size();
     rest = after;
@@ -64,9 +77,12 @@ KnownSpellings::Run KnownSpellings::spell(Syntax context, std::string_view text,
     // A mark follows, so the last character may be written in another way.
     read -= last_size;
     written -= last->size;
-    --counts[last->kind];
+    counts -= one(last->kind);
   }
-  return {read, {buffer_.data(), written}, {counts[0], counts[1], counts[2], counts[3]}};
+  Run run{read, {buffer_.data(), written}};
+  for (std::size_t kind = 0; kind < run.counts.size(); ++kind)
+    run.counts[kind] = counts >> count_bits * kind & most_counted;
+  return run;
 }
 
 }  // namespace charsift::transcoding

@@ -184,16 +184,19 @@ void Counter::count_decomposed(std::string_view text) {
 }
 
 bool Counter::count_segment(std::string_view segment, std::size_t offset) {
-  constexpr std::size_t most_remembered = 4096, longest_remembered = 64;
+  constexpr unsigned hash_bits = 12;
   if (segment.size() == 1) return true;
-  if (compositions_.size() == most_remembered) compositions_.clear();
-  Composition once;
-  const auto [entry, is_new] = segment.size() > longest_remembered ? std::pair(compositions_.end(), true)
-                                                                   : compositions_.try_emplace(std::string(segment));
-  Composition& composition = entry == compositions_.end() ? once : entry->second;
-  if (!is_new) {
+  if (compositions_.empty()) compositions_.resize(std::size_t{1} << hash_bits);
+  std::uint32_t hash = 0;
+  for (const char byte : segment) hash = hash * 131 + static_cast<std::uint8_t>(byte);
+  Composition& composition = compositions_[hash * 0x9E3779B9U >> (32 - hash_bits)];
+  if (composition.segment == segment) {
     if (composition.passage != nullptr) ++composition.passage->count;
-  } else if (const std::string normal = normalize(segment, Form::nfc); normal != segment) {
+  } else {
+    constexpr std::size_t longest_remembered = 15;
+    composition = {std::string(segment.size() <= longest_remembered ? segment : "")};
+    const std::string normal = normalize(segment, Form::nfc);
+    if (normal == segment) return true;
     // The last is the combining mark, where there is one.
     char32_t last = 0;
     for (std::string_view rest = segment; !rest.empty();) last = take_code_point(rest);
@@ -201,6 +204,7 @@ bool Counter::count_segment(std::string_view segment, std::size_t offset) {
     for (std::string_view rest = normal; !rest.empty();) composition.characters += take_code_point(rest);
   }
   for (const char32_t character : composition.characters) ++entries_[character].composed;
+  if (composition.segment.empty()) std::u32string().swap(composition.characters);  // It may be long.
   return composition.passage == nullptr;
 }
 

@@ -7,7 +7,6 @@
 #include <string>
 #include <string_view>
 #include <tuple>
-#include <unordered_map>
 #include <vector>
 
 #include "base/character_map.hpp"
@@ -42,6 +41,7 @@ class Counter {
   };
   /// What a segment of text comes to in NFC.
   struct Composition {
+    std::string segment;
     Passage* passage = nullptr;  // Null if it is in NFC already.
     std::u32string characters;
   };
@@ -61,7 +61,7 @@ class Counter {
 
   CharacterMap<Entry> entries_;
   std::map<PassageKey, Passage> passages_;
-  std::unordered_map<std::string, Composition> compositions_;  // Decomposed text has the same few again and again.
+  std::vector<Composition> compositions_;  // By a hash. Decomposed text has the same few again and again.
   std::uint64_t files_ = 0;
 
   // Of the block at hand.

@@ -130,8 +130,15 @@ bool starts_segment(char32_t character, Form form) {
 
 std::size_t next_boundary(std::string_view text, std::size_t from, Form form) {
   const UNormalizer2* normalizer = engine(form);
-  while (from < text.size() && !is_boundary(text, from, normalizer)) {
-    from += is_utf8_trail(text[from]) ? 1 : first_character(text.substr(from)).size;
+  while (from < text.size() && !is_ascii(byte_at(text, from))) {
+    // U+0300 to U+033F are the usual accents, and need no look-up.
+    if (text[from] == '\xCC' && from + 1 < text.size() && is_utf8_trail(text[from + 1])) {
+      from += 2;
+    } else if (is_boundary(text, from, normalizer)) {
+      break;
+    } else {
+      from += is_utf8_trail(text[from]) ? 1 : first_character(text.substr(from)).size;
+    }
   }
   return std::min(from, text.size());
 }
