@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <memory>
 #include <utility>
 
@@ -32,7 +33,7 @@ migration::Assumption parse_assumption(const std::string& typed) {
   return {typed.substr(0, equals), options::encoding(typed.substr(equals + 1))};
 }
 
-Exit conclude(const MigrateArguments& arguments, const migration::Summary& summary) {
+Exit conclude(const MigrateArguments& arguments, const migration::Summary& summary, bool needs_changes) {
   if (arguments.undo) {
     if (!summary.journal.empty())
       say(fmt::format("{} taken back; journal: {}", counted(summary.restored, "change"), summary.journal));
@@ -44,6 +45,7 @@ Exit conclude(const MigrateArguments& arguments, const migration::Summary& summa
   if (summary.doubtful > 0 && (arguments.json || arguments.format != PlanFormat::text))
     say("doubtful files are left alone; each has its root cause, and the command that settles it");
   if (!arguments.apply) say("this is only the plan; --apply carries it out");
+  if (arguments.apply && needs_changes) say("the site may be garbled until you have seen to all that must change");
   if (arguments.apply && !summary.journal.empty()) say("--undo restores the originals from " + summary.journal);
   return summary.doubtful + summary.conflicts > 0 ? Exit::bad_data : Exit::done;
 }
@@ -61,6 +63,7 @@ Exit run(MigrateArguments& arguments) {
   ProgressLine progress;
   std::vector<migration::FilePlan> plans;
   report::PlanSummary overview;
+  bool needs_changes = false;
   // A list of files is of use only while it is short.
   constexpr std::size_t most_listed = 20;
   std::vector<std::string> listed;
@@ -72,6 +75,7 @@ Exit run(MigrateArguments& arguments) {
   const migration::Observer observer{
       [&](const migration::FilePlan& plan) {
         if (output.is_terminal()) progress.clear();
+        needs_changes |= std::ranges::count(plan.notes, Severity::error, &Finding::severity) > 0;
         if (format == PlanFormat::json) return output.write(report::json_line(report::plan_object(plan)));
         overview.add(plan);
         if (format == PlanFormat::text && arguments.verbose && (!arguments.apply || report::is_noteworthy(plan)))
@@ -100,7 +104,7 @@ Exit run(MigrateArguments& arguments) {
   if (format == PlanFormat::html && !arguments.undo)
     output.write(
         report::plan_page(arguments.options.root, report::describe(summary, !arguments.apply), overview, plans));
-  return conclude(arguments, summary);
+  return conclude(arguments, summary, needs_changes);
 }
 
 }  // namespace

@@ -37,6 +37,12 @@ std::size_t whole_characters(std::string_view bytes, Encoding encoding) {
   return bytes.size();
 }
 
+// Languages in Latin letters hardly ever have four bytes in a row that are not ASCII.
+bool has_foreign_word(std::string_view text) {
+  const auto is_high = [](char byte, bool) { return !is_ascii(static_cast<std::uint8_t>(byte)); };
+  return !std::ranges::search_n(text, 4, true, is_high).empty();
+}
+
 }  // namespace
 
 bool PassageCheck::feed(std::string_view chunk, bool last) {
@@ -52,7 +58,11 @@ bool PassageCheck::feed(std::string_view chunk, bool last) {
   }
   pending_.erase(0, whole);
   pending_offset_ += whole;
-  if (last && !objection_) judge();
+  const bool is_one_passage = judged_ == 0 && (words_.text.empty() || accents_.text.empty());
+  if (last && !(is_settled_ && is_one_passage)) {
+    judge(words_);
+    judge(accents_);
+  }
   return !objection_;
 }
 
@@ -60,17 +70,18 @@ void PassageCheck::add(std::string_view text, std::uint64_t offset) {
   // Short passages notice a few foreign lines; long ones keep a huge file quick. Text behind a long gap is apart.
   constexpr std::size_t short_passages = 1024, longest_gap = 16384;
   const std::size_t full_size = judged_ < short_passages ? 2048 : 32768;
-  if (passage_.size() >= full_size || offset - passage_end_ > longest_gap) judge();
-  if (passage_.empty()) passage_offset_ = offset;
-  if (!passage_.empty() && offset > passage_end_) passage_ += ' ';
-  passage_ += text;
-  passage_end_ = offset + text.size();
+  Passage& open = encoding_ == Encoding::utf_8 || has_foreign_word(text) ? words_ : accents_;
+  if (open.text.size() >= full_size || offset - open.end > longest_gap) judge(open);
+  if (open.text.empty()) open.offset = offset;
+  if (!open.text.empty() && offset > open.end) open.text += ' ';
+  open.text += text;
+  open.end = offset + text.size();
 }
 
-void PassageCheck::judge() {
+void PassageCheck::judge(Passage& open) {
   constexpr std::size_t confirming_passages = 8;
-  if (passage_.empty() || objection_) return;
-  const std::string passage = std::exchange(passage_, {}) + '\n';
+  if (open.text.empty() || objection_) return;
+  const std::string passage = std::exchange(open.text, {}) + '\n';
   const bool is_utf8 = encoding_ == Encoding::utf_8, is_valid = valid_utf8_prefix(passage).size() == passage.size();
   if (is_utf8 && is_valid) {
     confirms_ = true;
@@ -79,7 +90,7 @@ void PassageCheck::judge() {
   const auto decide = [&](std::optional<Encoding> claimed) {
     return LoadedDocument(passage, {.type = DocumentType::text, .from = claimed}, {.wants_language = false}).decision;
   };
-  if (judged_++ < confirming_passages && !confirms_) {
+  if (judged_++ < confirming_passages && !confirms_ && !is_settled_) {
     const Decision alone = decide(std::nullopt);
     confirms_ = alone.encoding == encoding_ && alone.confidence >= sure;
   }
@@ -88,9 +99,9 @@ void PassageCheck::judge() {
     const Candidate& other = decision.alternatives.front();
     const bool is_mixture = other.encoding == Encoding::utf_8 ||
                             (is_utf8 && (confirms_ || detection::find_mixture(passage, other.encoding)));
-    if (is_utf8 || is_mixture || other.confidence >= sure) objection_ = {passage_offset_, other.encoding, is_mixture};
+    if (is_utf8 || is_mixture || other.confidence >= sure) objection_ = {open.offset, other.encoding, is_mixture};
   } else if (detection::find_mixture(passage, is_utf8 ? Encoding::windows_1252 : encoding_)) {
-    objection_ = {passage_offset_, Encoding::utf_8, true};
+    objection_ = {open.offset, Encoding::utf_8, true};
   }
 }
 

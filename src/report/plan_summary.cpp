@@ -90,7 +90,9 @@ std::vector<std::string> PlanSummary::lines(bool is_complete) const {
   constexpr std::size_t screen = 21, most_encodings = 3, most_changes = 6;
   std::vector<std::string> lines{"Summary"};
   const auto add_rest = [&](std::size_t shown, std::size_t all, std::string_view what) {
-    if (shown < all) lines.push_back(fmt::format("  and {} more {}; --verbose lists them", all - shown, what));
+    if (shown < all)
+      lines.push_back(
+          fmt::format("  and {} more {}{}; --verbose lists all", all - shown, what, all - shown == 1 ? "" : "s"));
   };
   const auto shown_of = [&](std::size_t all, std::size_t most) { return is_complete || all <= most + 1 ? all : most; };
 
@@ -98,7 +100,7 @@ std::vector<std::string> PlanSummary::lines(bool is_complete) const {
   for (const Conversion* one : std::span(converted).first(shown_of(converted.size(), most_encodings)))
     lines.push_back(
         fmt::format("  {} in {}, such as {}: {}", files_in_words(one->files), one->encoding, one->path, one->sample));
-  add_rest(lines.size() - 1, converted.size(), "encodings");
+  add_rest(lines.size() - 1, converted.size(), "encoding");
   if (converted.empty()) lines.emplace_back("  no file is converted");
   if (!other_notes_.empty())
     lines.push_back(
@@ -110,7 +112,7 @@ std::vector<std::string> PlanSummary::lines(bool is_complete) const {
   for (const Change* one : std::span(needed).first(changes_shown))
     lines.push_back(fmt::format("  {}: {} [{}]{}", one->place, one->message, one->rule,
                                 one->count > 1 ? fmt::format(" (and {} more)", one->count - 1) : ""));
-  add_rest(changes_shown, needed.size(), "changes");
+  add_rest(changes_shown, needed.size(), "change");
 
   if (!causes_.empty()) lines.emplace_back("Left alone, by root cause");
   std::size_t causes_shown = 0;
@@ -120,7 +122,7 @@ std::vector<std::string> PlanSummary::lines(bool is_complete) const {
     lines.insert(lines.end(), more.begin(), more.end());
     ++causes_shown;
   }
-  add_rest(causes_shown, causes_.size(), "causes");
+  add_rest(causes_shown, causes_.size(), "cause");
   return lines;
 }
 

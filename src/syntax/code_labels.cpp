@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include "base/ascii.hpp"
 #include "base/word_list.hpp"
@@ -10,7 +11,12 @@ namespace {
 
 class LabelFinder {
  public:
-  LabelFinder(std::string_view text, Outline& outline) : text_(text), tokens_(outline.tokens), outline_(outline) {}
+  LabelFinder(std::string_view text, Outline& outline) : text_(text), tokens_(outline.tokens), outline_(outline) {
+    for (std::size_t at = 0; at + 3 < tokens_.size(); ++at) {
+      if (is_any_of(tokens_[at].text, "header") && tokens_[at + 2].is_word() && is_mark(at + 3, ",)"))
+        header_variables_.insert(tokens_[at + 2].text);
+    }
+  }
 
   void read_php(std::size_t at);
   void read_perl(std::size_t at);
@@ -18,9 +24,11 @@ class LabelFinder {
   [[nodiscard]] bool sends_charset() const { return sends_charset_; }
 
  private:
-  void add_php_header(std::size_t at);
+  void add_php_header(code::Tokens value);
+  void add_php_setting(std::size_t at);
+  void add_completed(Label::Kind kind, std::size_t at);
   void add_printed(std::string_view string);
-  void add_printed_header(std::string_view string, bool ends_argument);
+  void add_printed_header(std::size_t index);
   void add_cgi_header(std::size_t at);
   void add(Label::Kind kind, std::string_view label) {
     outline_.labels.push_back({kind, range_in(text_, label), {}, has_placeholder(label)});
@@ -41,33 +49,71 @@ class LabelFinder {
   code::Tokens tokens_;
   Outline& outline_;
   bool sends_charset_ = false;
-  bool imports_header_ = false;  // It has said `use CGI` with a list.
+  bool imports_header_ = false;                  // It has said `use CGI` with a list.
+  std::size_t header_end_ = 0;                   // The token behind the latest call of CGI.pm's `header`.
+  std::set<std::string_view> header_variables_;  // As in `header($line)`.
 };
 
 bool ends_before_value(std::string_view string) { return trim_end(string, " \\\"'").ends_with('='); }
 
+bool names_encoding(code::Tokens value) {
+  const std::string_view word = code::literal(value);
+  // ISO-2022-JP is for a mail.
+  return word.size() > 2 && !is_code_page(word) &&
+         encoding_in_code(word).value_or(Encoding::iso_2022_jp) != Encoding::iso_2022_jp;
+}
+
+// The string at `at` leaves its charset to what follows: `'charset=' . 'gbk'`, `sprintf('charset=%s', 'gbk')`.
+void LabelFinder::add_completed(Label::Kind kind, std::size_t at) {
+  constexpr int most_arguments = 4;
+  code::Tokens rest = tokens_.subspan(at + 1);
+  if (ends_before_value(tokens_[at].text)) {
+    if (rest[0].is(".,") && names_encoding(rest.subspan(1, 1))) return add(kind, rest[1].text);
+  } else {
+    for (int index = 0; index < most_arguments && rest[0].is(","); ++index) {
+      const code::Tokens value = code::expression(rest.subspan(1));
+      if (names_encoding(value)) return add(kind, value[0].text);
+      rest = rest.subspan(1 + value.size());
+    }
+  }
+  add_computed(tokens_[at].text);
+}
+
 void LabelFinder::read_php(std::size_t at) {
+  const std::string_view word = tokens_[at].text;
   if (tokens_[at].is_string()) {
-    add_printed(tokens_[at].text);
-  } else if (is_any_of(tokens_[at].text, "header", "ini_set") && code::is_call(tokens_, at)) {
-    add_php_header(at);
+    add_printed(word);
+  } else if (is_any_of(word, "header") && code::is_call(tokens_, at)) {
+    add_php_header(code::argument(tokens_, at, 0));
+  } else if (is_any_of(word, "ini_set", "ini_alter") && code::is_call(tokens_, at)) {
+    add_php_setting(at);
+  } else if (is_mark(at + 1, "=") && !is_mark(at + 2, "=>") && header_variables_.contains(word)) {
+    add_php_header(code::expression(tokens_.subspan(at + 2)));
   }
 }
 
-void LabelFinder::add_php_header(std::size_t at) {
-  const std::string_view function = tokens_[at].text;
-  const code::Tokens first = code::argument(tokens_, at, 0), second = code::argument(tokens_, at, 1);
-  if (first.empty() || !first[0].is_string()) return;
-  if (is_any_of(function, "header") && starts_with_any_case(trim_start(first[0].text), "content-type")) {
-    for (const code::Token& token : first) {
-      if (!token.is_string()) continue;
-      if (const auto label = charset_parameter(token.text)) add(Label::Kind::php_header, *label);
-      if (ends_before_value(token.text)) add_computed(function);
+void LabelFinder::add_php_header(code::Tokens value) {
+  const auto first = std::ranges::find_if(value, &code::Token::is_string);
+  if (first == value.end()) return;
+  std::string_view field = first->text;
+  if (text_.substr(0, range_in(text_, field).begin).ends_with("<<<")) take_until(field, "\n");
+  if (!starts_with_any_case(trim_start(field), "content-type")) return;
+  for (const code::Token& token : value) {
+    if (!token.is_string()) continue;
+    if (const auto label = charset_parameter(token.text); label && label != "%s") {
+      add(Label::Kind::php_header, *label);
+    } else if (label || ends_before_value(token.text)) {
+      add_completed(Label::Kind::php_header, static_cast<std::size_t>(&token - tokens_.data()));
     }
-  } else if (first[0].text == "default_charset" && !second.empty() && !second[0].text.empty()) {
-    second.size() == 1 && second[0].is_string() ? add(Label::Kind::php_default_charset, second[0].text)
-                                                : add_computed(function);
   }
+}
+
+void LabelFinder::add_php_setting(std::size_t at) {
+  const code::Tokens value = code::argument(tokens_, at, 1);
+  if (code::literal(code::argument(tokens_, at, 0)) != "default_charset" || value.empty() || value[0].text.empty())
+    return;
+  value.size() == 1 && value[0].is_string() ? add(Label::Kind::php_default_charset, value[0].text)
+                                            : add_computed(tokens_[at].text);
 }
 
 void LabelFinder::add_printed(std::string_view string) {
@@ -90,22 +136,26 @@ void LabelFinder::read_perl(std::size_t at) {
       imports_header_ || (token.text == "CGI" && at > 0 && tokens_[at - 1].text == "use" && !is_mark(at + 1, ";"));
   if (token.is_string()) {
     add_printed(token.text);
-    add_printed_header(token.text, !is_mark(at + 1, "."));
+    add_printed_header(at);
   } else if (is_any_of(token.text, "header")) {
     add_cgi_header(at);
   }
   // CGI.pm's `-charset => 'koi8-r'`, `-encoding => 'koi8-r'` and `charset('koi8-r')`.
-  const bool is_key = is_mark(at + 1, "=") && is_mark(at + 2, ">") &&
-                      (is_any_of(token.text, "-charset") ||
-                       (is_any_of(token.text, "charset", "encoding") && at > 0 && is_mark(at - 1, "-")));
-  if (!is_key && !(token.text == "charset" && is_mark(at + 1, "("))) return;
+  const bool is_name = is_any_of(token.text, "-charset") || (is_any_of(token.text, "charset", "encoding") &&
+                                                             (at < header_end_ || (at > 0 && is_mark(at - 1, "-"))));
+  const bool is_key = is_name && is_mark(at + 1, "=") && is_mark(at + 2, ">");
+  if (!is_key && !(is_name && is_mark(at + 1, ",")) && !(token.text == "charset" && is_mark(at + 1, "("))) return;
   const code::Tokens value = code::expression(tokens_.subspan(at + (is_key ? 3 : 2)));
   if (!value.empty())
     code::literal(value).empty() ? add_computed(token.text) : add(Label::Kind::code_charset, value[0].text);
 }
 
 // A mail has such a header too, but it is not HTML or XML, or else it is in a charset that no page has.
-void LabelFinder::add_printed_header(std::string_view string, bool ends_argument) {
+void LabelFinder::add_printed_header(std::size_t index) {
+  const std::string_view string = tokens_[index].text;
+  const bool ends_argument = !is_mark(index + 1, ".");
+  if (starts_with_any_case(string, "content-type:") && (ends_before_value(string) || charset_parameter(string) == "%s"))
+    return add_completed(Label::Kind::code_charset, index);
   const std::string lower = lowercase(string);
   for (std::size_t at = lower.find("text/"); at != std::string::npos; at = lower.find("text/", at + 1)) {
     const bool is_field = trim_end(std::string_view(lower).substr(0, at), " ").ends_with("content-type:");
@@ -129,6 +179,7 @@ void LabelFinder::add_cgi_header(std::size_t at) {
   while (start > 2 && is_mark(start - 1, ">") && is_mark(start - 2, "-") && at - start < 6) start -= 3;
   if (start == 0 || tokens_[start - 1].text != "print") return;
   if (!(start == at ? imports_header_ : is_among(tokens_[start].text, "CGI $q $cgi $query $page"))) return;
+  header_end_ = at + code::expression(tokens_.subspan(at)).size();
   if (is_mark(at + 1, ",;")) return add_missing(tokens_[at].text, "(-charset => 'UTF-8')");
   if (!is_mark(at + 1, "(")) return;
   const std::string_view parenthesis = tokens_[at + 1].text;

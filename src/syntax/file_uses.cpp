@@ -155,6 +155,18 @@ struct Opening {
   code::Tokens name;
 };
 
+// `system('cat a.txt')`, and the same between backticks or behind `qx`.
+std::optional<code::Tokens> command_at(std::string_view text, code::Tokens tokens, std::size_t at) {
+  if (tokens[at].is_string()) {
+    const std::string_view before = text.substr(0, range_in(text, tokens[at].text).begin);
+    const bool runs = before.ends_with('`') || before.substr(0, before.size() - 1).ends_with("qx");
+    return runs ? std::optional(tokens.subspan(at, 1)) : std::nullopt;
+  }
+  if (!is_any_of(tokens[at].text, "system", "exec", "passthru", "shell_exec", "popen") || !code::is_call(tokens, at))
+    return std::nullopt;
+  return code::argument(tokens, at, 0);
+}
+
 std::optional<Opening> php_opening(code::Tokens tokens, std::size_t at) {
   const std::string_view word = tokens[at].text;
   if (is_any_of(word, "include", "include_once", "require", "require_once")) {
@@ -199,14 +211,29 @@ std::optional<Opening> page_code_opening(code::Tokens tokens, std::size_t at) {
 }
 
 void add_use(std::uint64_t offset, std::string_view name, Mode mode, Outline& outline) {
-  const bool is_no_file = name.find("://") != std::string_view::npos || name.find('|') != std::string_view::npos ||
-                          trim_start(name, "<>+ ").starts_with('&');
+  const bool is_no_file = name.find("://") != std::string_view::npos || trim_start(name, "<>+ ").starts_with('&');
   // Perl's `open` takes the mode in front of the name.
   name = trim(trim_start(name, "<>+ "));
   if (!is_no_file && !name.empty()) outline.file_uses.push_back({offset, std::string(name), mode});
 }
 
 }  // namespace
+
+// Only `cat` is known to pass on what it reads.
+void add_command_uses(std::uint64_t offset, std::string_view command, Outline& outline) {
+  constexpr std::string_view stops = " \t\r\n<>|;&'\"";
+  command = trim(command, stops);
+  const bool has_pipe = command.find('|') != std::string_view::npos;
+  std::string_view words = command;
+  const std::string_view program = take_until(words, stops);
+  const bool is_cat = program == "cat" || program.ends_with("/cat");
+  while (!(command = trim_start(command, stops)).empty()) {
+    const std::string_view word = take_until(command, stops);
+    const bool is_path = word.find_first_of("./") != std::string_view::npos && std::ranges::any_of(word, is_alpha);
+    if (is_cat ? word != program : is_path)
+      add_use(offset, word, is_cat && !has_pipe ? Mode::bytes : Mode::decoded, outline);
+  }
+}
 
 void add_file_uses(std::string_view text, Platform platform, code::Syntax syntax, Outline& outline) {
   const code::Tokens tokens = outline.tokens;
@@ -215,8 +242,12 @@ void add_file_uses(std::string_view text, Platform platform, code::Syntax syntax
                                                        : page_code_opening;
   NameEvaluator evaluator(tokens, syntax);
   for (std::size_t at = 0; at + 1 < tokens.size(); ++at) {
-    if (!tokens[at].is_word()) continue;
+    if (!tokens[at].is_word() && !tokens[at].is_string()) continue;
     const std::uint64_t offset = range_in(text, tokens[at].text).begin;
+    if (const auto command = decodes_sources(platform) ? std::nullopt : command_at(text, tokens, at)) {
+      for (const std::string& line : evaluator.evaluate(*command)) add_command_uses(offset, line, outline);
+    }
+    if (tokens[at].is_string()) continue;
     if (platform == Platform::perl && is_any_of(tokens[at].text, "use", "require") && tokens[at + 1].is_word() &&
         tokens[at + 1].text[0] != '$') {
       std::string module(tokens[at + 1].text);
@@ -225,7 +256,11 @@ void add_file_uses(std::string_view text, Platform platform, code::Syntax syntax
     }
     const auto opening = opening_at(tokens, at);
     if (!opening || opening->name.empty()) continue;
-    for (const std::string& name : evaluator.evaluate(opening->name)) add_use(offset, name, opening->mode, outline);
+    for (const std::string& name : evaluator.evaluate(opening->name)) {
+      // Perl's `open` also runs commands.
+      name.find('|') != std::string::npos ? add_command_uses(offset, name, outline)
+                                          : add_use(offset, name, opening->mode, outline);
+    }
 
     // In `__DIR__ . '/head.php'` and the like, the one literal names the file.
     const auto literal = std::ranges::find_if(opening->name, &code::Token::is_string);

@@ -118,7 +118,6 @@ void MarkupReader::add_piece(const Piece& piece) {
   const Part part = piece.part;
   if (part == Part::server_code) {
     outline_.server_code.push_back(range);
-
   } else if (part == Part::style || (in_xml_style_ && (part == Part::text || part == Part::cdata))) {
     add_range(styles_, range, previous_ == part);
   } else if (part == Part::script) {
@@ -268,6 +267,30 @@ void MarkupReader::add_jsp_tags() {
   }
 }
 
+// Servers take `<!--#include file="a" -->` in any letter case, and IIS also with spaces around the `#`.
+void add_server_side_includes(std::string_view text, std::string_view keyword, Outline& outline) {
+  for (std::size_t at = text.find("<!--"); at != std::string_view::npos; at = text.find("<!--", at + 1)) {
+    std::string_view rest = trim_start(text.substr(at + 4, TagReader::longest_tag));
+    if (!take_prefix(rest, "#")) continue;
+    rest = trim_start(rest);
+    if (!starts_with_any_case(rest, keyword)) continue;
+    rest = trim_start(rest.substr(keyword.size()));
+    const std::string_view attribute = take_until(rest, "\t\r\n =>");
+    rest = trim_start(rest);
+    if (!take_prefix(rest, "=")) continue;
+    rest = trim_start(rest);
+    const auto target = rest.starts_with('"') || rest.starts_with('\'') ? first_quoted(rest)
+                                                                        : trim_end(take_until(rest, "\t\r\n >"), "-");
+    if (!target) continue;
+    if (is_any_of(attribute, "cmd")) {
+      add_command_uses(at, name_pattern(*target), outline);
+    } else {
+      const Link::Syntax syntax = is_any_of(attribute, "virtual") ? Link::Syntax::markup : Link::Syntax::file_path;
+      outline.links.push_back({range_in(text, *target), syntax, Role::include});
+    }
+  }
+}
+
 }  // namespace
 
 Outline outline_markup(std::string_view text, const MarkupOptions& options) {
@@ -298,14 +321,13 @@ Outline outline_css(std::string_view text) {
 
 void add_includes(std::string_view text, std::string_view keyword, Outline& outline) {
   constexpr std::size_t reach = 1024;
+  add_server_side_includes(text, keyword, outline);
   for (std::size_t at = text.find(keyword); at != std::string_view::npos; at = text.find(keyword, at + 1)) {
     const std::string_view before = trim_end(text.substr(0, at));
-    if (!before.ends_with("<!--#") && !before.ends_with('{') && !before.ends_with('%') && !before.ends_with("%@"))
-      continue;
-    std::string_view rest = trim_start(text.substr(at + keyword.size(), reach));
-    const Link::Syntax syntax = rest.starts_with("virtual") ? Link::Syntax::markup : Link::Syntax::file_path;
+    if (!before.ends_with('{') && !before.ends_with('%') && !before.ends_with("%@")) continue;
+    std::string_view rest = text.substr(at + keyword.size(), reach);
     if (const auto target = first_quoted(take_until(rest, ">}")))
-      outline.links.push_back({range_in(text, *target), syntax, Role::include});
+      outline.links.push_back({range_in(text, *target), Link::Syntax::file_path, Role::include});
   }
 }
 

@@ -94,7 +94,118 @@ GLOBALIZED = {
     "b.aspx": MARK + f'<%@ Page Language="C#" ResponseEncoding="⟦koi8-r|UTF-8⟧" %><%= "{RU2}" %>',
 }
 
+TYPE, OLD = "Content-Type: text/html; ", "⟦koi8-r|UTF-8⟧"
+SPELLINGS = {
+    "joined.php": f"<?php header('{TYPE}charset=' . '{OLD}') ?>",
+    "formatted.php": f"<?php header(sprintf('Content-Type: %s; charset=%s', 'text/html', '{OLD}')) ?>",
+    "named.php": f"<?php header(header: '{TYPE}charset={OLD}') ?>",
+    "here.php": f"<?php header(<<<E\n{TYPE}charset={OLD}\nE) ?>",
+    "line.php": f"<?php $line = '{TYPE}charset={OLD}'; $mail = '{TYPE}charset=koi8-r'; header($line) ?>",
+    "variable.php": f"<?php $cs = '⟦koi8-r|utf-8⟧'; $other = 'koi8-r'; header(\"{TYPE}charset=$cs\") ?>",
+    "constant.php": f"<?php class A {{ const E = '⟦koi8-r|utf-8⟧'; }} header('{TYPE}charset=' . A::E) ?>",
+    "altered.php": f"<?php ini_alter('default_charset', '{OLD}') ?>",
+    "formatted.cgi": PERL
+    + f'printf("Content-Type: %s; charset=%s\\n\\n", "text/html", "{OLD}"); print <DATA>;\n__END__\n',
+    "list.cgi": PERL + f"use CGI 'header'; print header('-charset', '{OLD}'), <DATA>;\n__END__\n",
+    "hash.cgi": PERL + f"use CGI 'header'; print header({{charset => '{OLD}'}}), <DATA>;\n__END__\n",
+}
+PREPENDED = {
+    ".htaccess": "php_value auto_prepend_file top.inc\n",
+    "top.inc": f"<?php {header('cp1251')} ?>{RU2}",
+    "a.php": RU,
+}
+COMMANDED = {"a.php": f"<?php {header('cp1251')} echo `cat texts/a.msg` ?>{RU}", "texts/a.msg": RU2}
+JSP_GROUP = "<jsp-config><jsp-property-group><url-pattern>*.jsp</url-pattern>%s</jsp-property-group></jsp-config>"
+JSP_MAPPING = "<servlet-mapping><servlet-name>jsp</servlet-name><url-pattern>*.html</url-pattern></servlet-mapping>"
+RUSSIAN_JSP = '<%@ page contentType="text/html; charset=⟦windows-1251|UTF-8⟧" %>'
+
 CASES = [
+    Case(
+        "other ways to send a charset",
+        "apache",
+        "koi8-r",
+        {path: code + RU for path, code in SPELLINGS.items()},
+        dict.fromkeys(SPELLINGS, RU),
+    ),
+    Case("auto_prepend_file", "apache", "cp1251", PREPENDED, {"a.php": RU2 + RU}),
+    Case("auto_prepend_file, page skipped", "apache", "cp1251", PREPENDED, {"a.php": RU}, ("--skip", "a.php"), "*", 1),
+    Case("auto_prepend_file skipped", "apache", "cp1251", PREPENDED, {"a.php": RU}, ("--skip", "top.inc"), "*", 1),
+    Case("command", "apache", "cp1251", COMMANDED, {"a.php": RU2 + RU}),
+    Case("command, data skipped", "apache", "cp1251", COMMANDED, {"a.php": RU2 + RU}, ("--skip", "texts"), "*", 1),
+    Case(
+        "shell script that recodes",
+        "apache",
+        "cp1251",
+        {
+            "a.cgi": "#!/bin/sh\necho 'Content-Type: text/html; charset=utf-8'; echo; iconv -f cp1251 -t utf-8 a.txt",
+            "a.txt": RU,
+        },
+        {"a.cgi": RU},
+        stays="*",
+        exit=1,
+    ),
+    Case(
+        "library that converts to UTF-8",
+        "apache",
+        "cp1251",
+        {
+            "a.php": f"<?php include 'lib.php'; header('{TYPE}charset=utf-8'); echo wide('{RU}');",
+            "lib.php": "<?php function wide($text) { return iconv('CP1251', 'UTF-8//IGNORE', $text); }",
+        },
+        {"a.php": RU},
+        stays="*",
+        exit=1,
+    ),
+    Case(
+        "Header edit",
+        "apache",
+        "koi8-r",
+        {".htaccess": f'Header edit Content-Type ^text/html$ "text/html; charset={OLD}"\n', "a.html": RU},
+        {"a.html": RU},
+    ),
+    Case(
+        "parts of a JSP",
+        "tomcat",
+        "cp1252",
+        {
+            "WEB-INF/web.xml": web_xml(JSP_MAPPING + JSP_GROUP % "<include-prelude>/WEB-INF/top.inc</include-prelude>"),
+            "WEB-INF/top.inc": MARK + "Déjà vu à côté",
+            "a.jsp": JSP + FR,
+            "b.html": JSP + FR,
+        },
+        {"a.jsp": "Déjà vu à côté" + FR, "b.html": FR},
+    ),
+    Case(
+        "included text with a directive",
+        "tomcat",
+        "cp1251",
+        {"a.jsp": RUSSIAN_JSP + RU + '<jsp:directive.include file="a.txt"/>', "a.txt": MARK + RUSSIAN_JSP + RU2},
+        {"a.jsp": RU + RU2},
+    ),
+    Case(
+        "JSP that takes its own text for bytes",
+        "tomcat",
+        "cp1251",
+        {
+            "a.jsp": '<%@ page contentType="text/html; charset=UTF-8" pageEncoding="ISO-8859-1" %>'
+            f'<%= new String("{RU}".getBytes("ISO-8859-1"), "cp1251") %>'
+        },
+        {"a.jsp": RU},
+        stays="*",
+        exit=1,
+    ),
+    Case(
+        "includes as IIS reads them",
+        "",
+        "cp1251",
+        {
+            "a.asp": f"⟦|<%@ CodePage=65001 %>{CODE_PAGE}{CHARSET}⟧{RU}"
+            '<!-- #Include Virtual="/INC/One.asp" --><!--#INCLUDE FILE = inc\\two.asp-->',
+            "inc/one.asp": RU2,
+            "inc/two.asp": RU2,
+        },
+    ),
+    Case("templates that Java decodes", "", "cp1251", {"a.vm": RU, "a.ftl": RU}, stays="*", exit=1),
     Case("computed include", "apache", "cp1251", THEMED, THEMES),
     Case(
         "computed include, page skipped",

@@ -6,7 +6,7 @@ import shlex
 import shutil
 
 import pytest
-from dynamic_sites import CASES, PERL, RU, RU2, ZH
+from dynamic_sites import CASES, FR, PERL, RU, RU2, ZH
 from legacy_site import after, before, read_tree, write_tree
 from test_migrate import MIXED, site  # noqa: F401
 
@@ -45,11 +45,15 @@ def test_a_dynamic_site_is_migrated_byte_for_byte(site, case, end):
         ("a.cgi", "$n = $a / 2; $m = $b / 3; open my $f, '<', qq{y/$n};", "y/a.txt y/c.tpl"),
         ("a.cgi", "print <<E;\nopen(F, $f)\nE\n=pod\nopen(F, $f)\n=cut\nopen(M, '|sendmail');", ""),
         ("a.asp", 'fso.OpenTextFile(Server.MapPath("X\\" & n & ".TXT"))', "x/a.txt x/b.txt"),
+        ("a.php", "passthru(\"sort x/$n.txt | head\"); system('/bin/ls -l');", "x/a.txt x/b.txt"),
+        ("a.cgi", "print qx{cat y/a.txt}; open(F, 'nkf -s x/b.txt |');", "x/b.txt y/a.txt"),
+        ("a.shtml", "<!--#INCLUDE FILE='x/a.txt'--><!--#include virtual=\"y/${n}.tpl\" -->", "x/a.txt y/c.tpl"),
+        ("a.shtml", '<!--#exec cmd="cat x/b.txt" --><!-- include file="x/a.txt" -->', "x/b.txt"),
         ("a.tpl", '{include file="y/$n.tpl"}', "y/c.tpl"),
     ],
 )
 def test_what_code_may_reach_stays_with_it(site, path, code, reached):
-    start, end = {"php": ("<?php ", "?>"), "cgi": (PERL, "\n#"), "asp": ("<% ", " %>"), "tpl": ("", "")}[path[2:]]
+    start, end = {"php": ("<?php ", "?>"), "cgi": (PERL, "\n#"), "asp": ("<% ", " %>")}.get(path[2:], ("", ""))
     files = {name: RU for name in ("x/a.txt", "x/b.txt", "y/a.txt", "y/c.tpl")} | {path: start + code + end + RU2}
     site.write({name: text.encode("cp1251") for name, text in files.items()})
     plan = site.plan("--skip", f"./{path}", exit=1 if reached else 0)
@@ -66,6 +70,59 @@ def test_a_compiler_has_to_be_told(site, path, advice):
     summary = site.migrate("--apply", "--assume", f"{path}=cp1251").stdout.decode()
     assert advice in summary[summary.index("Must change") :]
     assert site[path].decode() == f"// {RU}\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "is_needed"),
+    [
+        ("a.php", "strtr($s, 'абв', 'abv');", True),
+        ("a.php", "strtr($s, '+/', '-_'); strlen('да'); substr($s, 1);", False),
+        ("a.php", "substr('привет', 0, 2);", True),
+        ("a.php", "preg_match('/[а-я]+/', $s);", True),
+        ("a.php", "preg_match('/[а-я]+/u', $s); preg_match('/да[0-9]/', $s);", False),
+        ("a.php", "htmlentities($s, 0, 'cp1251');", True),
+        ("a.php", 'echo "\\xe4\\340";', True),
+        ("a.php", 'echo "\\xd0\\xb4\\n\\\\xe4"; $magic = "\\x89PNG"; echo \'\\xe4\';', False),
+        ("a.cgi", "s/[\\x81-\\x9F].//g;", True),
+        ("a.cgi", "s/[а-я]//g;", True),
+        ("a.cgi", "s/[\\x80-\\xff]//g; /да/;", False),
+    ],
+)
+def test_code_that_is_sure_to_miscount_must_change(site, path, code, is_needed):
+    start = "<?php " if path == "a.php" else PERL
+    site.write({path: f"{start}{code}\n# {RU}\n".encode("cp1251")})
+    result = site.migrate("--apply")
+    assert (b"Must change" in result.stdout, "may be garbled" in result.messages) == (is_needed, is_needed)
+
+
+def test_nothing_must_change_in_code_that_stays(site):
+    files = {"a.php": f"<?php require 'db.php' ?>{RU}", "db.php": "<?php query('SET NAMES cp1251');", "b.html": RU2}
+    site.write({path: text.encode("cp1251") for path, text in files.items()})
+    assert b"Must change" in site.migrate().stdout
+    assert b"Must change" not in site.migrate("--skip", "a.php").stdout
+
+
+FRENCH = f"<p>{FR} Nous sommes ouverts tous les jours de la semaine, et le dimanche matin pendant les vacances.\n"
+RUSSIAN = f"<p>{RU} {RU2} Летом мы открыты до полуночи, а зимой закрываемся немного раньше.\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "label", "passage", "encoding"),
+    [
+        (FRENCH * 100, "windows-1252", RU, "windows-1251"),
+        (FRENCH * 100, "windows-1252", ZH, "GBK"),
+        (RUSSIAN * 200, "windows-1251", RUSSIAN * 40, "KOI8-R"),
+    ],
+    ids=["a Russian line", "a Chinese line", "a Russian passage"],
+)
+def test_a_small_file_in_two_encodings_is_left_alone(site, run, text, label, passage, encoding):
+    content = f"<meta charset={label}>{text}".encode(label) + passage.encode(encoding) + text.encode(label)
+    site.write({"a.html": content})
+    assert site.apply(exit=1)["a.html"]["action"] == "doubtful"
+    assert f"look like {encoding}" in run("convert", "--in-place", site.root / "a.html", exit=1).messages
+    assert site["a.html"] == content
+    site.apply("--from", "koi8-r")
+    assert passage.encode(encoding).decode("koi8-r") in site["a.html"].decode()
 
 
 def forum(site, modules):

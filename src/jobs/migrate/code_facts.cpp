@@ -1,6 +1,7 @@
 #include "jobs/migrate/code_facts.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <set>
 
 #include "jobs/migrate/paths.hpp"
@@ -39,7 +40,8 @@ const code::Token* assigned_name(code::Tokens tokens, std::size_t at) {
   return nullptr;
 }
 
-void add_settings_in_code(std::string_view text, const Outline& outline, std::vector<Setting>& settings) {
+void add_settings_in_code(std::string_view text, const Outline& outline, const std::set<std::string>& sent_names,
+                          std::vector<Setting>& settings) {
   const code::Tokens tokens = outline.tokens;
   std::set<std::uint64_t> labels;
   for (const Label& label : outline.labels) labels.insert(label.range.begin);
@@ -50,7 +52,10 @@ void add_settings_in_code(std::string_view text, const Outline& outline, std::ve
     if (tokens[at].is("}") && depth > 0) --depth;
     if (tokens[at].is(";")) statement = at;
     const code::Token* name = tokens[at].is_string() ? assigned_name(tokens, at) : nullptr;
-    if (name == nullptr || name->text.size() > 64 || !may_name_charset(lowercase(name->text))) continue;
+    if (name == nullptr || name->text.size() > 64) continue;
+    std::string lower = lowercase(trim_start(name->text, "$"));
+    const bool is_sent = sent_names.contains(lower);
+    if (!is_sent && !may_name_charset(lower)) continue;
     const auto encoding = named_encoding(tokens[at].text);
     const ByteRange value = range_in(text, tokens[at].text);
     if (!encoding || labels.contains(value.begin)) continue;
@@ -59,7 +64,8 @@ void add_settings_in_code(std::string_view text, const Outline& outline, std::ve
       const std::string_view word = tokens[checked].text;
       is_plain = is_plain && !is_among(word, "function case") && !is_for_other_programs(lowercase(word));
     }
-    settings.push_back({lowercase(trim_start(name->text, "$")), *encoding, value, is_plain && depth == 0});
+    const bool is_constant = is_sent && at > 2 && is_among(tokens[at - 3].text, "const");
+    settings.push_back({std::move(lower), *encoding, value, is_plain && (depth == 0 || is_constant), is_sent});
   }
 }
 
@@ -76,9 +82,9 @@ void add_settings_in_lines(std::string_view text, std::vector<Setting>& settings
 }
 
 // The names in `charset=' . $config['charset']`, `charset={$charset}`, `encoding="<?php echo CHARSET ?>"`.
-std::vector<std::string> find_sent_names(std::string_view lower) {
+std::set<std::string> find_sent_names(std::string_view lower) {
   constexpr std::size_t reach = 120;
-  std::vector<std::string> names;
+  std::set<std::string> names;
   for (const std::string_view parameter : {"charset=", "encoding="}) {
     for (std::size_t at = lower.find(parameter); at != lower.npos; at = lower.find(parameter, at + 1)) {
       const std::string_view before = lower.substr(at - std::min(at, reach), std::min(at, reach));
@@ -88,7 +94,7 @@ std::vector<std::string> find_sent_names(std::string_view lower) {
       if (start.empty() || is_alpha(start[0])) continue;
       for (rest = take_until(rest, ";\r\n"); !rest.empty();) {
         const auto end = static_cast<std::size_t>(std::ranges::find_if_not(rest, is_identifier_byte) - rest.begin());
-        if (may_name_charset(rest.substr(0, end))) names.emplace_back(rest.substr(0, end));
+        if (end > 0) names.emplace(rest.substr(0, end));
         rest.remove_prefix(std::max<std::size_t>(end, 1));
       }
     }
@@ -143,7 +149,8 @@ bool is_read_by_position(code::Tokens tokens, std::size_t at) {
 std::vector<Setting> find_settings(std::string_view text, std::string_view path, Kind kind, const Outline& outline) {
   constexpr std::size_t largest_list = 1 << 20;
   std::vector<Setting> settings;
-  add_settings_in_code(text, outline, settings);
+  const bool computes = !outline.computed_headers.empty() || std::ranges::any_of(outline.labels, &Label::is_computed);
+  add_settings_in_code(text, outline, computes ? find_sent_names(lowercase(text)) : std::set<std::string>(), settings);
   if ((kind == Kind::text || kind == Kind::unknown) && text.size() <= largest_list)
     add_settings_in_lines(text, settings);
   // MySQL does not know the name "utf-8".
@@ -175,7 +182,7 @@ CodeFacts gather_facts(std::string_view text, std::string_view path, Kind kind, 
   if (platform == Platform::compiled || (platform == Platform::none && kind != Kind::page_template)) return facts;
 
   const std::string lower = lowercase(text);
-  facts.sent_names = find_sent_names(lower);
+  std::ranges::copy_if(find_sent_names(lower), std::back_inserter(facts.sent_names), may_name_charset);
   facts.has_option_explicit = holds_any(lower, {"option explicit"});
   facts.is_cgi = is_page(kind) || path.ends_with("cgi") || holds_any(path, {"cgi-bin/"}) ||
                  holds_any(lower, {"content-type", "use cgi"});

@@ -18,6 +18,7 @@ struct Setting {
   ByteRange value;
   /// It stands outside any function, and nothing suggests that it is for a database or for mail.
   bool is_plain;
+  bool is_sent_here = false;  ///< Its own file sends a charset of this name.
 };
 
 /// A call that converts text between encodings.
@@ -36,7 +37,7 @@ struct CodeFacts {
 
   std::vector<Read> reads;
   std::vector<Setting> settings;
-  std::vector<std::string> sent_names;  ///< Of the variables and constants that it sends as a charset.
+  std::vector<std::string> sent_names;  ///< Of what it sends as a charset, if they sound like one.
   std::vector<std::optional<Encoding>> recoding_targets;
   std::uint64_t recoding_line = 0;  ///< Of the first call that recodes; 0 if there is none.
   bool lists_file_times = false;    ///< It lists folders and asks for the times of files, as a blog does.

@@ -48,11 +48,11 @@ std::string find_risk(const Site& site, const Entry& entry, std::string_view tex
   return unknown_reader(site, entry);
 }
 
-// The decision has seen only the start of a large file.
-std::string find_foreign_passage(std::string_view bytes, Encoding encoding) {
+// A decision goes by most of a file, and sees only the start of a large one.
+std::string find_foreign_passage(std::string_view bytes, Encoding encoding, bool was_weighed) {
   constexpr std::size_t chunk_size = 1 << 16;
-  if (bytes.size() < loading::Decider::window_size) return {};
-  loading::PassageCheck passages(encoding);
+  if (!was_weighed && bytes.size() < loading::Decider::window_size) return {};
+  loading::PassageCheck passages(encoding, true);
   for (std::size_t at = 0;
        at < bytes.size() && passages.feed(bytes.substr(at, chunk_size), at + chunk_size >= bytes.size());)
     at += chunk_size;
@@ -63,7 +63,7 @@ std::string find_foreign_passage(std::string_view bytes, Encoding encoding) {
 }
 
 // What converting from `encoding` would lose or garble.
-Damage find_damage(const Site& site, const Entry& entry, std::string_view bytes, Encoding encoding) {
+Damage find_damage(const Site& site, const Entry& entry, std::string_view bytes, Encoding encoding, bool was_weighed) {
   const Result decoded = decode(bytes, encoding, {.bom = Bom::strip});
   const bool has_faults = decoded.faults.count > 0;
   const Encoding legacy = encoding == Encoding::utf_8 ? Encoding::windows_1252 : encoding;
@@ -73,7 +73,7 @@ Damage find_damage(const Site& site, const Entry& entry, std::string_view bytes,
             has_faults, true, Remedy::repair};
   }
   if (!has_faults) {
-    std::string words = find_foreign_passage(bytes, encoding);
+    std::string words = find_foreign_passage(bytes, encoding, was_weighed);
     const bool is_dump = file_type_of(name_of(entry.path)).format == FileFormat::sql;
     return {.words = words.empty() ? find_risk(site, entry, decoded.text, encoding) : std::move(words),
             .remedy = is_dump ? Remedy::change_or_skip : Remedy::change_and_assume};
@@ -204,7 +204,7 @@ SiteClaims Decider::own_claims(const Entry& entry) const {
   if (entry.declared) claims.add(*entry.declared, Claimant::declaration, entry.evidence);
   if (entry.printed)
     claims.add(*entry.printed, Claimant::hint, fmt::format("its code prints {}", name(*entry.printed)));
-  if (entry.facts && entry.facts->settings.size() == 1 && site_.sent_names.contains(entry.facts->settings[0].name)) {
+  if (entry.facts && entry.facts->settings.size() == 1 && site_.sends(entry.facts->settings[0])) {
     const Setting& setting = entry.facts->settings[0];
     claims.add(setting.encoding, Claimant::using_pages,
                fmt::format("its setting {} says {}", setting.name, name(setting.encoding)));
@@ -253,7 +253,9 @@ void Decider::conclude(Entry& entry, std::string_view bytes, Verdict verdict) {
   entry.evidence = std::move(verdict.evidence);
   Remedy remedy = Remedy::assume;
   if (verdict.encoding) {
-    Damage damage = find_damage(site_, entry, bytes, *verdict.encoding);
+    const bool was_weighed = !entry.is_assumed && !options_.source.from && options_.source.trust == Trust::bytes &&
+                             is_detectable(*verdict.encoding);
+    Damage damage = find_damage(site_, entry, bytes, *verdict.encoding, was_weighed);
     if (entry.is_assumed && !damage.is_certain) {
       entry.overruled_doubt = std::move(damage.words);
     } else if (verdict.doubt.empty() || damage.is_mixture) {

@@ -138,8 +138,12 @@ void Reader::add_apache(std::string_view line, const Words& words) {
   } else if (is_among(name, "Header")) {
     const auto field =
         std::ranges::find_if(words, [](auto word) { return is_among(word, "Content-Type Content-Type:"); });
-    if (words.end() - field > 1 && is_among(field[-1], "set") && charset_parameter(field[1]))
+    if (words.end() - field > 1 && is_among(field[-1], "set") && charset_parameter(field[1])) {
       add(Directive::Type::header, line, charset_parameter(field[1]));
+    } else if (words.end() - field > 2 && is_among(field[-1], "edit edit*") && charset_parameter(field[2])) {
+      add(Directive::Type::web_setting, line, charset_parameter(field[2]));
+      found_.back().is_conditional = true;
+    }
   }
 }
 
@@ -188,6 +192,12 @@ void Reader::add_nginx(std::string_view line, const Words& words) {
 void Reader::add_php_setting(std::string_view line, std::string_view name, std::string_view value) {
   if (name == "default_charset")
     return add(Directive::Type::php, line, is_among(value, "none") ? std::nullopt : std::optional(value));
+  if (is_among(name, "auto_prepend_file auto_append_file")) {
+    add(Directive::Type::php_part, line, std::nullopt);
+    found_.back().part = value;
+    found_.back().is_conditional = true;
+    return;
+  }
   name = name.substr(name.find('.') + 1);
   if (!is_among(name, "internal_encoding input_encoding output_encoding script_encoding http_input http_output") ||
       !encoding_for_name(value))

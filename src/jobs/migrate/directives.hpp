@@ -34,6 +34,9 @@ struct Directive {
     nginx,
     // These name no charset.
     php_handler,
+    jsp_handler,
+    php_part,  ///< The server puts its `part` before or after each page.
+    jsp_part,
     nginx_types,  ///< Its `extensions` are media types.
   };
 
@@ -45,6 +48,7 @@ struct Directive {
   std::vector<std::string> extensions;    ///< Without dots. If there are any, a file needs one.
   Platform platform = Platform::none;     ///< If there is one, it is only for the files that this runs.
   std::vector<std::string> url_patterns;  ///< As in web.xml. If there are any, a file has to match one.
+  std::string part;                       ///< A file's path, as written.
 
   // From the sections that it stands in.
   std::string folder;         ///< A path on the server's disk; empty for all that the configuration file covers.

@@ -45,8 +45,9 @@ class Editor {
   [[nodiscard]] bool expects_old_forms(const Form& form) const;
   [[nodiscard]] bool pins_query(const Link& link, const Url& url);
   void note_computed(std::uint64_t offset) {
-    note(offset, "charset-in-code", "the charset is computed; make it UTF-8",
-         !site_.has_charset_setting && !site_.leaving.empty());
+    const bool has_setting = site_.has_charset_setting ||
+                             (entry_.facts && std::ranges::any_of(entry_.facts->settings, &Setting::is_sent_here));
+    note(offset, "charset-in-code", "the charset is computed; make it UTF-8", !has_setting && !site_.leaving.empty());
   }
   void note_unknown_label();
   void place_meta();
@@ -219,7 +220,7 @@ void Editor::edit_settings() {
   for (const Setting& setting : find_settings(text_, entry_.path, entry_.kind, outline_)) {
     const std::string_view value = slice(text_, setting.value);
     const bool is_code = entry_.platform != Platform::none, is_leaving = site_.is_leaving(setting.encoding);
-    const bool is_sent = site_.sent_names.contains(setting.name) && (is_code || entry_.may_be_read);
+    const bool is_sent = site_.sends(setting) && (is_code || entry_.may_be_read);
     if (setting.encoding == Encoding::utf_8 || (!is_code && !is_sent)) continue;
     if (is_sent && is_leaving && setting.is_plain) {
       // Code may compare it, so its letter case stays.

@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-
+#include <charconv>
 #include <set>
+
 #include "base/utf8.hpp"
 #include "charsift/encoder.hpp"
 #include "jobs/migrate/directives.hpp"
 #include "jobs/migrate/text.hpp"
+#include "syntax/page_directive.hpp"
 #include "syntax/php_serialized.hpp"
 
 namespace charsift::migration {
@@ -40,6 +42,34 @@ bool has_backslash_trails(Encoding encoding) {
          encoding == Encoding::gb18030;
 }
 
+bool is_non_ascii_string(code::Tokens argument) { return !is_all_ascii(code::literal(argument)); }
+
+// Whether a pattern that matches bytes has a character beyond ASCII in a class.
+bool has_non_ascii_class(std::string_view pattern) {
+  bool in_class = false;
+  for (std::size_t at = 0; at < pattern.size(); ++at) {
+    const char c = pattern[at];
+    if (!is_ascii(byte_at(pattern, at)) && in_class) return true;
+    if (c == '\\') ++at;
+    if (c == '[' || c == ']') in_class = c == '[';
+  }
+  return false;
+}
+
+// The bytes that `\xE9` and `\351` in a string stand for.
+std::string escaped_bytes(std::string_view string) {
+  std::string bytes;
+  for (take_until(string, "\\"); take_prefix(string, "\\"); take_until(string, "\\")) {
+    if (take_prefix(string, "\\")) continue;
+    const bool is_hex = take_prefix(string, "x");
+    const std::string_view digits = string.substr(0, is_hex ? 2 : 3);
+    unsigned value = 0;
+    std::from_chars(digits.data(), digits.data() + digits.size(), value, is_hex ? 16 : 8);
+    bytes += static_cast<char>(value);
+  }
+  return bytes;
+}
+
 class Finder {
  public:
   Finder(const Site& site, std::string_view text, Encoding encoding, const Outline& outline = {})
@@ -54,11 +84,13 @@ class Finder {
   void check_labels(std::string_view part);
   void check_setting(std::string_view line);
   void check_mail_header();
+  void check_reinterpreted(code::Tokens tokens);
 
   std::vector<Finding> found;
 
  private:
   void check_call(code::Tokens tokens, std::size_t at);
+  void check_legacy_bytes(code::Tokens tokens, std::size_t at, std::string_view rule);
   void check_connection(std::string_view string);
   void check_recoding(const Recoding& recoding, std::string_view rule);
   void add(std::string_view where, std::string_view rule, std::string message, bool is_needed = false) {
@@ -84,8 +116,14 @@ void Finder::check_code(code::Tokens tokens, Platform platform) {
     if (platform == Platform::php && tokens[at].is_word() && tokens[at + 1].is("(")) check_call(tokens, at);
     if (platform == Platform::perl && tokens[at].is_word() && is_among(text, "length substr"))
       add(text, "perl-bytes", fmt::format("{} counts bytes, and a character can now take more of them", text));
+    if (!decodes_sources(platform) && encoding_ != Encoding::utf_8)
+      check_legacy_bytes(tokens, at, platform == Platform::php ? "php-bytes" : "perl-bytes");
     if (!tokens[at].is_string()) continue;
-    if (!decodes_sources(platform)) {
+    if (decodes_sources(platform)) {
+      if (text.size() > 2 && !markup::is_code_page(text) && is_leaving(encoding_for_name(text)) &&
+          !labels_.contains(range_in(text_, text).begin))
+        add(text, "charset-in-code", fmt::format("this names {}; check what it encodes or decodes", text));
+    } else {
       check_backslashes(text, platform == Platform::perl && tokens[at].interpolates);
       check_serialized(text);
       check_connection(text);
@@ -95,6 +133,33 @@ void Finder::check_code(code::Tokens tokens, Platform platform) {
   }
   for (const Recoding& recoding : find_recodings(tokens, platform))
     check_recoding(recoding, platform == Platform::php ? "php-recoding" : "perl-recoding");
+}
+
+// Bytes that are spelt in ASCII stay what they were, while the text around them changes.
+void Finder::check_legacy_bytes(code::Tokens tokens, std::size_t at, std::string_view rule) {
+  const Token& token = tokens[at];
+  const bool is_pattern = token.type == Token::Type::pattern;
+  if (!token.is_string() && !is_pattern) return;
+  if (is_pattern && has_non_ascii_class(token.text))
+    add(token.text, rule, "this pattern has characters in a class, which takes each of their bytes for one", true);
+  if (token.text.find('\\') == npos) return;
+  // The first bytes of Shift_JIS and GBK start at 81, and those of EUC and Big5 at A1. No range of UTF-8's does.
+  const std::string lower = lowercase(token.text);
+  if (lower.find("\\x81-\\x") != npos || lower.find("\\xa1-\\x") != npos) {
+    add(token.text, rule, fmt::format("this pattern matches characters by their bytes in {}", name(encoding_)), true);
+  } else if (token.interpolates && at > 0 && is_among(tokens[at - 1].text, "echo print") &&
+             !is_valid_utf8(escaped_bytes(token.text))) {
+    add(token.text, rule, fmt::format("this prints escapes that spell bytes of {}", name(encoding_)), true);
+  }
+}
+
+// A JSP that is read as ISO-8859-1 gets at the bytes of its own strings with `"…".getBytes("ISO-8859-1")`.
+void Finder::check_reinterpreted(code::Tokens tokens) {
+  for (std::size_t at = 2; at < tokens.size(); ++at) {
+    if (tokens[at].text == "getBytes" && is_non_ascii_string(tokens.subspan(at - 2, 1)) &&
+        markup::encoding_in_code(code::literal(code::argument(tokens, at, 0))) == Encoding::windows_1252)
+      add(tokens[at].text, "charset-in-code", "getBytes() counts on the page being read as ISO-8859-1", true);
+  }
 }
 
 void Finder::check_recoding(const Recoding& recoding, std::string_view rule) {
@@ -122,20 +187,26 @@ void Finder::check_call(code::Tokens tokens, std::size_t at) {
         is_stale_connection(code::literal(argument(0))) || is_stale_connection(code::literal(argument(1))));
   if (!code::is_call(tokens, at)) return;
 
+  const bool is_converted = encoding_ != Encoding::utf_8;
   if (is_among(name, byte_functions)) {
     add(name, "php-bytes",
-        fmt::format("{}() works on bytes, and a character can now take several; see the mb_ functions", name));
+        fmt::format("{}() works on bytes, and a character can now take several; see the mb_ functions", name),
+        is_converted && is_among(name, "substr str_split strrev ord") && is_non_ascii_string(argument(0)));
   } else if (is_among(name, "strtr") && !argument(2).empty()) {
-    add(name, "php-bytes", "strtr() with two strings maps bytes; give it an array");
+    add(name, "php-bytes", "strtr() with two strings maps bytes; give it an array",
+        is_converted && (is_non_ascii_string(argument(1)) || is_non_ascii_string(argument(2))));
   } else if (is_among(name, pattern_functions)) {
     const code::Tokens pattern = argument(0);
     std::string_view flags = !pattern.empty() && pattern.back().is_string() ? pattern.back().text : "";
     flags = {std::find_if_not(flags.rbegin(), flags.rend(), is_alpha).base(), flags.end()};
-    if (flags.find('u') == npos)
-      add(name, "php-pattern", fmt::format("{}() matches bytes unless its pattern has /u", name));
+    if (flags.find('u') == npos) {
+      add(name, "php-pattern", fmt::format("{}() matches bytes unless its pattern has /u", name),
+          is_converted && has_non_ascii_class(pattern.empty() ? "" : pattern[0].text));
+    }
   } else if (is_among(name, "htmlentities html_entity_decode") && !says_utf8(argument(2))) {
     add(name, "php-entities",
-        fmt::format("{}() has to be told 'UTF-8', or it may read the text in another charset", name));
+        fmt::format("{}() has to be told 'UTF-8', or it may read the text in another charset", name),
+        is_leaving(encoding_for_name(code::literal(argument(2)))));
   } else if (is_among(name, "urlencode rawurlencode http_build_query") && encoding_ != Encoding::utf_8) {
     add(name, "query-in-code", fmt::format("{}() will now be given UTF-8, so the URL changes", name));
   } else if (is_among(name, "unserialize")) {
@@ -294,6 +365,8 @@ std::string find_breakage(std::string_view text, Kind kind, Platform platform, E
         finder.check_backslashes(token.text, platform == Platform::perl && token.interpolates);
     }
   }
+  if (platform == Platform::jsp && encoding != Encoding::windows_1252 && text.find("getBytes") != npos)
+    finder.check_reinterpreted(outline_of(text, kind, platform).tokens);
   if (finder.found.empty()) return {};
   const Finding& first = finder.found.front();
   return fmt::format("in line {}, {}", line_at(text, first.range.begin), first.message);

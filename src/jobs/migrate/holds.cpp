@@ -128,7 +128,7 @@ void HoldPropagator::spread_legacy() {
     return !use.is_include && used.content == Content::legacy && !used.has_bom && !has_own_label(used);
   };
   const auto is_sent_legacy = [&](const Setting& setting) {
-    return setting.encoding != Encoding::utf_8 && site_.sent_names.contains(setting.name);
+    return setting.encoding != Encoding::utf_8 && site_.sends(setting);
   };
   std::vector<bool> carriers;
   for (const Entry& entry : site_.entries) {
@@ -160,7 +160,7 @@ void HoldPropagator::hold_recoding_scripts() {
     has_text.push_back(entry.content == Content::legacy);
     if (!entry.facts) continue;
     for (const auto target : entry.facts->recoding_targets) {
-      if (target.value_or(Encoding::utf_8) == Encoding::utf_8) continue;
+      if (!target) continue;
       recoders.try_emplace(detection::decoder_of(*target), site_.entries.size()).first->second[site_.index_of(entry)] =
           true;
     }
@@ -175,7 +175,9 @@ void HoldPropagator::hold_recoding_scripts() {
     const bool does_it_itself = std::ranges::any_of(entry.facts->recoding_targets, [&](auto target) {
       return entry.platform == Platform::perl || (sent && (!target || detection::decoder_of(*target) == sent));
     });
-    entry.recodes = does_it_itself || (sent && recoders.contains(*sent) && recoders[*sent][index]);
+    // Most libraries convert something to UTF-8; it is this script's text only if that is legacy under a UTF-8 header.
+    const bool may_be_recoded = sent && (sent != Encoding::utf_8 || entry.content == Content::legacy);
+    entry.recodes = does_it_itself || (may_be_recoded && recoders.contains(*sent) && recoders[*sent][index]);
     const bool is_opaque =
         entry.platform == Platform::other && entry.facts->is_cgi && entry.printed && !entry.is_assumed;
     const bool meets_text =
@@ -315,14 +317,21 @@ void HoldPropagator::follow_rules() {
 }
 
 void sum_up_changes(Site& site, const Options& options) {
+  std::set<Encoding> kept_by_code, left_by_code;
   for (const Entry& entry : site.entries) {
+    const bool is_code = entry.platform != Platform::none && entry.carries_legacy;
+    if (is_code && entry.stays_legacy() && entry.encoding) kept_by_code.insert(detection::decoder_of(*entry.encoding));
     if (entry.hold != Hold::none || entry.is_spared || entry.content == Content::utf8) continue;
     site.redates_data |=
         !options.keep_times && entry.content == Content::legacy && entry.may_be_read && entry.kind == Kind::text;
     for (const auto encoding : {entry.encoding, entry.shown_as}) {
-      if (encoding.value_or(Encoding::utf_8) != Encoding::utf_8) site.leaving.insert(detection::decoder_of(*encoding));
+      if (encoding.value_or(Encoding::utf_8) == Encoding::utf_8) continue;
+      site.leaving.insert(detection::decoder_of(*encoding));
+      if (is_code) left_by_code.insert(detection::decoder_of(*encoding));
     }
   }
+  // While only static files move, the code's own names for the old encoding are still right.
+  std::erase_if(site.leaving, [&](Encoding one) { return kept_by_code.contains(one) && !left_by_code.contains(one); });
   for (const Entry& entry : site.entries) {
     if (!entry.facts) continue;
     for (const Setting& setting : entry.facts->settings)

@@ -1,4 +1,8 @@
 #include "jobs/migrate/outline.hpp"
+
+#include <algorithm>
+#include <iterator>
+
 #include "document/transcode/needless_references.hpp"
 
 namespace charsift::migration {
@@ -11,6 +15,18 @@ markup::ServerCode server_code_in(std::string_view text, Kind kind, Platform pla
   if (kind == Kind::php && holds("<?")) return php;
   if ((kind == Kind::php || kind == Kind::page_template) && holds("<%")) return percent;
   return kind != Kind::xml && holds("<!--#") ? ssi : none;
+}
+
+// A script, style sheet or text that a server compiles with a page can hold directives and code as well.
+void add_page_code(std::string_view text, Platform platform, Outline& outline) {
+  Outline page = outline_of(text, Kind::page_template, platform);
+  std::ranges::copy_if(page.labels, std::back_inserter(outline.labels), &Label::is_in_code);
+  std::ranges::copy_if(page.links, std::back_inserter(outline.links),
+                       [](const Link& link) { return link.role == Link::Role::include; });
+  outline.computed_headers = std::move(page.computed_headers);
+  outline.file_uses = std::move(page.file_uses);
+  outline.server_code = std::move(page.server_code);
+  outline.tokens = std::move(page.tokens);
 }
 
 }  // namespace
@@ -29,6 +45,7 @@ Outline outline_of(std::string_view text, Kind kind, Platform platform) {
                                             .platform = platform});
   }
   if (is_page(kind)) markup::add_includes(text, "include", outline);
+  if (decodes_sources(platform) && !is_page(kind) && kind != Kind::xml) add_page_code(text, platform, outline);
   if (kind == Kind::html) markup::add_includes(text, "exec", outline);
   if (kind == Kind::page_template) markup::add_includes(text, "extends", outline);
   std::erase_if(outline.labels, [](const Label& label) { return label.range.size() == 0; });

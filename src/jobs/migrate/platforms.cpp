@@ -105,6 +105,11 @@ std::string unknown_reader(const Site& site, const Entry& entry) {
   if (entry.platform == Platform::perl && !site.has_perl_cgi)
     return "it is Perl, but no CGI script; its `length` and `substr` count bytes, and its readers may expect the old "
            "ones";
+  if (is_among(extension, "vm ftl")) {
+    return fmt::format("Java decodes this template as it is told; make {} UTF-8",
+                       is_among(extension, "vm") ? "Velocity's input.encoding"
+                                                 : "FreeMarker's default_encoding, and any <#ftl encoding>,");
+  }
   if (file_type_of(name_of(entry.path)).format == FileFormat::sql)
     return "it is a database dump, of a kind that names its own encoding; `charsift sql` converts it";
   if (entry.kind != Kind::unknown || entry.is_included || entry.is_read_as_text) return {};

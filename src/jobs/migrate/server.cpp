@@ -98,6 +98,7 @@ bool ServerLabels::covers(const Rule& rule, const Entry& entry) const {
   switch (rule.type) {
     case php:
     case php_setting:
+    case php_part:
       return entry.kind == Kind::php || entry.runs_as_php;
     case add_charset:
     case add_type:
@@ -110,10 +111,12 @@ bool ServerLabels::covers(const Rule& rule, const Entry& entry) const {
     case nginx_source:
     case nginx:
       return is_among_nginx_types(rule, entry);
+    case jsp_handler:
+    case jsp_part:
     case page_source: {
       const std::string_view path = trim_start(std::string_view(entry.path).substr(rule.scope.size()), "/");
       const auto matches_path = [path](const std::string& pattern) { return matches_url_pattern(path, pattern); };
-      return rule.platform != Platform::jsp ||
+      return rule.platform == Platform::asp || rule.platform == Platform::dotnet ||
              (!path.ends_with(".tag") && std::ranges::any_of(rule.url_patterns, matches_path));
     }
     case web_setting:
@@ -170,7 +173,8 @@ void ServerLabels::add_rules(const std::string& source, const Entry* config, std
   for (Directive& directive : directives) {
     Rule& rule = rules_.emplace_back(Rule{std::move(directive), source, config});
     if (!rule.charset.empty()) rule.encoding = markup::encoding_in_code(rule.charset);
-    has_php_handler_ = has_php_handler_ || rule.type == Directive::Type::php_handler;
+    has_handlers_ |= rule.type == Directive::Type::php_handler || rule.type == Directive::Type::jsp_handler;
+    has_parts_ |= !rule.part.empty();
     if (rule.type == Directive::Type::nginx_types) {
       nginx_types_.insert(rule.extensions.begin(), rule.extensions.end());
       if (!rule.is_conditional && rule.location.empty()) configs_with_types_.insert(config);
@@ -256,8 +260,28 @@ const Rule* ServerLabels::source_of(const Entry& entry) const {
   return nullptr;
 }
 
-bool ServerLabels::runs_as_php(const Entry& entry) const {
-  return has_php_handler_ && std::ranges::count(covering(entry), Directive::Type::php_handler, &Rule::type) > 0;
+Platform ServerLabels::handler_of(const Entry& entry) const {
+  if (!has_handlers_) return Platform::none;
+  for (const Rule* rule : covering(entry)) {
+    if (rule->type == Directive::Type::php_handler) return Platform::php;
+    if (rule->type == Directive::Type::jsp_handler) return Platform::jsp;
+  }
+  return Platform::none;
+}
+
+std::vector<const Entry*> ServerLabels::parts_of(const Entry& entry) const {
+  std::vector<const Entry*> parts;
+  if (!has_parts_) return parts;
+  for (const Rule* rule : covering(entry)) {
+    // The tree may be a copy of what the server has, so the end of a path is enough.
+    const Entry* part = nullptr;
+    for (std::string_view path = rule->part; part == nullptr && !(path = trim_start(path, "/")).empty();) {
+      part = site_.locate(entry, path, true);
+      take_until(path, "/");
+    }
+    if (part != nullptr && part != &entry) parts.push_back(part);
+  }
+  return parts;
 }
 
 bool ServerLabels::sets_request_charset() const {

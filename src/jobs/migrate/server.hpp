@@ -2,12 +2,12 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
-#include <memory>
-#include <set>
 #include "jobs/migrate/directives.hpp"
 #include "jobs/migrate/site.hpp"
 
@@ -39,7 +39,10 @@ class ServerLabels {
   [[nodiscard]] const Rule* label_of(const Entry& entry) const;
   /// The one by which the server decodes it, if it does.
   [[nodiscard]] const Rule* source_of(const Entry& entry) const;
-  [[nodiscard]] bool runs_as_php(const Entry& entry) const;
+  /// What runs the file by the configuration's word, whatever its name says.
+  [[nodiscard]] Platform handler_of(const Entry& entry) const;
+  /// The files that the server puts before or after it.
+  [[nodiscard]] std::vector<const Entry*> parts_of(const Entry& entry) const;
   /// Whether a Java server is told what the data of forms is in.
   [[nodiscard]] bool sets_request_charset() const;
   /// Those of a configuration file, in the order of `read_directives`.
@@ -63,7 +66,7 @@ class ServerLabels {
   std::vector<Rule> rules_;
   std::set<std::string, std::less<>> nginx_types_;  // Of every `charset_types`.
   std::set<const Entry*> configs_with_types_;
-  bool has_php_handler_ = false;
+  bool has_handlers_ = false, has_parts_ = false;
   std::map<std::string, std::vector<std::size_t>, std::less<>> by_scope_;
   std::map<const Entry*, std::pair<std::size_t, std::size_t>> by_config_;  // The first rule, and their number.
 };

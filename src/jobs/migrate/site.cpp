@@ -40,11 +40,19 @@ const Entry* Site::find(std::string_view path) const {
 }
 
 const Entry* Site::locate(const Entry& from, std::string_view target, bool searches_upwards) const {
+  std::string slashed(target);
+  // Beyond ASCII, that byte may be part of a character.
+  if (!by_lowercase_path.empty() && is_all_ascii(target)) std::ranges::replace(slashed, '\\', '/');
+  target = slashed;
   // Where the document root is, and what the include path holds, is not known; they are nearly always folders above.
   searches_upwards = searches_upwards || target.starts_with('/');
   for (std::string_view folder = folder_of(from.path);; folder = folder_of(folder)) {
     const auto path = resolve(target.starts_with('/') && find(target.substr(1)) != nullptr ? "" : folder, target);
     const Entry* found = path ? find(*path) : nullptr;
+    if (path && found == nullptr) {
+      if (const auto alike = by_lowercase_path.find(lowercase(*path)); alike != by_lowercase_path.end())
+        found = &entries[alike->second];
+    }
     if (found != nullptr && found->node != Node::link) return found->node == Node::folder ? nullptr : found;
     const bool may_pass_link =
         path && (found != nullptr || (find(folder_of(*path)) != nullptr && find(folder_of(*path))->node == Node::link));
@@ -108,7 +116,11 @@ Site list_site(const std::string& real_root) {
   };
   os::walk(real_root, {add, hold_folder});
   std::ranges::sort(site.entries, {}, &Entry::path);
+  const bool is_for_iis = std::ranges::any_of(site.entries, [](const Entry& entry) {
+    return entry.kind == Kind::iis_config || is_among(extension_of(entry.path), "asp aspx");
+  });
   for (const Entry& entry : site.entries) {
+    if (is_for_iis) site.by_lowercase_path.emplace(lowercase(entry.path), site.index_of(entry));
     if (!is_valid_utf8(name_of(entry.path)))
       site.names[std::string(name_of(entry.path))].bearers.push_back(site.index_of(entry));
   }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <span>
@@ -9,7 +10,6 @@
 #include <string_view>
 #include <vector>
 
-#include <memory>
 #include "jobs/migrate/code_facts.hpp"
 #include "jobs/migrate/kind.hpp"
 #include "jobs/migrate/migration.hpp"
@@ -135,6 +135,8 @@ struct LegacyName {
 struct Site {
   std::string root;            ///< Its real path.
   std::vector<Entry> entries;  ///< Sorted by path.
+  /// Empty unless the site is for IIS, which ignores letter case and takes backslashes for slashes.
+  std::map<std::string, std::uint32_t> by_lowercase_path;
   std::map<std::string, LegacyName, std::less<>> names;
   /// The checksums of contents and names that earlier runs doubted. Their neighbours have changed since, and that must
   /// not settle them.
@@ -159,6 +161,9 @@ struct Site {
   /// Throws `os::Error` if the file has changed since the survey.
   [[nodiscard]] std::string read_again(const Entry& entry) const;
   [[nodiscard]] bool is_leaving(Encoding encoding) const;
+  [[nodiscard]] bool sends(const Setting& setting) const {
+    return setting.is_sent_here || sent_names.contains(setting.name);
+  }
   /// Whether `test` holds for `page`, or for a file that it includes, however indirectly.
   [[nodiscard]] bool any_part_of(const Entry& page, bool (*test)(const Entry&)) const;
 };

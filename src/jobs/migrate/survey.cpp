@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <mutex>
-
 #include <set>
+
 #include "base/families.hpp"
 #include "base/typed_names.hpp"
 #include "charsift/percent.hpp"
@@ -282,15 +282,22 @@ void Surveyor::read_code(Entry& entry, std::string_view text, const Outline& out
   PositionFinder lines(text);
   std::set<std::string> mentioned;
   for (const FileUse& use : outline.file_uses) mentioned.insert(use.pattern);
+  const auto mention = [&](std::string_view path, FileUse::Mode mode) {
+    const std::string_view file_name = name_of(path);
+    if (file_name.find('.') != std::string_view::npos && std::ranges::binary_search(file_names_, checksum(file_name)) &&
+        mentioned.emplace(path).second)
+      facts.reads.push_back({lines.at(path.data()).line, markup::name_pattern(path), mode, true});
+  };
   for (const code::Token& token : outline.tokens) {
     if (!token.is_string()) continue;
     note_legacy_names(entry, token.text, true);
-    const std::string_view file_name = name_of(token.text);
-    if (file_name.find('.') != std::string_view::npos && std::ranges::binary_search(file_names_, checksum(file_name)) &&
-        mentioned.emplace(token.text).second)
-      facts.reads.push_back(
-          {lines.at(token.text.data()).line, markup::name_pattern(token.text), FileUse::Mode::bytes, true});
+    mention(token.text, FileUse::Mode::bytes);
   }
+  // In a language that is not read here, any word may be a file's name.
+  constexpr std::string_view stops = " \t\r\n\"'`<>|;&(),=";
+  for (std::string_view rest = entry.platform == Platform::other && facts.is_cgi ? text : "";
+       !(rest = trim_start(rest, stops)).empty();)
+    mention(take_until(rest, stops), FileUse::Mode::decoded);
   if (entry.platform != Platform::none || !facts.reads.empty() || !facts.settings.empty() || !facts.sent_names.empty())
     entry.facts = std::make_unique<CodeFacts>(std::move(facts));
 }
@@ -340,10 +347,16 @@ void survey_by_platform(Site& site, const ServerLabels& server, const Options& o
   std::vector<Entry*> includers;
   for (Entry& entry : site.entries) {
     if (entry.content == Content::unread) continue;
+    const Platform handler = entry.platform == Platform::none ? server.handler_of(entry) : Platform::none;
+    entry.runs_as_php = handler == Platform::php;
+    if (handler != Platform::none && (is_page(entry.kind) || entry.kind == Kind::unknown)) {
+      survey_as(entry, entry.runs_as_php ? Kind::php : Kind::page_template, handler);
+    } else if (handler == Platform::jsp) {
+      survey_as(entry, entry.kind, handler);
+      entry.takes_no_directive = true;
+    }
+    for (const Entry* part : server.parts_of(entry)) entry.uses.push_back({site.index_of(*part), true});
     if (decodes_sources(entry.platform)) includers.push_back(&entry);
-    entry.runs_as_php = entry.platform == Platform::none && server.runs_as_php(entry);
-    if (entry.runs_as_php && (is_page(entry.kind) || entry.kind == Kind::unknown))
-      survey_as(entry, Kind::php, Platform::php);
   }
   // What such a page includes is compiled with it.
   while (!includers.empty()) {

@@ -32,12 +32,21 @@ class XmlConfigReader {
   void read_java(const markup::Tag& tag) {
     if (!tag.closes) {
       content_start_ = tag.range.end;
-      if (tag.name == "jsp-property-group") url_patterns_.clear();
+      if (is_among(tag.name, "jsp-property-group servlet-mapping")) url_patterns_.clear();
       return;
     }
     const std::string_view value = trim(slice(text_, {std::min(content_start_, tag.range.begin), tag.range.begin}));
     content_start_ = tag.range.end;
     if (tag.name == "url-pattern") url_patterns_.emplace_back(value);
+    if (tag.name == "servlet-name") servlet_ = value;
+    if (tag.name == "jsp-property-group" || (tag.name == "servlet-mapping" && servlet_ == "jsp")) add_jsp_handler();
+    if (is_among(tag.name, "include-prelude include-coda")) {
+      found_.push_back({.type = Type::jsp_part,
+                        .platform = Platform::jsp,
+                        .url_patterns = url_patterns_,
+                        .part = std::string(value),
+                        .is_conditional = true});
+    }
     if (tag.name == "param-name") parameter_ = lowercase(value);
     if (tag.name == "page-encoding" && add(Type::page_source, Platform::jsp, value))
       found_.back().url_patterns = url_patterns_;
@@ -50,6 +59,13 @@ class XmlConfigReader {
     } else if (tag.name == "param-value" &&
                is_among(parameter_, "encoding charset characterEncoding requestEncoding")) {
       add(Type::request, Platform::none, value);  // As the filters that call setCharacterEncoding name it.
+    }
+  }
+
+  // Files with these extensions are JSPs. A pattern for a folder makes none.
+  void add_jsp_handler() {
+    for (const std::string& pattern : url_patterns_) {
+      if (pattern.starts_with("*.")) found_.push_back({.type = Type::jsp_handler, .url_patterns = {pattern}});
     }
   }
 
@@ -87,6 +103,7 @@ class XmlConfigReader {
   std::uint64_t content_start_ = 0;
   std::vector<std::string> url_patterns_;
   std::string parameter_;
+  std::string_view servlet_;
   bool in_location_ = false;
 };
 
