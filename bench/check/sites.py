@@ -10,7 +10,7 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-TARGET = 200  # MB/s
+TARGET = 2.5  # Times xmllint's speed.
 
 
 def seconds(command: Sequence[str | Path], allowed_exits: Sequence[int], rounds: int) -> float:
@@ -61,10 +61,10 @@ def main() -> int:
             megabytes = sum(page.stat().st_size for page in pages) / 1e6
             ours = megabytes / seconds([charsift, "check", *pages], (0, 1), 7)
             peer = megabytes / seconds(["xmllint", "--html", "--noout", "--nowarning", *pages], (0,), 2)
-            missed |= ours < TARGET
+            missed |= (is_slow := ours < TARGET * peer)
             print(
                 f"{name:18} {len(pages):4} pages {megabytes:3.0f} MB  {ours:4.0f} MB/s, {ours / peer:4.1f}x xmllint's "
-                f"{peer:3.0f}  target {TARGET} MB/s: {'missed' if ours < TARGET else 'met'}"
+                f"{peer:3.0f}  target {TARGET}x: {'missed' if is_slow else 'met'}"
             )
     return int(missed)
 

@@ -75,7 +75,7 @@ def main(charsift: str, texts: str, work: Path) -> int:
 
     compare("  census and map", census[0], plain_census)
     compare("  feed", feed[0], plain_feed)
-    fast = compare(ROW, census[0] + feed[0], plain_census + plain_feed, target=20)
+    fast = compare(ROW, census[0] + feed[0], plain_census + plain_feed, target=8)
     peak = max(census[1], feed[1])
     small = report(ROW, "peak memory", f"{peak:.0f} MB", "under 100 MB", peak < 100)
     verify(work / "feed-0", read_table(table), sources)

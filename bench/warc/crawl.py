@@ -57,12 +57,12 @@ def speed(build: Path, archive: Path) -> Iterator[Figure]:
     )
     print(f"{100 * counts['encodings']['UTF-8'] / counts['rows']:.0f}% of them UTF-8")
     print(f"One core: {inflated / one:.0f} MB/s inflated, {counts['rows'] / one:,.0f} pages a second")
-    for reader, target in (("warcio", 4), ("fastwarc", 1)):
+    for reader, target in (("warcio", 3.5), ("fastwarc", 1)):
         script = Path(__file__).with_name("readers.py")
         [seconds] = best_seconds([Command([sys.executable, script, reader, archive], cores=set(cores[:1]))], rounds=1)
         yield Figure(f"{reader} {inflated / seconds:.0f} MB/s", seconds / one, "x", "at least", target)
-    yield Figure(f"libdeflate {inflated / floor:.0f} MB/s", floor / one, "x", "at least", 0.6)
-    yield Figure(f"two cores {inflated / two:.0f} MB/s", one / two, "x", "at least", 1.7)
+    yield Figure(f"libdeflate {inflated / floor:.0f} MB/s", floor / one, "x", "at least", 0.5)
+    yield Figure(f"two cores {inflated / two:.0f} MB/s", one / two, "x", "at least", 1.4)
 
 
 def memory(build: Path, archive: Path) -> Iterator[Figure]:

@@ -11,6 +11,7 @@ namespace {
 
 // The table in step 9 of https://html.spec.whatwg.org/#encoding-sniffing-algorithm
 Encoding locale_default(std::string_view locale) {
+  if (locale.empty()) return Encoding::windows_1252;
   constexpr std::pair<Encoding, std::string_view> languages[] = {
       {Encoding::windows_1251, " ba be bg kk ky mk ru sah sr tg tt uk "},
       {Encoding::windows_1250, " cs hr sk "},

@@ -76,6 +76,10 @@ HWY_INLINE std::size_t find_marked_at(std::string_view bytes, Mark mark) {
   const char* data = bytes.data();
   const std::size_t size = bytes.size() - ahead;
   std::size_t at = 0;
+  if (size >= 8 * width) {
+    if (const std::uint32_t marked = top_bits(mark(data))) return std::countr_zero(marked);
+    at = width - reinterpret_cast<std::uintptr_t>(data) % width;  // Loads across the edge of a cache line are slower.
+  }
   for (; at + 4 * width <= size; at += 4 * width) {
     const Bytes front = hn::Or(mark(data + at), mark(data + at + width));
     const Bytes back = hn::Or(mark(data + at + 2 * width), mark(data + at + 3 * width));

@@ -424,17 +424,17 @@ Ranking CandidateScorer::ranking() const {
 }  // namespace
 
 Ranking rank_encodings(Window window, const DetectOptions& options, Claims claims, std::optional<Fit> utf8) {
+  const Screening screening = screen(window.bytes);
   // Most declarations are true, and in a text that is not short, their own reading shows that.
-  constexpr std::size_t short_text = 1024, screened_size = 2048;
+  constexpr std::size_t short_text = 1024;
   if (window.checks_claim && window.bytes.size() >= short_text && claims.size() == 1 && !utf8 && !options.samples) {
-    const Screening screening = screen(window.bytes.substr(0, next_high_byte(window.bytes, 0) + screened_size));
     if (CandidateScorer alone(window, options, claims); alone.add_unchallenged_claim(screening)) {
       alone.run();
       if (auto confirmed = alone.confirmation()) return std::move(*confirmed);
     }
   }
   CandidateScorer scorer(window, options, claims);
-  scorer.add_legacy_encodings(screen(window.bytes));
+  scorer.add_legacy_encodings(screening);
   if (utf8) scorer.add_utf8(*utf8);
   if (scorer.empty()) return {};
   do {
