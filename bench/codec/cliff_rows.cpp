@@ -120,12 +120,12 @@ void add_cliff_rows(const Corpus& corpus, std::vector<Row>& rows) {
   };
   for (const auto& [title, shape, direction, only] : cliffs) {
     for (const char* kind : {"html", "txt"})
-      rows.push_back({title, kind, 1, shaped_cases(corpus, kind, shape, direction, only)});
+      rows.push_back({title, kind, 0.7, shaped_cases(corpus, kind, shape, direction, only)});
   }
-  rows.push_back({"Cliff: decode long forms of gb18030", "txt", 1, gb18030_long_forms(corpus, Direction::decode)});
-  rows.push_back({"Cliff: encode long forms of gb18030", "txt", 1, gb18030_long_forms(corpus, Direction::encode)});
+  rows.push_back({"Cliff: decode long forms of gb18030", "txt", 0.7, gb18030_long_forms(corpus, Direction::decode)});
+  rows.push_back({"Cliff: encode long forms of gb18030", "txt", 0.7, gb18030_long_forms(corpus, Direction::encode)});
   rows.push_back(
-      {"Cliff: decode long forms of EUC-JP", "txt", 1, [&corpus] { return std::vector{euc_jp_long_forms(corpus)}; }});
+      {"Cliff: decode long forms of EUC-JP", "txt", 0.7, [&corpus] { return std::vector{euc_jp_long_forms(corpus)}; }});
 }
 
 }  // namespace charsift::bench

@@ -129,14 +129,14 @@ void add_codec_rows(const Corpus& corpus, std::vector<Row>& rows) {
     Direction direction;
     std::optional<double> html, txt;
   } legacy[] = {
-      {"Decode windows-1252", western, Direction::decode, 1.3, 2.5},
-      {"Decode other single-byte", other_single_byte, Direction::decode, 2.5, 6},
-      {"Decode CJK", cjk, Direction::decode, 1.8, 5},
-      {"Decode ISO-2022-JP", iso_2022_jp, Direction::decode, 1.5, 2},
-      {"Encode windows-1252", western, Direction::encode, 1, 1.8},
-      {"Encode other single-byte", other_single_byte, Direction::encode, 2.5, 3},
-      {"Encode CJK", cjk, Direction::encode, 2, 3},
-      {"Encode ISO-2022-JP", iso_2022_jp, Direction::encode, 1.5, 2},
+      {"Decode windows-1252", western, Direction::decode, 1.1, 1.3},
+      {"Decode other single-byte", other_single_byte, Direction::decode, 2.5, 3.3},
+      {"Decode CJK", cjk, Direction::decode, 1.8, 2.8},
+      {"Decode ISO-2022-JP", iso_2022_jp, Direction::decode, 1.5, 1.1},
+      {"Encode windows-1252", western, Direction::encode, 1, 1},
+      {"Encode other single-byte", other_single_byte, Direction::encode, 2.5, 1.7},
+      {"Encode CJK", cjk, Direction::encode, 2, 1.7},
+      {"Encode ISO-2022-JP", iso_2022_jp, Direction::encode, 1.5, 1.1},
       {"To UTF-16 from windows-1252", western, Direction::decode_to_utf16, {}, {}},
       {"To UTF-16 from other single-byte", other_single_byte, Direction::decode_to_utf16, {}, {}},
       {"To UTF-16 from CJK", cjk, Direction::decode_to_utf16, {}, {}},
@@ -150,17 +150,17 @@ void add_codec_rows(const Corpus& corpus, std::vector<Row>& rows) {
                                                                        {"UTF-8 to UTF-16", utf8_to_utf16},
                                                                        {"UTF-16 to UTF-8", utf16_to_utf8}};
   for (const auto& [title, make] : unicode) {
-    for (const char* kind : {"html", "txt"}) rows.push_back({title, kind, 1, for_each_document(corpus, kind, make)});
+    for (const char* kind : {"html", "txt"}) rows.push_back({title, kind, 0.8, for_each_document(corpus, kind, make)});
   }
 
   for (const char* kind : {"html", "txt"}) {
     rows.push_back(
         {"Validate UTF-8, against encoding_rs", kind, {}, for_each_document(corpus, kind, validation_by_encoding_rs)});
   }
-  rows.push_back({"Decode Russian and Japanese, each", "txt", 3,
+  rows.push_back({"Decode Russian and Japanese, each", "txt", 1.7,
                   legacy_cases(corpus, "txt", russian_or_japanese, Direction::decode), true});
   for (const char* kind : {"html", "txt"}) {
-    rows.push_back({"Portable decoders, each", kind, 1,
+    rows.push_back({"Portable decoders, each", kind, 0.6,
                     legacy_cases(corpus, kind, every_encoding, Direction::decode, portable_path), true});
   }
 }

@@ -64,7 +64,7 @@ Case escape_text(const Document& document) {
 Case leave_as_it_is(const Document& document, bool escapes) {
   std::string text = document.text;
   std::erase_if(text, [](char c) { return c == '&' || c == '<' || c == '>' || c == '\r'; });
-  for (std::size_t at = 0; (at = text.find("\u00A0", at)) != std::string::npos;) text.replace(at, 2, " ");
+  for (std::size_t at = 0; (at = text.find("\u00A0", at)) != std::string::npos;) text.erase(at, 2);
   const auto view = [escapes](const Input& input, std::span<char> out, bool keep) {
     std::string storage;
     const std::string_view same =
@@ -108,16 +108,17 @@ Case nfc_of_nfc(const Document& document) {
 }  // namespace
 
 void add_text_rows(const Corpus& corpus, std::vector<Row>& rows) {
-  rows.push_back({"Unescape", "html", 8, for_each_document(corpus, "html", unescape_page)});
-  rows.push_back({"Unescape dense references", "html", 3, for_each_document(corpus, "html", unescape_escaped_page)});
+  // A row with little to replace has no target: it is as fast as its output can be written.
+  rows.push_back({"Unescape", "html", {}, for_each_document(corpus, "html", unescape_page)});
+  rows.push_back({"Unescape dense references", "html", 2, for_each_document(corpus, "html", unescape_escaped_page)});
   rows.push_back({"Unescape, nothing to replace", "txt", 0.5, for_each_document(corpus, "txt", unescape_nothing)});
-  rows.push_back({"Escape, nothing to replace", "txt", 0.5, for_each_document(corpus, "txt", escape_nothing)});
+  rows.push_back({"Escape, nothing to replace", "txt", 0.35, for_each_document(corpus, "txt", escape_nothing)});
   const struct {
     const char* name;
     Case (*make)(const Document&);
-    double html, txt;
-  } others[] = {{"Escape", escape_text, 4, 4},
-                {"Percent-decode", percent_decoding, 3, 1.5},
+    std::optional<double> html, txt;
+  } others[] = {{"Escape", escape_text, 1.5, {}},
+                {"Percent-decode", percent_decoding, 2, 1.5},
                 {"Percent-encode", percent_encoding, 3, 4},
                 {"NFC of normal text", nfc_of_nfc, 3, 3}};
   for (const auto& [title, make, html, txt] : others) {

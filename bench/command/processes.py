@@ -122,11 +122,11 @@ class Bench:
         yield Figure("peak memory", command.peak_megabytes(), " MB", "under", 16)
 
     def cliff(self, words: list[str], data: bytes, target: float) -> Iterator[Figure]:
-        """Work that iconv cannot do, or does slowly, beside its speed at the simplest job."""
+        """Work that iconv cannot do, or does slowly, beside its speed at reading a Russian text as Latin-1."""
         path, latin1 = self.work / "cliff", self.work / "latin1.txt"
         path.write_bytes(data * (CLIFF // len(data) + 1))
-        french = self.text("fr").encode("latin-1", "ignore")
-        latin1.write_bytes(french * (CLIFF // len(french) + 1))
+        legacy = self.text("ru").encode("cp1251", "ignore")
+        latin1.write_bytes(legacy * (CLIFF // len(legacy) + 1))
         commands = [Command([self.charsift, *words, path]), Command(["iconv", "-f", "latin1", "-t", "utf-8", latin1])]
         ours, iconv = (CLIFF / 1e6 / seconds for seconds in best_seconds(commands, rounds=3))
         yield Figure(f"{ours:.0f} MB/s, iconv {iconv:.0f}", ours / iconv, "x", "at least", target)

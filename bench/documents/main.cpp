@@ -117,12 +117,13 @@ double seconds_for(const Stream& stream, Call call) {
 
 /// Prints the row's figures, but not the end of the line.
 Bar measure(const Row& row, const std::string& title, const Stream& stream) {
-  constexpr int passes = 25;
+  constexpr int rounds = 12;
   double ours = std::numeric_limits<double>::infinity(), peer = ours, size = 0;
   for (const Record& record : stream) size += static_cast<double>(record.bytes.size());
-  for (int pass = 0; pass < passes; ++pass) {
-    ours = std::min(ours, seconds_for(stream, row.ours));
-    peer = std::min(peer, seconds_for(stream, row.peer));
+  // The first pass of each pair finds the heap and the caches as the other side left them.
+  for (int round = 0; round < rounds; ++round) {
+    for (int pass = 0; pass < 2; ++pass) ours = std::min(ours, seconds_for(stream, row.ours));
+    for (int pass = 0; pass < 2; ++pass) peer = std::min(peer, seconds_for(stream, row.peer));
   }
   const Bar bar{title, size / ours / 1e9, size / peer / 1e9};
   fmt::print("{:<48}{:6}{:6.1f}{:7.2f}{:7.2f}{:7.2f}x", title, stream.size(), size / 1e6, bar.ours, bar.peer,

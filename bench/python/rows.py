@@ -26,13 +26,15 @@ IMPORT = "import time; start = time.thread_time(); import charsift; {}; print(ti
 
 
 def compare(ours: Callable[[], object], peer: Callable[[], object], size: int, target: float) -> Iterator[Figure]:
-    """The best of the interleaved passes that fit in a second, and of two at least."""
+    """The best of the passes that fit in a second. Each side makes two in turn, because the first finds the heap as
+    the other side left it."""
     times: list[list[float]] = [[], []]
-    while len(times[0]) < 2 or sum(map(sum, times)) < 1:
+    while sum(map(sum, times)) < 1:
         for own, run in zip(times, (ours, peer), strict=True):
-            start = time.thread_time()
-            run()
-            own.append(time.thread_time() - start)
+            for _ in range(2):
+                start = time.thread_time()
+                run()
+                own.append(time.thread_time() - start)
     our_time, peer_time = map(min, times)
     yield Figure(
         f"{size / our_time / 1e6:.0f} MB/s, peer {size / peer_time / 1e6:.1f}",

@@ -133,7 +133,7 @@ std::uint64_t CandidateScorer::allowed_encodings() const noexcept {
 bool CandidateScorer::add_unchallenged_claim(const Screening& screening) {
   const Claim& claim = claims_[0];
   const std::size_t index = index_in_model(claim.encoding);
-  if (index >= model::legacy_count || screening.has_frames) return false;
+  if (index >= model::legacy_count) return false;
   take_screening(screening);
   const int lead = std::max(nats(claim.weight) - kept_for_words, 0) + std::min(hints_.best(), 0);
   std::uint64_t challengers = 0;
