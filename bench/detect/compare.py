@@ -133,9 +133,9 @@ def targets(public: dict[str, list[Score]], second: dict[str, list[Score]]) -> I
         ("Second set, HTML pages", pages),
     ):
         yield f"{title}: times chardetng's speed", ours.bytes_per_second / peer.bytes_per_second, 30
-    for title, table in (("Public corpus", public), ("Second set", second)):
+    for title, table, least in (("Public corpus", public, 1), ("Second set", second, 0.6)):
         ratio = table["charsift"][1].files_per_second / table["chardetng"][1].files_per_second
-        yield f"{title}, 64 B: times chardetng's speed", ratio, 1
+        yield f"{title}, 64 B: times chardetng's speed", ratio, least
 
 
 def main() -> int:

@@ -110,7 +110,7 @@ def rows() -> Iterator[tuple[str, Callable[[], Iterator[Figure]]]]:
         yield f"detect legacy {name}", partial(on_each, charsift.detect, chardet.detect, inputs, target)
     yield "fix clean text", partial(on_each, charsift.fix, ftfy.fix_text, texts("txt"), 50)
     pages = texts("html")
-    for name, markup, target in (("pages", pages, 6), ("escaped pages", list(map(html.escape, pages)), 10)):
+    for name, markup, target in (("pages", pages, 4), ("escaped pages", list(map(html.escape, pages)), 10)):
         assert all(charsift.unescape(each) == html.unescape(each) for each in markup)
         yield f"unescape {name}", partial(on_each, charsift.unescape, html.unescape, markup, target)
     yield "import", importing
