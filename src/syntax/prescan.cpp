@@ -35,7 +35,9 @@ CHARSIFT_ALWAYS_INLINE inline std::size_t walk_attributes(std::string_view bytes
     const std::size_t name_start = at++;  // A leading `=` belongs to the name.
     skip_while([](char c) { return c > '>' || (c != '=' && !ends_tag_name(c)); });
     Attribute attribute{{&bytes[name_start], at - name_start}, {bytes.data() + at, 0}, at};
-    if (skip_while(is_space) && bytes[at] == '=' && (++at, skip_while(is_space))) {
+    const bool has_value = skip_while(is_space) && bytes[at] == '=';
+    if (has_value) ++at;
+    if (has_value && skip_while(is_space)) {
       const bool is_quoted = bytes[at] == '"' || bytes[at] == '\'';
       const std::size_t start = at + (is_quoted ? 1 : 0);
       if (is_quoted) {
