@@ -48,6 +48,7 @@ CommandHelp help_of(const CLI::App& app, const std::string& path) {
 
 Exit Parser::run(const std::vector<std::string>& arguments, const std::string& version, void (*define)(Parser&)) {
   CLI::App app("", "charsift");
+  app.allow_windows_style_options(false);  // On Windows too, /a is a path.
   app.set_version_flag("-V,--version", version);
   app.require_subcommand(0, 1);
   Action chosen;
