@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/ascii.hpp"
 #include "os/file_system.hpp"
 
 namespace charsift::os {
@@ -18,6 +19,10 @@ std::optional<FileStatus> examine(const std::string& path, const std::string& na
 }
 
 }  // namespace
+
+bool is_temporary_name(std::string_view name) noexcept {
+  return take_prefix(name, temporary_prefix) && !name.empty() && std::ranges::all_of(name, is_digit);
+}
 
 bool is_unchanged(const FileStatus& before, const FileStatus& now) noexcept {
   return is_same_file(before, now) && before.size == now.size && before.modified == now.modified;

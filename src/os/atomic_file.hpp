@@ -19,6 +19,7 @@ enum class ReadOnly : bool { refuse, replace };
 
 /// The start of a temporary file's name. Digits follow.
 inline constexpr std::string_view temporary_prefix = ".charsift-";
+[[nodiscard]] bool is_temporary_name(std::string_view name) noexcept;
 
 /// Whether both describe one regular file, with no write in between.
 [[nodiscard]] bool is_unchanged(const FileStatus& before, const FileStatus& now) noexcept;

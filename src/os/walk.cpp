@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "os/atomic_file.hpp"
 #include "os/file_system.hpp"
 #include "os/git_ignore.hpp"
 
@@ -53,7 +54,8 @@ std::vector<std::string> list_files(const std::vector<std::string>& paths,
   std::vector<std::string> files;
   for (const std::string& root : paths) {
     const auto add = [&](const std::string& path, NodeType type) {
-      if (type == NodeType::file) files.push_back(path_in(root, path));
+      const bool is_ours = is_temporary_name(std::string_view(path).substr(path.rfind('/') + 1));
+      if (type == NodeType::file && !is_ours) files.push_back(path_in(root, path));
     };
     const auto report = [&](const std::string& /*path*/, const Error& error) { on_error(error); };
     is_folder(root) ? walk(root, {add, report}, git_ignored) : files.push_back(root);

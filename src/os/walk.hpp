@@ -20,7 +20,8 @@ struct WalkVisitor {
 /// Visits a tree, each folder in the order of its names. Follows no link, and passes over version control.
 void walk(const std::string& root, const WalkVisitor& visitor, GitIgnored git_ignored = GitIgnored::list);
 
-/// `paths` in order, with each folder replaced by the regular files that a walk finds in it.
+/// `paths` in order, with each folder replaced by the regular files that a walk finds in it. Our temporary files are
+/// left out: on most systems, an output that is being written has a name.
 [[nodiscard]] std::vector<std::string> list_files(const std::vector<std::string>& paths,
                                                   const std::function<void(const Error&)>& on_error,
                                                   GitIgnored git_ignored = GitIgnored::list);

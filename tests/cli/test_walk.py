@@ -32,3 +32,10 @@ def test_a_closed_folder_is_named_and_the_walk_goes_on(run, mode):
     assert list(planned) == ["a/b.txt", "closed", "d.txt", "link"]
     assert planned["closed"]["action"] == "doubtful"
     assert "cannot list" in planned["closed"]["reason"]
+
+
+def test_our_temporary_files_are_not_input(run, tmp_path):
+    for name in ("a.txt", ".charsift-123", ".charsift-notes"):
+        (tmp_path / name).write_bytes(b"\xef\xbb\xbfa")
+    listed = run("bom", "list", ".").stdout
+    assert b"a.txt" in listed and b".charsift-notes" in listed and b".charsift-123" not in listed

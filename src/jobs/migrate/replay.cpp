@@ -164,9 +164,7 @@ void Replay::conflict(const Record& record, std::string_view what) {
 void remove_temporaries_in(const std::string& folder) {
   if (!is_real_folder(folder)) return;
   for (const auto& [file_name, type] : os::list_folder(folder)) {
-    std::string_view rest = file_name;
-    if (take_prefix(rest, os::temporary_prefix) && !rest.empty() && std::ranges::all_of(rest, is_digit))
-      os::remove_file(join(folder, file_name));
+    if (os::is_temporary_name(file_name)) os::remove_file(join(folder, file_name));
   }
 }
 
