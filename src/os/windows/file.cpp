@@ -38,6 +38,27 @@ std::uint64_t number_of(const File& file, const BY_HANDLE_FILE_INFORMATION& info
   return std::hash<std::string>()(comparable_name(path.empty() ? full_path(file.name()) : path));
 }
 
+// The one call fails where a file system cannot answer a part that we do not need. Wine, for one, knows no name for a
+// file that a Unix shell has redirected to.
+bool get_information(HANDLE handle, BY_HANDLE_FILE_INFORMATION& information) noexcept {
+  if (GetFileInformationByHandle(handle, &information) != 0) return true;
+  FILE_BASIC_INFO basics{};
+  FILE_STANDARD_INFO standard{};
+  if (GetFileInformationByHandleEx(handle, FileBasicInfo, &basics, sizeof basics) == 0 ||
+      GetFileInformationByHandleEx(handle, FileStandardInfo, &standard, sizeof standard) == 0) {
+    return false;
+  }
+  FILE_ID_INFO id{};
+  GetFileInformationByHandleEx(handle, FileIdInfo, &id, sizeof id);
+  information = {.dwFileAttributes = basics.FileAttributes,
+                 .ftLastWriteTime = {basics.LastWriteTime.LowPart, static_cast<DWORD>(basics.LastWriteTime.HighPart)},
+                 .dwVolumeSerialNumber = static_cast<DWORD>(id.VolumeSerialNumber),
+                 .nFileSizeHigh = static_cast<DWORD>(standard.EndOfFile.HighPart),
+                 .nFileSizeLow = standard.EndOfFile.LowPart,
+                 .nNumberOfLinks = standard.NumberOfLinks};
+  return true;
+}
+
 // Other reparse points, such as OneDrive's placeholders, are ordinary files and folders.
 bool is_link(HANDLE handle) noexcept {
   FILE_ATTRIBUTE_TAG_INFO tag{};
@@ -171,7 +192,7 @@ void File::close() {
 FileStatus File::status() const {
   if (GetFileType(handle_of(*this)) != FILE_TYPE_DISK) return {.type = NodeType::other};
   BY_HANDLE_FILE_INFORMATION information{};
-  if (GetFileInformationByHandle(handle_of(*this), &information) == 0) throw Error(name_, "examine");
+  if (!get_information(handle_of(*this), information)) throw Error(name_, "examine");
   const auto has = [&information](DWORD attribute) { return (information.dwFileAttributes & attribute) != 0; };
   const FILETIME& written = information.ftLastWriteTime;
   const std::int64_t ticks = std::int64_t{written.dwHighDateTime} << 32 | written.dwLowDateTime;

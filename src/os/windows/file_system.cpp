@@ -81,6 +81,11 @@ bool is_absolute(std::string_view path) { return root_size(plain_path(std::strin
 std::optional<std::string> real_path(const std::string& path) {
   const File file = open_shared(path, FILE_READ_ATTRIBUTES);
   if (!is_open(file)) return std::nullopt;
+  // As on other systems, such an end asks for a folder. Windows would drop it.
+  if ((path.ends_with('/') || path.ends_with("/.")) && file.status().type != NodeType::folder) {
+    SetLastError(ERROR_DIRECTORY);
+    return std::nullopt;
+  }
   // Some file systems cannot tell, and a wrong answer would have another file replaced.
   const std::string full = full_path(path), real = final_path(file);
   const auto found = real.empty() || real == full ? std::nullopt : target_status(real);

@@ -131,7 +131,8 @@ std::string listen_with_beast(const Listener& listener) try {
   for (std::thread& thread : threads) thread.join();
   return "the server has stopped";
 } catch (const boost::system::system_error& error) {
-  return error.code().message();
+  // The commonest cause reads alike on all systems.
+  return error.code() == asio::error::address_in_use ? "Address already in use" : error.code().message();
 }
 
 }  // namespace
