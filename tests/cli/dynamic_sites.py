@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from legacy_site import after, before
+from legacy_site import EXECUTABLE, after, before
 
 RU = "Свежие блины с вареньем и сметаной каждый день."
 RU2 = "Приходите к нам в гости всей семьёй."
@@ -39,7 +39,7 @@ class Case(NamedTuple):
             changes = migrated and self.stays != "*" and path not in self.stays.split()
             content = after(text) if changes else before(text, codec)
             if content:
-                tree[path.encode()] = (0o755 if text.startswith("#!") else 0o644, content)
+                tree[path.encode()] = (EXECUTABLE if text.startswith("#!") else 0o644, content)
         return tree
 
 

@@ -4,6 +4,10 @@ import os
 import re
 import stat
 
+# Of a mode, Windows has only the read-only flag.
+UNDER_WINE = "CHARSIFT_EXE" in os.environ
+EXECUTABLE = 0o644 if UNDER_WINE else 0o755
+
 GIF = bytes.fromhex("47494638396101000100800000e9e9e9ffffff21f90401000000002c00000000010001000002024401003b")
 
 # In a path or a text, ⟦old|new⟧ stands for an edit. Each row: the path, the encoding of name and text, and the text.
@@ -117,6 +121,7 @@ $word = 'Варенье из чёрной смородины'; ?><html><head>⟦
     ("ko/card.tpl", "euc-kr", "<div>{$name} 님, 주문해 주셔서 감사합니다.</div>\n"),
 ]
 MODES = {b"index.html": 0o664, b"ru/koi.php": 0o755, b"lisez-moi.txt": 0o444}
+EDIT_FOR_A_RENAME = re.compile(r"⟦([^|]*%[^|]*|(?=\|# Added by charsift migrate: these names))\|.*?⟧", re.S)
 
 
 def before(text, encoding):
@@ -129,6 +134,8 @@ def after(text):
 
 def tree(migrated):
     """By path, a file's mode and bytes, a link's target, or None for a folder."""
+    if UNDER_WINE:
+        return windows_tree(migrated)
     picture, page = ("forêt.gif", "café crème.html")
     spelt = (lambda name: name.encode()) if migrated else (lambda name: name.encode("cp1252"))
     entries = {spelt(picture): (0o644, GIF), b"alias.html": spelt(page)}
@@ -137,6 +144,19 @@ def tree(migrated):
         entries[name] = (MODES.get(name, 0o644), after(text) if migrated else before(text, encoding))
         if folder := os.path.dirname(name):
             entries[folder] = None
+    return entries
+
+
+def windows_tree(migrated):
+    """Windows has only Unicode names, so nothing is renamed."""
+    entries = {}
+    for path, encoding, text in FILES:
+        if path.isascii():
+            text = EDIT_FOR_A_RENAME.sub(r"\1", text)
+            mode = 0o644 if MODES.get(path.encode(), 0o644) & 0o200 else 0o444
+            entries[path.encode()] = (mode, after(text) if migrated else before(text, encoding))
+            if folder := os.path.dirname(path.encode()):
+                entries[folder] = None
     return entries
 
 
@@ -155,6 +175,7 @@ def read_tree(root):
     def entry(path):
         if path.is_symlink():
             return os.fsencode(os.readlink(path))
-        return None if path.is_dir() else (stat.S_IMODE(path.stat().st_mode), path.read_bytes())
+        mode = stat.S_IMODE(path.stat().st_mode) & (0o644 if UNDER_WINE else 0o7777)
+        return None if path.is_dir() else (mode, path.read_bytes())
 
     return {os.fsencode(path.relative_to(root)): entry(path) for path in root.rglob("*")}

@@ -13,7 +13,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from legacy_site import read_tree, tree, write_tree
+from legacy_site import UNDER_WINE, read_tree, tree, write_tree
 
 OLD, NEW = tree(migrated=False), tree(migrated=True)
 APPLY = ("--apply", "--rename")
@@ -33,13 +33,14 @@ def migrate(run):
 
 
 def test_undo_restores_bytes_names_modes_and_times(site, migrate):
-    os.utime(site / "index.html", ns=(1, 1_000_000_123))
+    time = 1_000_000_100 if UNDER_WINE else 1_000_000_123  # Windows counts in steps of 100 ns.
+    os.utime(site / "index.html", ns=(1, time))
     migrate(*APPLY)
     assert (site / "index.html").stat().st_mtime > 2, "caches have to notice the change"
     (site / "index.html").chmod(0o600)
     migrate("--undo")
     assert read_tree(site) == OLD
-    assert (site / "index.html").stat().st_mtime_ns == 1_000_000_123
+    assert (site / "index.html").stat().st_mtime_ns == time
     assert "nothing to undo" in migrate("--undo").messages
 
 
@@ -56,7 +57,7 @@ def test_undo_spares_a_file_that_was_edited_since(site, migrate, tmp_path):
     edited = NEW[b"index.html"][1].replace(b"Chercher", b"Trouvons")
     (site / "index.html").write_bytes(edited)
     assert "index.html: left as it is, because it has been edited" in migrate("--undo", exit=1).messages
-    assert read_tree(site) == OLD | {b"index.html": (0o664, edited)}
+    assert read_tree(site) == OLD | {b"index.html": (OLD[b"index.html"][0], edited)}
     original = (tmp_path / "journal/originals.1/index.html").read_bytes()
     assert original == OLD[b"index.html"][1]
     (site / "index.html").write_bytes(original)

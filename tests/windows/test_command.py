@@ -1,12 +1,16 @@
 """What the command has to do differently on Windows. tests/windows/os_test.cpp has what needs Windows' own calls."""
 
 import contextlib
+import functools
 import http.client
+import http.server
 import os
 import pty
 import random
 import re
+import ssl
 import subprocess
+import threading
 from pathlib import Path
 
 import pytest
@@ -78,6 +82,32 @@ def test_wildcards(run, tmp_path, pattern, matches):
 
 def test_a_wildcard_that_matches_nothing_is_an_error(run):
     assert "*.txt: cannot open" in run("detect", "*.txt", exit=2).messages
+
+
+def test_a_path_that_starts_with_a_slash_is_no_option(run, tmp_path):
+    write_files(tmp_path, {"a.txt": OLD})
+    assert run("decode", tmp_path / "a.txt").stdout == NEW
+
+
+def test_a_redirection_is_known_for_the_output(program, wine, tmp_path):
+    def shell(line):
+        command = ["wine", "cmd", "/c", "Z:" + os.environ["CHARSIFT_EXE"].replace("/", "\\"), *line.split()]
+        return subprocess.run(command, cwd=tmp_path, env=wine, stdin=subprocess.DEVNULL, capture_output=True).stderr
+
+    write_files(tmp_path, {"a.txt": OLD})
+    assert b"also the output" in shell("convert a.txt >> a.txt")
+    assert (tmp_path / "a.txt").read_bytes() == OLD
+    (tmp_path / "out.txt").write_bytes(b"~")
+    shell("census . >> out.txt")
+    counted = (tmp_path / "out.txt").read_bytes()
+    assert b"U+4ECA" in counted and b"U+007E" not in counted
+
+
+def test_a_unix_shell_can_redirect_it(run, tmp_path):
+    write_files(tmp_path, {"site/a.txt": OLD})
+    with open(tmp_path / "out.txt", "wb") as redirected:
+        run("census", "site", stdout=redirected)
+    assert b"U+4ECA" in (tmp_path / "out.txt").read_bytes()
 
 
 def test_devices_are_not_replaced(run, tmp_path):
@@ -198,3 +228,22 @@ def test_serving_and_fetching(program, run, tmp_path):
                     assert connection.getresponse().status in (403, 404), other_name
         finally:
             server.kill()
+
+
+def test_https_needs_a_trusted_certificate(run, tmp_path, monkeypatch):
+    for name in ("ours", "other"):
+        make = f"openssl req -x509 -newkey rsa:2048 -nodes -keyout {name}.key -out {name} -subj /CN={name}"
+        subprocess.run([*make.split(), "-addext", "subjectAltName=IP:127.0.0.1"], cwd=tmp_path, check=True)
+    write_files(tmp_path, {"site/a.html": page("Shift_JIS")})
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(tmp_path / "ours", tmp_path / "ours.key")
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path / "site")
+    with http.server.HTTPServer(("127.0.0.1", 0), handler) as server:
+        server.socket = tls.wrap_socket(server.socket, server_side=True)
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        url = f"https://127.0.0.1:{server.server_port}/a.html"
+        monkeypatch.setenv("CURL_CA_BUNDLE", "other")
+        assert "certificate" in run("decode", url, exit=2).messages
+        monkeypatch.setenv("CURL_CA_BUNDLE", "ours")
+        assert run("decode", url).stdout.decode().endswith(TEXT)
+        server.shutdown()
