@@ -7,7 +7,7 @@ import sqlite3
 import statistics
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -44,6 +44,7 @@ class Score:
 
     right: float
     wrong: float  # Changed into other text than the right one.
+    variant: float  # Of the wrong: with ş and ţ for ș and ț, which no evidence tells apart.
 
     @staticmethod
     def of(cases: list[Case], results: Iterable[bytes], label: str = "") -> "Score":
@@ -53,11 +54,12 @@ class Score:
             for case, result in (wrong + failed)[: min(len(failed), 3)]:
                 shown = "stays" if result == case.given else f"-> {result.decode(errors='replace')!r}"
                 print(f"  {label}, {case.language}: {case.given.decode(errors='replace')!r} {shown}")
-        return Score(100 - 100 * len(failed) / len(cases), 100 * len(wrong) / len(cases))
+        variants = sum(case.has_as_variant(result) for case, result in wrong)
+        return Score(*(100 * count / len(cases) for count in (len(cases) - len(failed), len(wrong), variants)))
 
     @staticmethod
     def mean(scores: list["Score"]) -> "Score":
-        return Score(statistics.mean(s.right for s in scores), statistics.mean(s.wrong for s in scores))
+        return Score(*map(statistics.mean, zip(*map(astuple, scores), strict=True)))
 
     def __str__(self) -> str:
         return f"{self.right:6.2f}% ({self.wrong:.2f}% wrong)"

@@ -9,15 +9,23 @@ namespace charsift::cli {
 namespace {
 
 std::string checked_log_path(const std::string& log, const Batch& batch, bool writes_text) {
-  const auto is_log = [&](const std::string& path) { return path != "-" && os::is_same_path(path, log); };
+  const auto is_log = [&](const std::string& path) { return log != "-" && is_input_at(path, log); };
+  const bool is_output = !batch.output.empty() && batch.output != "-" && is_log(batch.output);
   const bool prints_text = writes_text && !batch.in_place && (batch.output.empty() || batch.output == "-");
-  if (std::ranges::any_of(batch.paths, is_log) || is_log(batch.output) || (log == "-" && prints_text)) {
+  if (std::ranges::any_of(batch.paths, is_log) || (batch.paths.empty() && is_log("-")) || is_output ||
+      (log == "-" && prints_text)) {
     throw UsageError("--log " + log + " is also an input or the output; give the log a file of its own");
   }
   return log;
 }
 
 }  // namespace
+
+bool is_input_at(const std::string& input, const std::string& path) {
+  if (input != "-") return os::is_same_path(input, path);
+  const std::optional<os::FileStatus> status = os::target_status(path);
+  return status && os::is_same_file(status, os::File::open(input).status());
+}
 
 ChangeLog::ChangeLog(const std::string& path, const Batch& batch, bool writes_text)
     : output_(checked_log_path(path, batch, writes_text)) {}

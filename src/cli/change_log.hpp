@@ -11,6 +11,9 @@
 
 namespace charsift::cli {
 
+/// Whether writing to `path` would replace `input`, which may be "-" for a standard input that is that file.
+[[nodiscard]] bool is_input_at(const std::string& input, const std::string& path);
+
 /// What `--log` writes: one JSON object for each change. Jobs share it.
 class ChangeLog {
  public:

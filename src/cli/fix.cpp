@@ -10,7 +10,7 @@
 #include "cli/document_job.hpp"
 #include "cli/messages.hpp"
 #include "document/fix/problems.hpp"
-#include "os/file_system.hpp"
+#include "os/file.hpp"
 #include "report/json.hpp"
 #include "report/words/words.hpp"
 #include "text/repair/warnings.hpp"
@@ -88,9 +88,13 @@ std::string read_original(const FixArguments& arguments) {
   if (arguments.original == "-" && (paths.empty() || paths[0] == "-")) {
     throw UsageError("--original and the damaged file cannot both be standard input");
   }
-  if (arguments.original != "-" && !arguments.log.empty() && os::is_same_path(arguments.original, arguments.log)) {
-    throw UsageError("--log " + arguments.log + " is also the original; give the log a file of its own");
-  }
+  const auto keep_from = [&](const std::string& flag, const std::string& written) {
+    if (written.empty() || written == "-" || !is_input_at(arguments.original, written)) return;
+    throw UsageError(fmt::format("{} would replace the original, {}; write to a file of its own", flag, written));
+  };
+  keep_from("--log", arguments.log);
+  keep_from("-o", arguments.batch.output);
+  if (arguments.batch.in_place && !paths.empty()) keep_from("--in-place", paths[0]);
   os::File file = os::File::open(arguments.original);
   std::string bytes;
   for (std::string_view chunk; bytes.size() <= restore::largest_original && !(chunk = file.read()).empty();)

@@ -1,6 +1,7 @@
 """`fix --guess` and `fix --original`."""
 
 import json
+import subprocess
 
 import pytest
 
@@ -84,3 +85,25 @@ def test_an_original_that_cannot_serve_is_refused(run, tmp_path, arguments, mess
     (tmp_path / "binary").write_bytes(bytes(range(256)) * 8)
     assert message in run("fix", "--original", *arguments, exit=2).messages
     assert (tmp_path / "old").read_bytes() == OLD
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["--original", "old.txt", "new.txt", "-o", "old.txt"],
+        ["--original", "old.txt", "new.txt", "-o", "./old.txt", "--force"],
+        ["--original", "old.txt", "new.txt", "--log", "old.txt"],
+        ["--original", "old.txt", "--in-place", "old.txt"],
+        ["--original", "-", "new.txt", "-o", "old.txt"],
+        ["--original", "-", "new.txt", "--log", "old.txt"],
+        ["--log", "old.txt"],
+    ],
+)
+def test_nothing_replaces_the_original_or_standard_input(program, tmp_path, arguments):
+    old = tmp_path / "old.txt"
+    old.write_bytes("Grüße aus Köln\n".encode("cp1252"))
+    (tmp_path / "new.txt").write_bytes(old.read_bytes().decode(errors="replace").encode())
+    with old.open("rb") as file:
+        result = subprocess.run([program, "fix", *arguments], stdin=file, cwd=tmp_path, capture_output=True)
+    assert (result.returncode, old.read_bytes()) == (2, "Grüße aus Köln\n".encode("cp1252"))
+    assert b"a file of its own" in result.stderr

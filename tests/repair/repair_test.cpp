@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/utf8.hpp"
 #include "charsift/decoder.hpp"
 #include "charsift/encoder.hpp"
 #include "support/property.hpp"
@@ -133,6 +134,60 @@ TEST(Repair, FindsOneGarbledLineDeepInACleanFile) {
   while (clean.size() < 300'000) clean.append(french).append("\n").append(russian) += '\n';
   EXPECT_EQ(fix(clean + "un cafÃ©\n" + misread(russian, koi8_r, windows_1251)).text.substr(clean.size()),
             "un café\n" + std::string(russian));
+}
+
+/// Lines that each have a letter which the others lack, so that there is always something new.
+std::string with_ever_new_names(std::string_view sentence, std::size_t count) {
+  std::string text;
+  for (std::size_t i = 0; i < count; ++i) {
+    append_utf8(text.append(sentence) += " Ka", static_cast<char32_t>(0x1EA1 + 2 * (i % 40)));
+    append_utf8(text += ' ', static_cast<char32_t>(0x2190 + i % 300));
+    text += '\n';
+  }
+  return text;
+}
+
+TEST(Repair, StillFindsDamageWhenFewLinesAreSearched) {
+  for (const std::string_view sentence : {french, russian, greek, chinese}) {
+    const std::string clean = with_ever_new_names(sentence, 600);
+    for (const auto& [garbled, right] : {std::pair{std::string(sentence) + " cafÃ©", std::string(sentence) + " café"},
+                                         {misread(czech, utf_8, iso_8859_2), std::string(czech)},
+                                         {misread(russian, windows_1251, koi8_r), std::string(russian)},
+                                         {misread(chinese, gbk, windows_1252), std::string(chinese)}}) {
+      const std::string fixed = fix(clean + garbled + "\n" + clean).text;
+      EXPECT_TRUE(fixed == clean + right + "\n" + clean) << garbled << " among " << sentence;
+    }
+  }
+}
+
+TEST(Repair, UndoesLossyLinesAlikeThroughoutAFile) {
+  // Ý has a byte that windows-1252 lacks, and à the byte of a no-break space.
+  const std::string_view garbled = "VoilÃ  le cafÃ© de Ã\uFFFDr, trÃ¨s connu Ã  lâ€™Ã©poque.\n";
+  repair::ValueRepairer column;
+  for (int line = 0; line < 40; ++line) {
+    const repair::Repairs& repairs = column.repair(garbled);
+    std::string repaired;
+    repairs.apply(garbled, repaired);
+    ASSERT_EQ(repaired, "Voilà le café de \uFFFDr, très connu à l’époque.\n");
+    ASSERT_EQ(repairs.lost.size(), 1U);
+    EXPECT_EQ(repairs.lost[0].repaired_offset, repaired.find("\uFFFD"));
+    EXPECT_EQ(repairs.lost[0].remnant.candidates(), U"ÁÍÏÐÝ");
+  }
+}
+
+TEST(Repair, PrefersExactUtf8ToALegacyReadingWithCommonerCharacters) {
+  for (const std::string_view word : {"氬氣", "のぞみ", "饕餮"}) EXPECT_EQ(fix(western(word)).text, word);
+}
+
+TEST(Repair, TellsTheReaderOfUtf8FromItsTwin) {
+  const std::string_view text = "Le problème est que la bibliothèque est fermée cet été à Genève.";
+  EXPECT_EQ(fix(misread(text, utf_8, iso_8859_15)).text, text);
+}
+
+TEST(Repair, TakesNoLetterOfDosForPunctuation) {
+  for (const std::string_view text : {"Il a tout facilit\u0082.", "Monsieur Mich\u0093d est venu."}) {
+    EXPECT_EQ(fix(text).text.find("\xE2\x80"), text.npos) << text;
+  }
 }
 
 TEST(Repair, UndoesOnlyTheMisreadingThatIsNamed) {

@@ -20,7 +20,13 @@ from .pairs import UTF_8, all_pairs
 from .sentences import sentences
 
 OUTPUT = Path(__file__).parents[2] / "src/text/repair/weights.inc"
-FACTORS = ("written_share", "read_share", "fit_ratio", "rare_result")  # The other weights are in nats.
+FACTORS = (
+    "written_share",
+    "read_share",
+    "fit_ratio",
+    "ideograph_fit_ratio",
+    "rare_result",
+)  # The other weights are in nats.
 MARGINS = ("commonest_margin", "utf8_margin", "legacy_margin", "utf16_margin")
 FOLDS = 5
 

@@ -21,6 +21,7 @@ _DOUBLE_BYTE = {"gbk": "gbk", "big5": "cp950", "shift_jis": "cp932", "euc_jp": "
 _OTHER_NAMES = {"x_mac_cyrillic": "mac_cyrillic", "mac_central_europe": "mac_latin2", "mac_icelandic": "mac_iceland"}
 # What writers put for the characters that their encoding lacks.
 _STAND_INS = dict(zip("‘’‚“”„«»–—‐−\xa0șțȘȚیک", '\'\'\'"""""---- şţŞŢيك', strict=True)) | {"…": "..."}
+_CEDILLAS = str.maketrans("șțȘȚ", "şţŞŢ")
 _FEWEST_LINES = 20
 
 
@@ -29,6 +30,10 @@ class Case:
     language: str
     given: bytes
     right: bytes
+
+    def has_as_variant(self, result: bytes) -> bool:
+        """Romanian's ș and ț have the bytes in ISO-8859-16 that ş and ţ have in its other encodings."""
+        return result.decode(errors="replace").translate(_CEDILLAS) == self.right.decode().translate(_CEDILLAS)
 
 
 @cache

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <functional>
-#include <optional>
 #include <utility>
 
 #include "base/ascii.hpp"
@@ -42,6 +40,22 @@ bool has_plain_run(std::string_view line) noexcept {
 /// In small letters, `into` alone is too common a word.
 constexpr std::string_view small_keyword = "nsert into";
 
+/// 0 if the four bytes spell it, in any case.
+std::uint8_t distance_from_into(const char* at) noexcept {
+  return static_cast<std::uint8_t>(((at[0] ^ 'i') | (at[1] ^ 'n') | (at[2] ^ 't') | (at[3] ^ 'o')) & ~0x20);
+}
+
+/// In a form that compilers make vector code of.
+bool may_have_odd_controls(std::string_view bytes) noexcept {
+  std::uint8_t found = 0;
+  for (const char c : bytes) {
+    const auto byte = static_cast<std::uint8_t>(c);
+    found |= static_cast<std::uint8_t>(static_cast<int>(byte < 0x20) & static_cast<int>(byte != '\t') &
+                                       static_cast<int>(byte != '\n') & static_cast<int>(byte != '\r'));
+  }
+  return found != 0;
+}
+
 constexpr std::uint64_t packed(std::string_view letters) noexcept {
   std::uint64_t value = 0;
   for (const char letter : letters) value = value << 8 | static_cast<std::uint8_t>(letter);
@@ -51,16 +65,19 @@ constexpr std::uint64_t packed(std::string_view letters) noexcept {
 }  // namespace
 
 std::size_t find_insertion(std::string_view bytes, std::size_t from) noexcept {
-  // In short stretches, so that the spelling which a dump lacks is not sought to its end for each statement.
-  for (std::size_t reach = 256; from < bytes.size(); from += reach, reach *= 2) {
-    const std::string_view stretch = bytes.substr(from, reach + small_keyword.size() - 1);
-    const std::size_t capital = stretch.find("INTO");
-    const std::string_view before = stretch.substr(0, capital);
-    static const std::boyer_moore_horspool_searcher searcher(small_keyword.begin(), small_keyword.end());
-    if (const auto [begin, end] = searcher(before.begin(), before.end()); begin != end) {
-      return from + static_cast<std::size_t>(end - before.begin());
+  constexpr std::size_t block = 64, size = 4;
+  for (std::size_t begin = from; begin + size <= bytes.size(); begin += block) {
+    const std::size_t count = std::min(block, bytes.size() - size + 1 - begin);
+    if (count == block) {
+      // Compilers make vector code of this.
+      std::uint8_t least = 0xFF;
+      for (std::size_t i = 0; i < block; ++i) least = std::min(least, distance_from_into(&bytes[begin + i]));
+      if (least != 0) continue;
     }
-    if (capital != stretch.npos) return from + capital + 4;
+    for (std::size_t at = begin; at < begin + count; ++at) {
+      const std::string_view seen(&bytes[from], at + size - from);
+      if (seen.ends_with("INTO") || seen.ends_with(small_keyword)) return at + size;
+    }
   }
   return bytes.npos;
 }
@@ -162,9 +179,10 @@ void SqlBlobs::advance(std::size_t size) {
 }
 
 void find_binary_lines(std::string_view window, bool continues, std::vector<ByteRange>& found) {
+  if (!continues && !may_have_odd_controls(window)) return;
   constexpr std::size_t longest_line = 4096;
   // Line ends fall anywhere in binary data, so that some of its lines are too short to tell. They go with the others.
-  std::optional<std::size_t> binary_end = continues ? std::optional<std::size_t>(0) : std::nullopt;
+  std::size_t binary_end = continues ? 0 : window.npos;
   std::vector<std::size_t> doubtful;
   bool has_run = false;
   for (std::size_t begin = 0, end = 0; begin < window.size(); begin = end) {
@@ -173,9 +191,9 @@ void find_binary_lines(std::string_view window, bool continues, std::vector<Byte
     end = std::min(end, window.size());
     const std::string_view line = window.substr(begin, end - begin);
     const std::uint32_t controls = odd_controls(line);
-    const bool is_near = binary_end && (controls != 0 ? begin : end) - *binary_end <= control_reach;
+    const bool is_near = binary_end != window.npos && (controls != 0 ? begin : end) - binary_end <= control_reach;
     if (controls == 0 && (line.size() > control_reach || has_plain_run(line))) {
-      binary_end.reset();
+      binary_end = window.npos;
       doubtful.clear();
       has_run = false;
     } else if (is_well_formed(line)) {
@@ -185,7 +203,7 @@ void find_binary_lines(std::string_view window, bool continues, std::vector<Byte
     } else {
       if (!is_near || !has_run) {
         const auto first = std::ranges::lower_bound(doubtful, begin - std::min(begin, control_reach));
-        found.push_back({is_near ? *binary_end : first != doubtful.end() ? *first : begin, end});
+        found.push_back({is_near ? binary_end : first != doubtful.end() ? *first : begin, end});
       }
       found.back().end = end;
       has_run = true;

@@ -35,9 +35,13 @@ int lowest_cost(char32_t c) noexcept {
 
 int world_cost(char32_t c) noexcept {
   return remembered(c, [](const model::WideCosts& costs) {
+    static const auto shares = [] {
+      std::array<int, model::language_count> all{};
+      for (model::Language i = 0; i < all.size(); ++i) all[i] = model::language_cost(i);
+      return all;
+    }();
     int lowest = INT32_MAX;
-    for (model::Language i = 0; i < model::language_count; ++i)
-      lowest = std::min(lowest, costs.by_language[i] + model::language_cost(i));
+    for (model::Language i = 0; i < shares.size(); ++i) lowest = std::min(lowest, costs.by_language[i] + shares[i]);
     return lowest;
   });
 }

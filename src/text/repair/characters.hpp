@@ -16,6 +16,11 @@ constexpr bool is_c1_control(char32_t c) noexcept { return in_range(c, 0x80, 0x9
 inline Kind kind(char32_t c) noexcept { return c <= 0xFFFF ? model::character(c).kind : model::kind_of(c); }
 inline bool is_letter(char32_t c) noexcept { return model::is_letter(kind(c)); }
 
+/// Whether it is a letter, but no capital, of an alphabet beyond Latin.
+inline bool is_alphabet_letter(char32_t c) noexcept {
+  return in_range(c, 0x370, 0x10FF) && kind(c) != Kind::capital && kind(c) < Kind::ideograph;
+}
+
 /// What a character costs with no context, in the language that has most use for it.
 [[nodiscard]] int lowest_cost(char32_t c) noexcept;
 

@@ -1,6 +1,7 @@
 #include "text/repair/evidence.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "text/detect/languages.hpp"
@@ -26,22 +27,33 @@ Effects KnownMisreading::usual_effects() const noexcept {
   return usual;
 }
 
+Effects KnownMisreading::certain_effects() const noexcept {
+  const auto seen = [this](Effects effect) { return effect_counts[std::countr_zero(effect)]; };
+  constexpr float enough = 4, rivals_share = 8;
+  Effects certain = 0;
+  if (seen(effect::lost_byte) >= enough + rivals_share * seen(effect::dropped_control)) certain |= effect::lost_byte;
+  if (seen(effect::plain_space) >= enough + rivals_share * seen(effect::collapsed_space))
+    certain |= effect::plain_space;
+  return certain;
+}
+
 void KnownMisreading::note_characters(std::u32string_view garbled) {
   for (const char32_t c : garbled) {
     if (!is_ascii(c) && characters.size() < most_characters && characters.find(c) == characters.npos) characters += c;
   }
 }
 
-bool KnownMisreading::is_twin(Misreading other, const Catalog& catalog) const noexcept {
+std::size_t KnownMisreading::count_differences(Misreading other, const Catalog& catalog) const noexcept {
   const std::size_t pages = catalog.single_byte_count();
-  if (is_named || characters.empty() || misreading.read >= pages || other.read >= pages) return false;
+  if (is_named || characters.empty() || misreading.read >= pages || other.read >= pages) return characters.npos;
   const bool is_same_writer = other.written == misreading.written;
-  if (!is_same_writer && (misreading.written >= pages || other.written >= pages)) return false;
-  return std::ranges::all_of(characters, [&](char32_t c) {
+  if (!is_same_writer && (misreading.written >= pages || other.written >= pages)) return characters.npos;
+  return std::ranges::count_if(characters, [&](char32_t c) {
     const std::uint8_t own = catalog.bytes_of(c).bytes[misreading.read], theirs = catalog.bytes_of(c).bytes[other.read];
-    if (own == 0 || theirs == 0) return own == 0;
-    if (misreading.written >= pages) return own == theirs;
-    return catalog[misreading.written].characters[own - 0x80] == catalog[other.written].characters[theirs - 0x80];
+    if (own == 0 || theirs == 0) return own != 0;
+    if (misreading.written >= pages) return own != theirs;
+    const char16_t meant = catalog[misreading.written].characters[own - 0x80];
+    return meant != 0 && meant != catalog[other.written].characters[theirs - 0x80];
   });
 }
 
@@ -108,12 +120,17 @@ KnownMisreading& Evidence::entry(Misreading misreading) {
 
 void Evidence::count_garbled(Misreading misreading, Effects effects, std::u32string_view garbled,
                              const Catalog& catalog) {
-  if (find(misreading) == nullptr) {
-    // A passage has told two twins apart.
-    const auto twin = std::ranges::find_if(known_, [&](const KnownMisreading& known) {
-      return known.is_established && known.is_twin(misreading, catalog);
-    });
-    if (twin != known_.end()) twin->misreading = misreading;
+  // A passage has told two twins apart. If the one that was established has explained a few characters otherwise, it
+  // takes a second such passage to show that it was wrong in them.
+  const KnownMisreading* own = find(misreading);
+  const auto twin = std::ranges::find_if(known_, [&](const KnownMisreading& known) {
+    if (garbled.empty() || !known.is_established || &known == own || (own != nullptr && own->count * 4 > known.count))
+      return false;
+    return known.count_differences(misreading, catalog) <= (own != nullptr ? known.characters.size() / 16 : 0);
+  });
+  if (twin != known_.end()) {
+    if (own != nullptr) entry(misreading) = {twin->misreading};
+    twin->misreading = misreading;
   }
   KnownMisreading& known = entry(misreading);
   ++known.count;

@@ -25,9 +25,15 @@ struct KnownMisreading {
 
   /// Those that came with it so often that they are no surprise.
   [[nodiscard]] Effects usual_effects() const noexcept;
+  /// Those that can be undone without a judgement, because many passages have shown them and no rival of theirs.
+  [[nodiscard]] Effects certain_effects() const noexcept;
   void note_characters(std::u32string_view garbled);
   /// Whether `other` does the same to `characters`, so that the file speaks for both alike.
-  [[nodiscard]] bool is_twin(Misreading other, const Catalog& catalog) const noexcept;
+  [[nodiscard]] bool is_twin(Misreading other, const Catalog& catalog) const noexcept {
+    return count_differences(other, catalog) == 0;
+  }
+  /// To how many of them `other` does something else; `npos` if the two cannot be compared.
+  [[nodiscard]] std::size_t count_differences(Misreading other, const Catalog& catalog) const noexcept;
 };
 
 /// For one depth of damage: the outermost misreading, or the one beneath it, and so on.
@@ -39,6 +45,9 @@ class Evidence {
   [[nodiscard]] const KnownMisreading* leader() const noexcept;
   /// Whether nearly all recent passages had it.
   [[nodiscard]] bool is_dominant(const KnownMisreading& known) const noexcept;
+
+  /// Whether most recent passages did not.
+  [[nodiscard]] bool is_rare(const KnownMisreading& known) const noexcept { return 4 * known.count < recent(); }
 
   /// By how much a passage must read better for an established misreading to be undone. It may be negative.
   [[nodiscard]] int hurdle(const KnownMisreading& known, const Catalog& catalog) const noexcept;

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <bit>
 #include <numeric>
+#include <utility>
 
 #include "text/detect/languages.hpp"
 #include "text/repair/plausibility.hpp"
 #include "text/repair/shortlist.hpp"
+#include "text/repair/substitution.hpp"
 
 namespace charsift::repair {
 namespace {
@@ -101,27 +103,55 @@ void Judge::start_scoring() {
   is_spelled_as_usual_ = is_spelled_as_usual(garbled_.text, scorer_.language());
 }
 
+Judge& Judge::inner() {
+  if (!inner_) inner_ = std::make_unique<Judge>(space_);
+  inner_->depth_ = depth_ + 1;
+  return *inner_;
+}
+
+/// The language of a passage that is plainly correct. Of a long one it searches only the unusual words.
+std::optional<model::Language> Judge::language_if_correct(std::u32string_view text, const LanguageTally& languages) {
+  const std::optional<model::Language> language = space_.is_named() ? std::nullopt : language_if_ordinary(text);
+  const std::u32string_view part = language ? unusual_part(text, *language, excerpt_) : text;
+  if (part.empty()) return language;
+  if (part.size() == text.size()) return std::nullopt;
+  const Evidence none;
+  LanguageTally with_own = languages;
+  with_own.count(*language);
+  const Verdict verdict = inner().judge({.text = part, .evidence = none, .languages = with_own, .is_excerpt = true});
+  return verdict.outcome == Outcome::correct ? language : std::nullopt;
+}
+
 Verdict Judge::judge_text(const Trial& trial, std::u32string_view text) {
+  if (trial.evidence.known().empty() && !trial.is_excerpt) {
+    is_scoring_ = false;
+    pieces_.clear();
+    scorer_.work += 2 + text.size() / 64;
+    if (const auto language = language_if_correct(text, trial.languages)) return {.language = *language};
+  }
   start(trial, text);
   const KnownMisreading* leader = trial.evidence.leader();
   if (leader != nullptr) consider(leader->misreading);
   const bool is_neutral = is_neutral_;
-  if (is_beyond_doubt(0, true)) return decide();
+  if (is_beyond_doubt()) return decide();
   for (const KnownMisreading& known : trial.evidence.known()) {
     if (&known != leader && ((known.is_established && known.count >= 1) || known.is_refuted))
       consider(known.misreading);
   }
-  if (best_.total == INT32_MAX && !space_.is_named()) {
-    if (const auto language = language_if_ordinary(text)) return {.language = *language, .is_neutral = is_neutral};
+  if (best_.total == INT32_MAX && !trial.evidence.known().empty()) {
+    if (const auto language = language_if_correct(text, trial.languages))
+      return {.language = *language, .is_neutral = is_neutral};
   }
 
   start_scoring();
   if (!trial.is_hurried) {
-    search_utf8();
-    search_wide();
-    // Bytes are hardly ever UTF-8 by accident.
-    const bool is_utf8 = best_.total != INT32_MAX && best_.misreading.written == catalog_.utf8();
-    if (!is_utf8 || !is_beyond_doubt(nats(12), false)) search_legacy();
+    // Once a legacy misreading has made much better text of it, only that one's twins are in question.
+    const bool is_legacy = best_.total != INT32_MAX && best_.misreading.written != catalog_.utf8() &&
+                           scorer_.cost() - best_.total > nats(100) &&
+                           scorer_.measure_fit(best_.scored).kept_words == 0;
+    if (!is_legacy) search_utf8();
+    if (!is_legacy) search_wide();
+    if (!is_utf8_beyond_doubt()) search_legacy();
   } else {
     consider(catalog_.commonest());
   }
@@ -194,23 +224,39 @@ int Judge::hurdle_alone(Misreading misreading, model::Language language) const n
          protection;
 }
 
+bool Judge::gives_usual_spelling(const ScoredReading& scored) {
+  result_.clear();
+  append_with_pieces(result_, garbled_.text, 0, garbled_.text.size(), scored.reading.pieces);
+  return is_spelled_as_usual(result_, scored.language);
+}
+
 /// What the language model misses of a reading that correct text gives easily.
 int Judge::hurdle_for_shape(Misreading misreading, const ScoredReading& scored) {
-  if (is_everyday(misreading) || misreading == trial_->outer || space_.is_named()) return 0;
+  if (misreading == catalog_.commonest() || misreading == trial_->outer || space_.is_named()) return 0;
   const std::vector<Piece>& pieces = scored.reading.pieces;
   const char32_t first = pieces[0].character;
   if (catalog_[misreading.written].family >= Family::utf8) {
     return pieces.size() == 1 && utf8_size(first) == 2 && !is_letter(first) ? nats(weights_.single_sign) : 0;
   }
-  result_.clear();
-  append_with_pieces(result_, garbled_.text, 0, garbled_.text.size(), pieces);
+  const bool is_usual = gives_usual_spelling(scored);
+  if (is_everyday(misreading)) {
+    // DOS and the Mac have their commonest letters there.
+    const auto is_in_place = [this](const Piece& piece) {
+      return is_letter(piece.character) || is_usual_punctuation(result_, piece.begin) ||
+             !(is_letter(character_before(result_, piece.begin)) || is_letter(character_at(result_, piece.end)));
+    };
+    return std::ranges::any_of(pieces, is_in_place) ? 0 : nats(weights_.odd_punctuation);
+  }
   // To the model, a word gets much cheaper when its one rare letter turns into a sign beside it.
   const bool trims_words = !is_letter(first) && std::ranges::all_of(pieces, [&](const Piece& piece) {
     return piece.character == first && kind(garbled_.text[piece.begin]) == Kind::small &&
            is_letter(character_before(garbled_.text, piece.begin)) != is_letter(character_at(garbled_.text, piece.end));
   });
-  return (trims_words ? nats(weights_.letter_to_sign) : 0) +
-         (is_spelled_as_usual(result_, scored.language) ? 0 : nats(weights_.unusual_result));
+  // So it does when it falls into two.
+  const bool splits_words =
+      std::ranges::all_of(pieces, [](const Piece& piece) { return piece.character == U'\u00A0'; });
+  return (trims_words || splits_words ? nats(weights_.letter_to_sign) : 0) +
+         (is_usual ? 0 : nats(weights_.unusual_result));
 }
 
 void Judge::consider(Misreading misreading) {
@@ -246,6 +292,9 @@ void Judge::consider(Misreading misreading) {
   if (known == nullptr || is_utf8)
     hurdle = hurdle_alone(misreading, scored.language) + hurdle_for_shape(misreading, scored);
   if (known != nullptr) hurdle = std::min(hurdle, known_hurdle);
+  // Twins differ in a few characters, of which the model makes too little.
+  if (known != nullptr && !is_utf8 && !known->is_named)
+    hurdle += (gives_usual_spelling(scored) ? -1 : 1) * nats(weights_.unusual_result);
   current_.misreading = misreading;
   current_.total = scored.cost + hurdle;
   current_.known = known;
@@ -324,13 +373,23 @@ void Judge::take_pieces(const ScoredReading& scored) {
 }
 
 /// Whether the best so far accounts for the whole passage so well that the rest of the search can be spared.
-bool Judge::is_beyond_doubt(int least_surplus, bool must_be_spelled_as_usual) {
-  if (best_.total == INT32_MAX || scorer_.cost() - best_.total <= least_surplus) return false;
+bool Judge::is_beyond_doubt() {
+  if (best_.total == INT32_MAX || scorer_.cost() <= best_.total) return false;
   const Fit fit = scorer_.measure_fit(best_.scored);
   if (fit.kept_words + fit.broken_words > 0) return false;
-  if (!must_be_spelled_as_usual) return fit.trail_bytes >= 3 || best_.misreading == catalog_.commonest();
   take_pieces(best_.scored);
   return fit.cost <= weights_.fit_ratio * fit.usual_cost && is_spelled_as_usual(result_, best_.scored.language);
+}
+
+/// Bytes are hardly ever UTF-8 by accident, so then a legacy reading is not tried, even if it has commoner characters.
+bool Judge::is_utf8_beyond_doubt() {
+  if (best_.total == INT32_MAX || best_.misreading.written != catalog_.utf8()) return false;
+  const Fit fit = scorer_.measure_fit(best_.scored);
+  if (fit.kept_words + fit.broken_words > 0) return false;
+  const bool is_commonest = best_.misreading == catalog_.commonest();
+  const int surplus = scorer_.cost() - best_.total;
+  if (is_commonest && best_.scored.effects == 0 && fit.stray_words == 0 && fit.trail_bytes >= 2) return surplus > 0;
+  return surplus > nats(12) && (fit.trail_bytes >= 3 || is_commonest);
 }
 
 Verdict Judge::decide() {
@@ -398,7 +457,11 @@ Objection Judge::object(Verdict& verdict) {
   // What the file has shown needs less proof from each line.
   const double leniency = best_.known == nullptr ? 1 : trial_->evidence.is_dominant(*best_.known) ? 4 : 2;
   const Fit fit = scorer_.measure_fit(best_.scored);
-  double allowed = weights_.fit_ratio * fit.usual_cost + leniency * nats(weights_.fit_slack);
+  const bool has_ideographs =
+      best_.scored.language < model::language_count && model::letters_of(best_.scored.language).empty();
+  const double ratio =
+      has_ideographs && !is_utf8 && best_.known == nullptr ? weights_.ideograph_fit_ratio : weights_.fit_ratio;
+  double allowed = ratio * fit.usual_cost + leniency * nats(weights_.fit_slack);
   if (is_utf8) {
     // Each trail byte in its place is unlikely by chance, though less so where a character holds two bytes.
     const double proof = catalog_[best_.misreading.read].family == Family::single_byte && is_exact ? 1 : 0.25;
@@ -406,6 +469,7 @@ Objection Judge::object(Verdict& verdict) {
     // Garbled words that are left over show that the encoding that was read is only similar to this one.
     const bool is_beyond_question = is_commonest || leniency > 2;
     if (fit.broken_words > (is_beyond_question ? fit.trail_bytes : fit.trail_bytes / 32)) return Objection::misfit;
+    if (best_.misreading != catalog_.commonest() && has_sequence_left()) return Objection::misfit;
     if (is_commonest) return Objection::none;
   } else {
     // Any bytes fit some legacy encoding, so to explain only a part of a line, the rest must be plainly correct.
@@ -422,22 +486,42 @@ Objection Judge::object(Verdict& verdict) {
   const int most = nats(leniency * (is_utf8 ? weights_.utf8_substitution : weights_.substitution)) +
                    std::min(fit.usual_cost / 32, nats(8));
   if (trial_->is_hurried) return Objection::none;
-  verdict.substitution_gain = substitution_gain(result_, best_.scored.language, most, scorer_.work);
+  std::u32string given;
+  for (const Piece& piece : pieces_) given += piece.character;
+  verdict.substitution_gain =
+      substitution_gain(result_, is_utf8 ? given : result_, best_.scored.language, most, weights_, scorer_.work);
   return verdict.substitution_gain > most ? Objection::substitution : Objection::none;
+}
+
+/// Whether the winner leaves a word with a lead and a character that is neither its trail nor a usual neighbour. That
+/// is where the encoding that was read differs from this one.
+bool Judge::has_sequence_left() const noexcept {
+  const CodecId read = best_.misreading.read;
+  if (read >= catalog_.single_byte_count() || best_.scored.effects != 0) return false;
+  const std::u32string_view text = garbled_.text;
+  auto piece = pieces_.begin();
+  for (std::size_t at = 0; at + 1 + (garbled_.is_cut ? 4 : 0) < text.size(); ++at) {
+    if (piece != pieces_.end() && piece->begin == at) {
+      at = std::max<std::size_t>(piece++->end, at + 1) - 1;
+    } else if (!is_ascii(text[at]) && !is_ascii(text[at + 1]) &&
+               !is_spelled_as_usual(text.substr(at, 2), best_.scored.language) &&
+               std::ranges::any_of(pieces_, [&](const Piece& other) { return text[other.begin] == text[at]; })) {
+      return true;
+    }
+  }
+  return false;
 }
 
 /// Whether the winner's text is poor only because an earlier misreading has garbled it, which can be undone too.
 bool Judge::is_garbled_beneath() {
   if (depth_ == deepest_look || trial_->is_hurried || scorer_.measure_fit(best_.scored).kept_words > 0) return false;
-  if (!inner_) inner_ = std::make_unique<Judge>(space_);
-  inner_->depth_ = depth_ + 1;
   const Evidence none;
-  return inner_
-             ->judge({.text = result_,
-                      .evidence = none,
-                      .languages = trial_->languages,
-                      .is_cut = trial_->is_cut,
-                      .outer = best_.misreading})
+  return inner()
+             .judge({.text = result_,
+                     .evidence = none,
+                     .languages = trial_->languages,
+                     .is_cut = trial_->is_cut,
+                     .outer = best_.misreading})
              .outcome == Outcome::garbled;
 }
 

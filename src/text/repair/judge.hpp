@@ -20,6 +20,7 @@ struct Trial {
   /// The input has used up its time, so only the misreadings that it has shown, and the commonest, are tried.
   bool is_hurried = false;
   std::optional<Misreading> outer;  ///< The one that was just undone to get this text.
+  bool is_excerpt = false;          ///< It is the unusual part of a passage.
 };
 
 struct Verdict {
@@ -83,15 +84,20 @@ class Judge {
   [[nodiscard]] const KnownMisreading* established(Misreading misreading) const noexcept;
   [[nodiscard]] bool is_everyday(Misreading misreading) const noexcept;
   [[nodiscard]] int hurdle_alone(Misreading misreading, model::Language language) const noexcept;
+  bool gives_usual_spelling(const ScoredReading& scored);  // Sets `result_`.
   int hurdle_for_shape(Misreading misreading, const ScoredReading& scored);
   void search_utf8();
   void search_wide();
   void search_legacy();
-  bool is_beyond_doubt(int least_surplus, bool must_be_spelled_as_usual);
+  bool is_beyond_doubt();
+  bool is_utf8_beyond_doubt();
   void take_pieces(const ScoredReading& scored);
   Verdict decide();
   Verdict::Objection object(Verdict& verdict);
+  [[nodiscard]] bool has_sequence_left() const noexcept;
   bool is_garbled_beneath();
+  Judge& inner();
+  std::optional<model::Language> language_if_correct(std::u32string_view text, const LanguageTally& languages);
 
   const SearchSpace& space_;
   const Catalog& catalog_;
@@ -105,9 +111,9 @@ class Judge {
   std::vector<Rival> rivals_;
   std::vector<std::uint64_t> tried_;  // The hashes of the readings so far.
   std::vector<Piece> pieces_;
-  std::u32string result_, composed_;
+  std::u32string result_, composed_, excerpt_;
   std::vector<std::uint32_t> composed_starts_;  // Where each character of `composed_` starts in the passage.
-  std::unique_ptr<Judge> inner_;                // For the text beneath a misreading.
+  std::unique_ptr<Judge> inner_;                // For a part of the text, or the text beneath a misreading.
   std::size_t depth_ = 0;
 };
 

@@ -1,12 +1,15 @@
 #include "text/repair/line_undoer.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #include "base/families.hpp"
 #include "base/tables/indexes.hpp"
 #include "text/codec/handlers.hpp"
 #include "text/repair/characters.hpp"
+#include "text/repair/reading.hpp"
 #include "text/repair/sequence.hpp"
 #include "text/repair/syntax.hpp"
 
@@ -33,7 +36,8 @@ std::size_t copy_while(std::string_view bytes, std::size_t at, char*& out) noexc
 
 }  // namespace
 
-bool LineUndoer::undo(std::string_view line, bool is_cut, const Catalog& catalog, Misreading misreading) {
+bool LineUndoer::undo(std::string_view line, bool is_cut, const Catalog& catalog, Misreading misreading,
+                      Effects effects) {
   if (bytes_.size() <= line.size()) {
     bytes_.resize(line.size() + 1);
     offsets_.resize(line.size() + 1);
@@ -55,8 +59,11 @@ bool LineUndoer::undo(std::string_view line, bool is_cut, const Catalog& catalog
     ends[size] = static_cast<std::uint16_t>(at + 1);
   }
   const std::string_view written(bytes, size);
-  if (written.find('\0') != written.npos || !read(written, is_cut, catalog[misreading.written].encoding)) return false;
-  for (Run& run : runs_) run = {ends[run.begin], ends[run.end], run.text_begin, run.text_end};
+  const bool is_read =
+      (written.find('\0') == written.npos && read(written, is_cut, catalog[misreading.written].encoding)) ||
+      (effects != 0 && read_damaged(line, written, is_cut, catalog[misreading.read], effects));
+  if (!is_read) return false;
+  for (Run& run : runs_) run = {ends[run.begin], ends[run.end], run.text_begin, run.text_end, run.effects};
   size_ = ends[size_];
   return true;
 }
@@ -68,6 +75,8 @@ template <typename ReadRun>
 bool LineUndoer::read_runs(std::string_view bytes, ReadRun read_run) {
   if (text_.size() < 3 * bytes.size() + 8) text_.resize(3 * bytes.size() + 8);
   runs_.clear();
+  lost_.clear();
+  run_effects_ = 0;
   char* const start = text_.data();
   char* out = start;
   std::size_t at = 0;
@@ -80,6 +89,7 @@ bool LineUndoer::read_runs(std::string_view bytes, ReadRun read_run) {
     if (at == bytes.npos) return false;
     run.end = static_cast<std::uint32_t>(at);
     run.text_end = static_cast<std::uint32_t>(out - start);
+    run.effects = std::exchange(run_effects_, 0);
     if (run.end > run.begin) runs_.push_back(run);
     // It has stopped at an unfinished character.
     if (at < bytes.size() && !is_ascii(byte_at(bytes, at))) break;
@@ -87,6 +97,49 @@ bool LineUndoer::read_runs(std::string_view bytes, ReadRun read_run) {
   size_ = at;
   text_size_ = static_cast<std::size_t>(out - start);
   return !runs_.empty();
+}
+
+/// `bytes` have 0 for each character of `line` that the page lacks.
+bool LineUndoer::read_damaged(std::string_view line, std::string_view bytes, bool is_cut, const Codec& page,
+                              Effects effects) {
+  constexpr std::string_view mark = "\uFFFD";
+  const bool restores_spaces = (effects & effect::plain_space) != 0 && page.no_break_space != 0;
+  std::size_t marks = 0;
+  const auto read_run = [&](std::size_t at, char*& out) {
+    for (std::size_t size = 0; at < bytes.size() && !is_ascii(byte_at(bytes, at)); at += size) {
+      size = sequence_size(byte_at(bytes, at));
+      if (size == 0 || at + size > bytes.size()) return size != 0 && is_cut ? at : bytes.npos;
+      bool is_lost = false, has_question_mark = false;
+      out[0] = bytes[at];
+      for (std::size_t i = 1; i < size; ++i) {
+        const char byte = out[i] = bytes[at + i];
+        if (is_utf8_trail(byte)) continue;
+        const bool is_mark = byte == 0 && line.substr(offsets_[at + i]).starts_with(mark);
+        if (byte == ' ' && restores_spaces) {
+          out[i] = static_cast<char>(0x80 + std::countr_zero(page.no_break_space));
+          run_effects_ |= effect::plain_space;
+        } else if ((is_mark || byte == '?') && (effects & effect::lost_byte) != 0) {
+          out[i] = 0;
+          is_lost = true;
+          has_question_mark |= !is_mark;
+          marks += is_mark ? 1 : 0;
+        } else {
+          return bytes.npos;
+        }
+      }
+      if (is_lost) {
+        LostCharacter& lost = lost_.emplace_back(
+            LostCharacter{{offsets_[at], offsets_[at + size]}, static_cast<std::size_t>(out - text_.data())});
+        std::memcpy(lost.remnant.bytes.data(), out, size);
+        lost.remnant.lost_values = values_of_lost_byte(page, lost.remnant, has_question_mark);
+        run_effects_ |= effect::lost_byte;
+      }
+      out += is_lost ? mark.copy(out, mark.size()) : size;
+    }
+    return at;
+  };
+  return read_runs(bytes, read_run) && std::cmp_equal(std::ranges::count(bytes.substr(0, size_), 0), marks) &&
+         is_well_formed(text());
 }
 
 bool LineUndoer::read(std::string_view bytes, bool is_cut, Encoding written) {
@@ -98,7 +151,7 @@ bool LineUndoer::read(std::string_view bytes, bool is_cut, Encoding written) {
   }
   if (is_single_byte(written)) {
     if (std::exchange(tabled_, written) != written) {
-      utf8_.clear();
+      utf8_.assign(0x80, {' ', 0, 0, 1});
       for (const char16_t c : index::single_byte(written)) {
         std::array<char, 4>& entry = utf8_.emplace_back();
         if (c >= 0xA0) entry[3] = static_cast<char>(write_utf8(c, entry.data()));
@@ -106,8 +159,11 @@ bool LineUndoer::read(std::string_view bytes, bool is_cut, Encoding written) {
     }
     return read_runs(bytes, [bytes, table = utf8_.data()](std::size_t at, char*& out) {
       char* own = out;
-      for (; at < bytes.size() && !is_ascii(byte_at(bytes, at)); ++at) {
-        const std::array<char, 4> entry = table[byte_at(bytes, at) - 0x80];
+      for (; at < bytes.size(); ++at) {
+        // Takes the space between two words too, since a branch on each end of a word would be mispredicted.
+        const std::uint8_t byte = byte_at(bytes, at), next = at + 1 < bytes.size() ? byte_at(bytes, at + 1) : 0;
+        if (is_ascii(static_cast<std::uint8_t>(byte | (next & -static_cast<int>(byte == ' '))))) break;
+        const std::array<char, 4> entry = table[byte];
         if (entry[3] == 0) return bytes.npos;
         std::memcpy(own, entry.data(), entry.size());
         own += entry[3];

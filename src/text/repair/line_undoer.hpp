@@ -9,6 +9,8 @@
 #include <vector>
 
 #include "text/repair/catalog.hpp"
+#include "text/repair/repairs.hpp"
+#include "text/repair/story.hpp"
 
 namespace charsift::repair {
 
@@ -20,22 +22,27 @@ class LineUndoer {
   struct Run {
     std::uint32_t begin, end;            ///< In the line.
     std::uint32_t text_begin, text_end;  ///< In `text()`.
+    Effects effects = 0;
   };
 
   // `is_cut` says that the line goes on, so that its last character may be unfinished. That is then left out.
 
-  /// For well-formed `line`, and a misreading in which a single-byte encoding was read.
-  bool undo(std::string_view line, bool is_cut, const Catalog& catalog, Misreading misreading);
+  /// For well-formed `line`, and a misreading in which a single-byte encoding was read. Of `effects`, it can undo
+  /// `lost_byte` and `plain_space` in UTF-8.
+  bool undo(std::string_view line, bool is_cut, const Catalog& catalog, Misreading misreading, Effects effects = 0);
   /// For bytes that are still in a legacy encoding.
   bool decode(std::string_view line, bool is_cut, Encoding legacy);
 
   [[nodiscard]] std::string_view text() const noexcept { return {text_.data(), text_size_}; }
   [[nodiscard]] const std::vector<Run>& runs() const noexcept { return runs_; }
+  /// They count offsets in the line and in `text`.
+  [[nodiscard]] const std::vector<LostCharacter>& lost() const noexcept { return lost_; }
   /// How much of the line `text` stands for.
   [[nodiscard]] std::size_t size() const noexcept { return size_; }
 
  private:
   bool read(std::string_view bytes, bool is_cut, Encoding written);
+  bool read_damaged(std::string_view line, std::string_view bytes, bool is_cut, const Codec& page, Effects effects);
   template <typename ReadRun>
   bool read_runs(std::string_view bytes, ReadRun read_run);
 
@@ -43,8 +50,10 @@ class LineUndoer {
   std::vector<std::uint16_t> offsets_;  // In the line, for each of `bytes_`.
   std::size_t text_size_ = 0, size_ = 0;
   std::vector<Run> runs_;
+  Effects run_effects_ = 0;  // Of the run that is being read.
+  std::vector<LostCharacter> lost_;
   std::optional<Encoding> tabled_;
-  std::vector<std::array<char, 4>> utf8_;  // For each byte above 7F in `tabled_`: its UTF-8, and last the size of that.
+  std::vector<std::array<char, 4>> utf8_;  // For each byte of a run in `tabled_`: its UTF-8, and last the size of that.
 };
 
 }  // namespace charsift::repair

@@ -1,6 +1,7 @@
 #include "text/repair/passage_repairer.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "text/repair/plausibility.hpp"
 #include "text/repair/respell.hpp"
@@ -21,6 +22,10 @@ constexpr std::size_t overlap = 48;
 /// megabyte.
 constexpr std::int64_t credit_per_byte = 1, most_credit = 400'000;
 
+/// So many verdicts in a row have confirmed what was known when passages with little new start to pass unjudged, and
+/// when the fewest are judged.
+constexpr std::size_t fewest_expected = 48, most_expected = 176;
+
 /// As much as a letter that the language lacks costs more than its own do.
 constexpr int decisive_gain = nats(12);
 
@@ -33,6 +38,28 @@ std::string_view word_around(std::string_view text, std::size_t at, std::size_t 
   end = std::min(end, at + reach);
   while (end < text.size() && is_in_word(text[end]) && (end - at < reach || is_utf8_trail(text[end]))) ++end;
   return text.substr(begin, end - begin);
+}
+
+/// Whether another single-byte encoding than `read` makes other UTF-8 of well-formed `text`.
+bool has_twin_reader(std::string_view text, const Catalog& catalog, CodecId read) {
+  std::u32string characters;
+  std::uint64_t pages = ~std::uint64_t{0};
+  while (!text.empty()) {
+    const char32_t c = take_code_point(text);
+    pages &= catalog.bytes_of(c).held;
+    if (!is_ascii(c) && characters.find(c) == characters.npos) characters += c;
+  }
+  for (; pages != 0; pages &= pages - 1) {
+    const auto differs = [&, other = std::countr_zero(pages)](char32_t c) {
+      return catalog.bytes_of(c).bytes[other] != catalog.bytes_of(c).bytes[read];
+    };
+    const auto fits = [&, other = std::countr_zero(pages)](char32_t c) {
+      const auto& bytes = catalog.bytes_of(c).bytes;
+      return is_trail(bytes[read]) ? is_trail(bytes[other]) : sequence_size(bytes[other]) == sequence_size(bytes[read]);
+    };
+    if (std::ranges::all_of(characters, fits) && std::ranges::any_of(characters, differs)) return true;
+  }
+  return false;
 }
 
 void add_patch(Repairs& out, std::size_t begin, std::size_t end, std::size_t text_begin, std::size_t text_end,
@@ -58,7 +85,10 @@ bool PassageRepairer::is_respelling() const noexcept {
 }
 
 bool PassageRepairer::wants_every_passage() const noexcept {
-  return is_respelling() || space_.is_named() || evidence_[0].leader() != nullptr;
+  if (is_respelling() || space_.is_named()) return true;
+  // The commonest misreading never looks familiar, so the others are wanted only to count them.
+  const KnownMisreading* leader = evidence_[0].leader();
+  return leader != nullptr && (leader->misreading != catalog_.commonest() || !evidence_[0].is_rare(*leader));
 }
 
 Step PassageRepairer::step_of(Misreading misreading) const noexcept {
@@ -95,7 +125,30 @@ std::size_t PassageRepairer::find_unvouched(std::string_view text, std::size_t f
 }
 
 bool PassageRepairer::is_familiar(std::string_view text, bool may_vouch) {
-  return find_unvouched(text, 0, may_vouch) == text.size();
+  const std::size_t trouble = find_unvouched(text, 0, may_vouch);
+  if (trouble == text.size()) return true;
+  return since_spot_check_ < spot_check_interval() && is_nearly_familiar(text, trouble) && ++since_spot_check_ > 0;
+}
+
+void PassageRepairer::count_verdict(bool is_surprise) noexcept {
+  since_spot_check_ = 0;
+  expected_verdicts_ = is_surprise ? expected_verdicts_ * 7 / 8 : std::min(expected_verdicts_ + 1, most_expected);
+}
+
+/// How many nearly familiar passages may pass for each that is judged.
+std::size_t PassageRepairer::spot_check_interval() const noexcept {
+  return std::max(expected_verdicts_, fewest_expected) - fewest_expected;
+}
+
+/// Whether what is new from `from` on is too little for a misreading of the whole passage, and is no misread UTF-8.
+bool PassageRepairer::is_nearly_familiar(std::string_view text, std::size_t from) {
+  std::size_t novelties = 0;
+  for (; from < text.size(); from = screen_.find_unfamiliar(text, from + peek_character(text, from).size)) {
+    if (may_be_misread_utf8(text, from, catalog_)) return false;
+    ++novelties;
+  }
+  const auto starts_character = [](char byte) { return static_cast<std::uint8_t>(byte) >= 0xC0; };
+  return novelties <= 2 || std::cmp_less_equal(3 * novelties, std::ranges::count_if(text, starts_character));
 }
 
 std::size_t PassageRepairer::find_trouble(std::string_view text, std::size_t from) {
@@ -119,17 +172,23 @@ PassageRepairer::Response PassageRepairer::repair(const Request& request, Repair
   if (!request.is_well_formed) {
     if (decode_by_table(request, out, response)) return response;
     strays_.read(request.bytes, passage_, stories_);
+  } else if (!wants_every_passage() && !request.is_cut && spot_check_interval() > 0 &&
+             is_familiar(request.bytes, true)) {
+    return {request.bytes.size()};
   } else {
     const TableResult result = undo_by_table(request, out, response);
     if (result == TableResult::done || result == TableResult::wants_survey) return response;
-    is_known_correct = result != TableResult::needs_judge && !space_.is_named() && wants_every_passage() &&
+    is_known_correct = result != TableResult::needs_judge && !space_.is_named() &&
+                       (wants_every_passage() || (request.is_cut && spot_check_interval() > 0)) &&
                        is_familiar(request.bytes, evidence_[0].is_trusted());
     if (is_known_correct && result != TableResult::unchanged) evidence_[0].count_correct();
     if (is_known_correct && !is_respelling() && !request.is_cut) return {request.bytes.size()};
     passage_.assign(request.bytes);
   }
-  if (!undo_misreadings(request, is_known_correct, out)) return response;
-  return {record(request, out), !is_known_correct};
+  if (!undo_misreadings(request, is_known_correct, out, response)) return response;
+  response.size = record(request, out);
+  response.is_novel = !is_known_correct;
+  return response;
 }
 
 bool PassageRepairer::decode_by_table(const Request& request, Repairs& out, Response& response) {
@@ -188,7 +247,11 @@ PassageRepairer::TableResult PassageRepairer::undo_by_table(const Request& reque
   const bool is_cut = request.is_cut && words_size < request.bytes.size() / 2;
   std::string_view garbled = request.is_cut && !is_cut ? request.bytes.substr(0, words_size) : request.bytes;
   const LineUndoer& outermost = undoers_[0];
-  if (!undoers_[0].undo(garbled, is_cut, catalog_, layers[0])) return TableResult::not_garbled;
+  const bool is_settled =
+      is_utf8 && leader != nullptr && evidence_[0].is_dominant(*leader) && evidence_[1].leader() == nullptr;
+  const Effects effects = is_settled ? leader->certain_effects() : 0;
+  if (!undoers_[0].undo(garbled, effects != 0 ? request.is_cut : is_cut, catalog_, layers[0], effects))
+    return TableResult::not_garbled;
   if (outermost.text() == garbled) return TableResult::unchanged;
 
   // Beneath UTF-8 that was misread there is often more of it.
@@ -209,16 +272,29 @@ PassageRepairer::TableResult PassageRepairer::undo_by_table(const Request& reque
   const std::string_view text = innermost->text();
   const bool ends_in_utf8 = layers[depth - 1].written == catalog_.utf8();
   // Several sequences in a row are no accident, and each has made the text shorter by at least two bytes.
-  const bool is_no_accident = ends_in_utf8 && garbled.size() >= text.size() + (leader != nullptr ? 6 : 16);
+  const bool is_no_accident = ends_in_utf8 && garbled.size() >= text.size() + (leader != nullptr ? 6 : 8);
   const int gain = is_no_accident ? INT32_MAX : gain_of_first_runs(garbled, *innermost, ends_in_utf8);
   if (gain < -decisive_gain && depth == 1) return TableResult::not_garbled;
   if (gain < (leader != nullptr ? nats(3) : decisive_gain)) return TableResult::needs_judge;
   if (text.find("\uFEFF") != text.npos) return TableResult::needs_judge;
-  if (leader == nullptr || !is_familiar(text, true)) {
+  const bool cannot_be_checked = credit_ < 0 && leader != nullptr && evidence_[0].is_dominant(*leader);
+  if (leader == nullptr || !(is_familiar(text, true) || cannot_be_checked)) {
     word_.clear();
     append_text(word_, text);
-    const std::optional<model::Language> language =
-        ends_in_utf8 && gain >= decisive_gain ? language_if_ordinary(word_) : std::nullopt;
+    const Misreading deepest = layers[depth - 1];
+    if (deepest.written < catalog_.single_byte_count() || gain < decisive_gain) return TableResult::needs_judge;
+    std::optional<model::Language> language = language_if_ordinary(word_);
+    if (!language || !is_spelled_as_usual(word_, *language)) {
+      // Where the step itself is certain, it is enough to judge what it gives.
+      const bool is_certain =
+          ends_in_utf8 ? is_no_accident && !has_twin_reader(garbled, catalog_, deepest.read) : language.has_value();
+      if (!is_certain || credit_ < 0) return TableResult::needs_judge;
+      const Verdict beneath = judge().judge(
+          {.text = word_, .evidence = Evidence(), .languages = languages_, .is_cut = is_cut, .outer = deepest});
+      credit_ -= static_cast<std::int64_t>(judge_->take_work());
+      language = beneath.outcome == Outcome::correct ? std::optional(beneath.language) : std::nullopt;
+      if (language) count_verdict(false);
+    }
     if (!language) return TableResult::needs_judge;
     if (leader == nullptr && request.may_survey) return TableResult::wants_survey;
     if (!request.is_last) {
@@ -240,8 +316,13 @@ PassageRepairer::TableResult PassageRepairer::undo_by_table(const Request& reque
     if (!is_utf8 && request.bytes.substr(outer.begin, outer.end - outer.begin) ==
                         text.substr(inner.text_begin, inner.text_end - inner.text_begin))
       continue;
+    Step damaged = step_of(layers[0]);
+    damaged.effects = outer.effects;
     add_patch(out, request.offset + outer.begin, request.offset + outer.end, base + inner.text_begin,
-              base + inner.text_end, stories_.tell(story));
+              base + inner.text_end, outer.effects != 0 ? stories_.tell(damaged) : stories_.tell(story));
+  }
+  for (const auto& [range, repaired_offset, remnant] : outermost.lost()) {
+    out.lost.push_back({{request.offset + range.begin, request.offset + range.end}, base + repaired_offset, remnant});
   }
   response = {outermost.size(), leader == nullptr};
   return TableResult::done;
@@ -256,12 +337,13 @@ bool PassageRepairer::wants_survey(const Request& request, const Verdict& verdic
 }
 
 /// Works on `passage_`. Returns false if it wants a survey first.
-bool PassageRepairer::undo_misreadings(const Request& request, bool is_familiar_text, Repairs& out) {
+bool PassageRepairer::undo_misreadings(const Request& request, bool is_familiar_text, Repairs& out,
+                                       Response& response) {
   const Evidence no_evidence;
   std::size_t depth = 0;
   Verdict verdict;
   std::optional<Misreading> outer;
-  bool is_hurried = false;
+  bool is_hurried = false, is_surprise = false;
   const auto encode_passage = [this] {
     utf8_.clear();
     append_text(utf8_, passage_.text());
@@ -281,6 +363,9 @@ bool PassageRepairer::undo_misreadings(const Request& request, bool is_familiar_
       if (round == 0 && wants_survey(request, verdict)) return false;
     }
     if (verdict.outcome == Outcome::garbled) {
+      const KnownMisreading* leader = evidence.leader();
+      is_surprise |=
+          verdict.misreading != catalog_.commonest() && (leader == nullptr || leader->misreading != verdict.misreading);
       if (depth < counted_depths)
         evidence_[depth].count_garbled(*verdict.misreading, verdict.effects, passage_.text(), catalog_);
       passage_.apply(judge_->pieces(), step_of(*verdict.misreading), stories_);
@@ -290,12 +375,18 @@ bool PassageRepairer::undo_misreadings(const Request& request, bool is_familiar_
       break;
     }
   }
+  count_verdict(is_surprise || verdict.outcome == Outcome::doubtful);
+  const auto is_left = [this](const char32_t& c) {
+    return !is_ascii(c) && passage_.origin(&c - passage_.text().data()).story == 0;
+  };
+  response.is_partial = depth == 1 && outer->written == catalog_.utf8() && !is_familiar_text &&
+                        std::ranges::any_of(passage_.text(), is_left);
   if (verdict.outcome == Outcome::doubtful) {
     add_doubt(request, verdict, out);
   } else if (!request.is_last && !is_familiar_text) {
     if (depth < counted_depths && !verdict.is_neutral) evidence_[depth].count_correct();
     languages_.count(verdict.language);
-    if (!is_hurried) screen_.learn(encode_passage());
+    if ((!is_hurried || depth > 0) && !response.is_partial) screen_.learn(encode_passage());
   }
   return true;
 }

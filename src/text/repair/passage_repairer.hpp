@@ -18,7 +18,7 @@ namespace charsift::repair {
 
 /// Repairs the passages of one file or column, each in the light of those before it. A passage takes the cheapest way
 /// that is safe: familiar text is passed, a misreading that the file has settled is undone by table, and the rest goes
-/// to the judge.
+/// to the judge. The longer that finds nothing new, the fewer it gets of the passages with only a new name or sign.
 class PassageRepairer {
  public:
   explicit PassageRepairer(const Settings& settings);
@@ -35,8 +35,9 @@ class PassageRepairer {
     bool may_survey, may_survey_if_weak;
   };
   struct Response {
-    std::size_t size = 0;   ///< How many of the bytes are done. None are if it wants a survey.
-    bool is_novel = false;  ///< It was not familiar, and so belongs in a later survey.
+    std::size_t size = 0;     ///< How many of the bytes are done. None are if it wants a survey.
+    bool is_novel = false;    ///< It was not familiar, and so belongs in a later survey.
+    bool is_partial = false;  ///< Some of its words were misread UTF-8, and the others are not familiar.
   };
   /// Adds to `out`. Of a U+FFFD in a patch, it sets `repaired_offset` to the place in `out.text`.
   Response repair(const Request& request, Repairs& out);
@@ -68,12 +69,15 @@ class PassageRepairer {
   Judge& judge();
   std::size_t find_unvouched(std::string_view text, std::size_t from, bool may_vouch);
   bool is_familiar(std::string_view text, bool may_vouch);
+  bool is_nearly_familiar(std::string_view text, std::size_t from);
+  void count_verdict(bool is_surprise) noexcept;
+  [[nodiscard]] std::size_t spot_check_interval() const noexcept;
 
   bool decode_by_table(const Request& request, Repairs& out, Response& response);
   TableResult undo_by_table(const Request& request, Repairs& out, Response& response);
   int gain_of_first_runs(std::string_view garbled, const LineUndoer& undone, bool in_any_language);
 
-  bool undo_misreadings(const Request& request, bool is_familiar, Repairs& out);
+  bool undo_misreadings(const Request& request, bool is_familiar, Repairs& out, Response& response);
   [[nodiscard]] bool wants_survey(const Request& request, const Verdict& verdict) const noexcept;
   void add_doubt(const Request& request, const Verdict& verdict, Repairs& out);
   bool respell();
@@ -87,7 +91,9 @@ class PassageRepairer {
   std::array<Evidence, counted_depths> evidence_;
   LanguageTally languages_;
   PairScreen screen_;
-  std::int64_t credit_;  // In the units of `Judge::take_work`.
+  std::int64_t credit_;                // In the units of `Judge::take_work`.
+  std::size_t expected_verdicts_ = 0;  // Since the last surprise, roughly.
+  std::size_t since_spot_check_ = 0;
 
   std::unique_ptr<Judge> judge_;
   std::array<LineUndoer, 3> undoers_;  // For the outermost misreading, and by turns for those beneath it.

@@ -1,7 +1,7 @@
 #include "text/repair/plausibility.hpp"
 
 #include <algorithm>
-#include <vector>
+#include <utility>
 
 #include "text/detect/languages.hpp"
 #include "text/repair/sequence.hpp"
@@ -21,6 +21,8 @@ std::size_t count_letters(std::u32string_view text, std::size_t at, std::ptrdiff
 
 bool is_usual_sign(std::u32string_view text, std::size_t at, model::Language language) noexcept {
   const char32_t c = text[at];
+  // Persian and the scripts of India have these inside their words.
+  if ((c == U'\u200C' || c == U'\u200D') && is_alphabet_letter(character_before(text, at))) return true;
   if (lowest_cost(c) > common_sign_cost && model::character_costs(c).by_language[language] > common_sign_cost)
     return false;
   const std::size_t before = count_letters(text, at, -1), after = count_letters(text, at, 1);
@@ -29,8 +31,8 @@ bool is_usual_sign(std::u32string_view text, std::size_t at, model::Language lan
       return before > 0;
     case Kind::joiner:  // A dash has whole words on both sides, or spaces.
       return c == U'\u00A0' || before + after == 0 || before + after == 6;
-    case Kind::opening:
-      return before == 0 || after == 0;
+    case Kind::opening:  // Some languages close their quotations with these, but none with a low one.
+      return before == 0 || (after == 0 && c != U'‚' && c != U'„');
     case Kind::closing:  // Some languages open their quotations with these.
       return before + after == 0 ? c != U'…' || character_before(text, at) != ' '
                                  : after == 0 || (before == 0 && c != U'…');
@@ -45,15 +47,45 @@ bool is_usual_sign(std::u32string_view text, std::size_t at, model::Language lan
   }
 }
 
-bool is_usual_letter(std::u32string_view text, std::size_t at, std::u16string_view letters) noexcept {
+bool has_letter(std::u16string_view letters, char32_t c) noexcept {
+  return c <= 0xFFFF && std::ranges::binary_search(letters, static_cast<char16_t>(model::to_small(c)));
+}
+
+bool is_letter_in_place(std::u32string_view text, std::size_t at) noexcept {
   const char32_t c = text[at], before = character_before(text, at), after = character_at(text, at + 1);
-  if (c > 0xFFFF || !std::ranges::binary_search(letters, static_cast<char16_t>(model::to_small(c)))) return false;
   if ((is_ascii_letter(before) || is_ascii_letter(after)) && model::script_of(c) != model::Script::latin) return false;
   if (kind(c) == Kind::capital)
     return kind(before) != Kind::small && (kind(before) != Kind::capital || kind(after) != Kind::small);
   if (kind(c) != Kind::small) return true;
   return kind(after) != Kind::capital &&
          (at < 2 || kind(before) != Kind::capital || kind(text[at - 2]) != Kind::capital);
+}
+
+/// Calls `visit(at)` for each character that is not spelled as usual, while that returns true. Returns false if it did
+/// not, or if the text as a whole is unusual.
+template <typename Visit>
+bool visit_unusual(std::u32string_view text, model::Language language, Visit visit) {
+  // The loose model of names has the letters of all Western languages, and so would vouch for their mojibake.
+  if (language >= model::language_count || model::language_tags[language][0] == 0) return false;
+  const std::u16string_view letters = model::letters_of(language);
+  std::size_t ideographs = 0, rare = 0;
+  // Spares most letters the search among the language's own: each is kept at the place that its low bits give.
+  std::array<char32_t, 128> own{};
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char32_t c = text[at];
+    if (is_ascii(c)) continue;
+    if (kind(c) == Kind::ideograph) {
+      ++ideographs;
+      rare += is_common_ideograph(c) ? 0 : 1;
+      continue;
+    }
+    char32_t& kept = own[c % own.size()];
+    const bool is_usual = !is_letter(c) ? is_usual_sign(text, at, language)
+                                        : (kept == c || has_letter(letters, c)) && is_letter_in_place(text, at);
+    if (is_usual) kept = c;
+    if ((!is_usual || starts_commonest_garble(text, at)) && !visit(at)) return false;
+  }
+  return rare * 8 <= ideographs && (ideographs == 0 || letters.empty());
 }
 
 bool costs_as_usual(int cost, int usual) noexcept { return cost <= usual * 4 / 3 + nats(6); }
@@ -105,26 +137,34 @@ class WordSample {
 }  // namespace
 
 bool is_spelled_as_usual(std::u32string_view text, model::Language language) noexcept {
-  // The loose model of names has the letters of all Western languages, and so would vouch for their mojibake.
-  if (language >= model::language_count || model::language_tags[language][0] == 0) return false;
-  const std::u16string_view letters = model::letters_of(language);
-  std::size_t ideographs = 0, rare = 0;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const char32_t c = text[at];
-    if (is_ascii(c)) continue;
-    if (kind(c) == Kind::ideograph) {
-      ++ideographs;
-      rare += is_common_ideograph(c) ? 0 : 1;
-    } else if (starts_commonest_garble(text, at) ||
-               !(is_letter(c) ? is_usual_letter(text, at, letters) : is_usual_sign(text, at, language))) {
-      return false;
-    }
-  }
-  return rare * 8 <= ideographs && (ideographs == 0 || letters.empty());
+  return visit_unusual(text, language, [](std::size_t /*at*/) { return false; });
+}
+
+std::u32string_view unusual_part(std::u32string_view text, model::Language language, std::u32string& buffer) {
+  constexpr std::size_t reach = 8, longest_word = 12, most_repeats = 2;
+  buffer.clear();
+  std::size_t copied = 0;
+  const auto add_words = [&](std::size_t at) {
+    if (at < copied || (!starts_commonest_garble(text, at) &&
+                        std::cmp_greater_equal(std::ranges::count(buffer, text[at]), most_repeats)))
+      return true;
+    std::size_t begin = std::max(at - std::min(at, reach), copied), end = std::min(at + reach, text.size());
+    while (begin > copied && text[begin - 1] != ' ' && at - begin < reach + longest_word) --begin;
+    while (end < text.size() && text[end] != ' ' && end - at < reach + longest_word) ++end;
+    if (begin > std::exchange(copied, end)) buffer += ' ';
+    buffer += text.substr(begin, end - begin);
+    return 2 * buffer.size() < text.size();
+  };
+  return visit_unusual(text, language, add_words) ? buffer : text;
 }
 
 bool is_usual_punctuation(std::u32string_view text, std::size_t at) noexcept {
   return !is_letter(text[at]) && is_usual_sign(text, at, model::english);
+}
+
+bool is_in_usual_place(std::u32string_view text, std::size_t at, model::Language language) noexcept {
+  if (!is_letter(text[at])) return is_usual_sign(text, at, language);
+  return has_letter(model::letters_of(language), text[at]) && is_letter_in_place(text, at);
 }
 
 bool is_ordinary_word(std::u32string_view word, model::Language language) noexcept {
@@ -134,64 +174,27 @@ bool is_ordinary_word(std::u32string_view word, model::Language language) noexce
 
 std::optional<model::Language> language_if_ordinary(std::u32string_view text) noexcept {
   const WordSample sample(text);
-  const std::optional<model::Language> language = !sample.has_letters() ? model::english
-                                                  : sample.needs_further_languages()
-                                                      ? sample.language_if_ordinary(model::wide_piece_costs)
-                                                      : sample.language_if_ordinary(model::piece_costs);
-  return language && is_spelled_as_usual(text, *language) ? language : std::nullopt;
+  if (!sample.has_letters()) return model::english;
+  return sample.needs_further_languages() ? sample.language_if_ordinary(model::wide_piece_costs)
+                                          : sample.language_if_ordinary(model::piece_costs);
 }
 
-int substitution_gain(std::u32string_view text, model::Language language, int least, std::size_t& work) {
-  constexpr std::size_t reach = 6, most_words = 6, most_tried = 12;
-  if (language >= model::language_count) return 0;
-  const std::u16string_view letters = model::letters_of(language);
-  std::vector<Word> words;
-  split_words(text, words);
-  std::vector<std::u32string_view> sample;
-  std::u32string tried, changed;
-  const auto cost_with = [&](char32_t old, char32_t replacement) {
-    int cost = 0;
-    for (const std::u32string_view word : sample) {
-      std::ranges::replace(changed = word, old, replacement);
-      cost += model::piece_cost(changed, language, ' ', ' ');
-    }
-    work += (sample.size() + 1) / 2;
-    return cost;
+bool may_be_misread_utf8(std::string_view text, std::size_t at, const Catalog& catalog) noexcept {
+  const auto character = [text](std::size_t i) -> char32_t {
+    return i >= text.size() || is_ascii(byte_at(text, i)) ? ' '
+                                                          : peek_character(text, start_of_character(text, i)).character;
   };
-
-  int best = 0;
-  for (std::size_t at = 0; at < text.size() && tried.size() < most_tried; ++at) {
-    const char32_t c = text[at];
-    if (is_ascii(c) || c == replacement_character || kind(c) == Kind::ideograph || tried.find(c) != tried.npos)
-      continue;
-    // In an alphabet that is all beyond ASCII, a wrong table does not give the common letters in plausible places.
-    const bool is_own_letter = std::ranges::binary_search(letters, static_cast<char16_t>(model::to_small(c)));
-    const bool is_misplaced = kind(c) == Kind::capital && kind(character_before(text, at)) == Kind::small;
-    if (is_own_letter && !model::is_in_latin_script(language) && !is_misplaced && lowest_cost(c) < nats(6)) continue;
-    tried += c;
-    sample.clear();
-    int usual = 0;
-    for (const Word& word : words) {
-      std::u32string_view own = text.substr(word.begin, word.end - word.begin);
-      const std::size_t place = own.find(c);
-      if (place == own.npos) continue;
-      // A character changes the cost only of its near neighbours.
-      own = own.substr(place - std::min(place, reach), 2 * reach + 1);
-      if (std::ranges::count(sample, own) > 0) continue;
-      sample.push_back(own);
-      usual += usual_cost_of(own, language);
-      if (sample.size() == most_words) break;
-    }
-    const int cost = cost_with(c, c);
-    // Even the commonest words cost half of what is usual.
-    if (cost - usual / 2 < std::max(least, best)) continue;
-    for (const char32_t letter : letters) {
-      if (!is_ascii(letter) && letter != model::to_small(c)) best = std::max(best, cost - cost_with(c, letter));
-      // A capital in the middle of a word may stand for its own small letter.
-      if (is_misplaced && letter == model::to_small(c)) best = std::max(best, cost - cost_with(c, letter));
-    }
-  }
-  return best;
+  const auto is_sequence = [&catalog](char32_t lead, char32_t trail) {
+    // The words of an alphabet beyond Latin are full of pairs that are one in some encoding.
+    const bool is_word = lead >= 0x370 && kind(trail) != Kind::capital && is_letter(lead) && is_letter(trail) &&
+                         model::script_of(lead) == model::script_of(trail);
+    return !is_word && (catalog.bytes_of(lead).leads & catalog.bytes_of(trail).trails) != 0;
+  };
+  const auto [own, size] = peek_character(text, at);
+  const bool is_lost =
+      at + size < text.size() && (text[at + size] == '?' || character(at + size) == replacement_character);
+  return is_c1_control(own) || own == U'Â' || own == U'Ã' || (is_lost && (catalog.bytes_of(own).leads & 1) != 0) ||
+         is_sequence(character(at - 1), own) || is_sequence(own, character(at + size));
 }
 
 }  // namespace charsift::repair

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "text/repair/catalog.hpp"
@@ -12,19 +13,24 @@ namespace charsift::repair {
 /// Whether each character beyond ASCII is a letter of the language or a common sign, in a place where it belongs.
 [[nodiscard]] bool is_spelled_as_usual(std::u32string_view text, model::Language language) noexcept;
 
+/// The same for one character.
+[[nodiscard]] bool is_in_usual_place(std::u32string_view text, std::size_t at, model::Language language) noexcept;
 /// The same for one sign, in English.
 [[nodiscard]] bool is_usual_punctuation(std::u32string_view text, std::size_t at) noexcept;
 
 /// Whether a word is spelled as usual, and costs little more than the language's words do.
 [[nodiscard]] bool is_ordinary_word(std::u32string_view word, model::Language language) noexcept;
 
-/// The language in which a line is so ordinary that no search could find a better reading. It scores only a few words,
-/// and so takes a small part of a search's time.
+/// The language in which a few words of a line are ordinary. That takes a small part of a search's time, and no search
+/// finds a better reading for the characters that are spelled as usual in it.
 [[nodiscard]] std::optional<model::Language> language_if_ordinary(std::u32string_view text) noexcept;
 
-/// The most that `text` gains if one of its characters is replaced throughout by a letter of the language. Text that
-/// gains much was garbled through a table that differs in that character from the one that was tried. Gains below
-/// `least` may be missed. Adds the number of words that it scored to `work`.
-[[nodiscard]] int substitution_gain(std::u32string_view text, model::Language language, int least, std::size_t& work);
+/// The words around the characters that are not spelled as usual. Empty if there are none, and all of `text` if they
+/// are many. The view may be of `buffer`.
+[[nodiscard]] std::u32string_view unusual_part(std::u32string_view text, model::Language language,
+                                               std::u32string& buffer);
+
+/// Whether the character at `at` in well-formed `text` may be part of misread UTF-8, or is a C1 control.
+[[nodiscard]] bool may_be_misread_utf8(std::string_view text, std::size_t at, const Catalog& catalog) noexcept;
 
 }  // namespace charsift::repair

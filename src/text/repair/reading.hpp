@@ -64,6 +64,10 @@ struct EffectContext {
 [[nodiscard]] int cost_of_rare_results(const Span& span, std::span<const Piece> pieces,
                                        const Weights& weights) noexcept;
 
+/// `Remnant::lost_values`, for a byte that a reader of `page` has put a mark for.
+[[nodiscard]] std::uint64_t values_of_lost_byte(const Codec& page, const Remnant& remnant,
+                                                bool is_question_mark) noexcept;
+
 /// For UTF-8 read as a single-byte encoding, where each byte of a sequence has become a character.
 void undo_utf8_as_single_byte(const Garbled& garbled, const Catalog& catalog, CodecId read,
                               const EffectContext& context, Reading& reading);

@@ -13,9 +13,10 @@ std::u32string Remnant::candidates() const {
   std::u32string found;
   // Each gap takes six bits of the counter, the last gap the lowest.
   for (std::uint32_t counter = 0; counter < 1U << 6 * gaps; ++counter) {
-    std::array<char, 4> whole{};
+    std::array<char, surrogate_pair_size> whole{};
     bool is_possible = true;
-    for (std::size_t i = size, rest = counter; i-- > 0;) {
+    for (std::size_t i = bytes.size(), rest = counter; i-- > 0;) {
+      if (i >= size) continue;
       whole[i] = static_cast<char>(bytes[i] != 0 ? bytes[i] : 0x80 + rest % 64);
       if (bytes[i] != 0) continue;
       is_possible &= (lost_values >> rest % 64 & 1) != 0;

@@ -1,6 +1,7 @@
 #include "text/repair/respell.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/utf8.hpp"
 #include "text/escape/reference.hpp"

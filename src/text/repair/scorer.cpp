@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "text/repair/plausibility.hpp"
 
@@ -313,6 +314,7 @@ Fit PassageScorer::measure_fit(const ScoredReading& scored) {
     text_.clear();
     append_with_pieces(text_, garbled_->text, span.begin, span.end, scored.reading.pieces_of(span));
     ++fit.undone_words;
+    fit.stray_words += span.has_stray ? 1 : 0;
     fit.broken_words += span.has_stray && looks_garbled(text_, costs_[scored.costs[i]]) ? 1 : 0;
     if (std::ranges::count(counted, scored.costs[i]) > 0) continue;
     counted.push_back(scored.costs[i]);

@@ -9,7 +9,8 @@
 namespace charsift::repair {
 
 /// Remembers which characters have stood side by side in a file's correct text, so that more text of the same sort
-/// needs no judgement. ASCII counts by its class, and all ideographs that are common or were seen count as one.
+/// needs no judgement. ASCII counts by its class, and all ideographs that are common or were seen count as one. Once
+/// much text was in one alphabet beyond Latin, its small letters count as one too, and are passed in bulk.
 class PairScreen {
  public:
   /// The offset of the first character from `from` on that has a new neighbour, or the size of `text`, which is
@@ -32,10 +33,16 @@ class PairScreen {
     return (followers_[left][right / 64] >> right % 64 & 1) != 0;
   }
   Symbol add_symbol(char32_t c);
+  [[nodiscard]] std::size_t skip_ideographs(std::string_view text, std::size_t at) const noexcept;
+  void vote_for_alphabet(char32_t letter) noexcept;
+  [[nodiscard]] bool is_in_bulk(std::string_view text, std::size_t at) const noexcept;
 
   std::vector<std::uint16_t> pages_;  // For each 64 characters: where their symbols are, in pages.
   std::vector<Symbol> symbols_;
   std::vector<std::array<std::uint64_t, most_symbols / 64>> followers_;  // By symbol: a bit for each that may follow.
+  char32_t first_letter_ = 1, last_letter_ = 0;                          // Of the alphabet that leads,
+  std::size_t votes_ = 0;                                                // and by how many letters.
+  std::uint16_t bulk_first_ = 0, bulk_count_ = 0;  // The characters that are passed, by their first two bytes.
 };
 
 }  // namespace charsift::repair

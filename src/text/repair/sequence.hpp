@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -23,6 +24,18 @@ inline bool is_well_formed(std::string_view bytes) noexcept { return simd::valid
 constexpr std::size_t start_of_character(std::string_view bytes, std::size_t at) noexcept {
   for (int steps = 0; steps < 3 && at > 0 && at < bytes.size() && is_utf8_trail(bytes[at]); ++steps) --at;
   return at;
+}
+
+/// The offset of the next U+FFFD, or `npos`. `find` would stop at each of the fullwidth signs that share its lead.
+inline std::size_t find_replacement_character(std::string_view bytes, std::size_t from = 0) noexcept {
+  constexpr std::size_t block = 256;
+  for (from = bytes.find('\xEF', from); from != bytes.npos && bytes.size() - from >= block + 2; from += block) {
+    std::uint8_t least = 0xFF;  // Compilers make vector code of this.
+    for (std::size_t i = from; i < from + block; ++i)
+      least = std::min(least, static_cast<std::uint8_t>((byte_at(bytes, i) ^ 0xEF) | (byte_at(bytes, i + 1) ^ 0xBF)));
+    if (least == 0) break;
+  }
+  return bytes.find("\uFFFD", from);
 }
 
 struct Peeked {

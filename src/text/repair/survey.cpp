@@ -110,15 +110,24 @@ class Surveyor {
       sure += is_sure(passage.verdict) ? 1 : 0;
     }
     if (group.size() < 2) return;
-    if (favourite.written == space_.catalog().utf8() && sure >= 2) return establish(favourite, true);
+    const auto is_its_own = [favourite](const SampledPassage* passage) {
+      return passage->verdict.misreading == favourite;
+    };
+    const Catalog& catalog = space_.catalog();
+    const bool has_no_twin = favourite == catalog.commonest()
+                                 ? std::ranges::all_of(group, is_its_own)
+                                 : favourite.written == catalog.utf8() && favourite.read >= catalog.single_byte_count();
+    if (has_no_twin && sure >= 2) return establish(favourite, true);
 
     // Many misreadings are alike on the few characters of one passage, and only all passages together tell them apart.
     const std::u32string text = joined(group);
     const Verdict verdict = judge_.judge({.text = text, .evidence = none_, .languages = languages_, .is_cut = true});
-    if (!verdict.misreading || verdict.surplus <= protection_ || verdict.objection == Verdict::Objection::misfit)
+    if (!verdict.misreading || verdict.surplus <= protection_ || verdict.objection == Verdict::Objection::misfit) {
+      if (favourite == catalog.commonest() && sure >= 2) establish(favourite, true);
       return;
+    }
     // More text gives any substitution more room to gain by chance.
-    if (verdict.substitution_gain > nats(2.5 * space_.weights().substitution)) {
+    if (verdict.substitution_gain > nats(space_.weights().file_substitution)) {
       KnownMisreading& known = evidence_.entry(*verdict.misreading);
       known.is_refuted = !known.is_established;
       known.count = std::max(known.count, static_cast<double>(group.size()));

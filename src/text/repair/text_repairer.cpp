@@ -1,6 +1,7 @@
 #include "text/repair/text_repairer.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/simd/scan.hpp"
 #include "text/repair/sequence.hpp"
@@ -76,7 +77,7 @@ std::size_t TextRepairer::repair(const Text& text, Repairs& out) {
       continue;
     }
     // The fields of a record may have each their own past.
-    if (out.doubts.size() > doubt_count && bounds.begin >= fields_end_ && !text.is_value &&
+    if ((out.doubts.size() > doubt_count || response.is_partial) && bounds.begin >= fields_end_ && !text.is_value &&
         has_several_fields(request.bytes)) {
       forget_from(done = bounds.begin, out);
       fields_end_ = bounds.begin + response.size;
@@ -220,7 +221,7 @@ void TextRepairer::learn(std::span<const std::string_view> values) {
 
 void list_lost_characters(std::string_view input, Repairs& repairs) {
   constexpr std::string_view mark = "\uFFFD";
-  std::size_t in_input = input.find(mark), in_text = repairs.text.find(mark);
+  std::size_t in_input = find_replacement_character(input), in_text = find_replacement_character(repairs.text);
   if (in_input == input.npos && in_text == input.npos) return;
   const std::vector<LostCharacter> patched = std::exchange(repairs.lost, {});
   auto known = patched.begin();

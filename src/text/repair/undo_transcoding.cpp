@@ -1,6 +1,7 @@
 // Misreadings that are undone by writing words back to bytes, and reading those again.
 
 #include <algorithm>
+#include <utility>
 
 #include "text/repair/reading.hpp"
 #include "text/repair/syntax.hpp"

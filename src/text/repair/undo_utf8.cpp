@@ -57,6 +57,9 @@ class AlternativeFinder {
     is_among_sequences_ = is_among_sequences;
     seen_ = seen | context_.known;
     const std::uint8_t lead = byte(at);
+    // Most leads in correct text are small letters among ASCII, which need more than one effect to be a sequence.
+    const auto is_plain = [this](std::size_t i) { return is_ascii(peek(i)) && peek(i) != '?'; };
+    if (lead >= 0xE0 && !is_among_sequences && seen_ == 0 && is_plain(at + 1) && is_plain(at + 2)) return found_;
     start(lead, {.at = at + 1});
     start(page_.other_case[lead - 0x80], {.at = at + 1, .effects = effect::changed_case, .cost = each_cost()});
     // Where there is a mark for a byte, none was dropped.
@@ -187,12 +190,8 @@ class AlternativeFinder {
 
   /// The likeliest character that is left possible.
   char32_t stand_in(const Partial& partial, Remnant& remnant) const {
-    constexpr std::uint64_t controls = 0xFFFF'FFFF;
     auto bytes = bytes_;
-    const auto used = std::span(bytes).first(wanted_);
-    // Text that was narrowed to Latin-1 has a question mark for each byte from 80 to 9F.
-    const bool was_narrowed = partial.has_question_mark && std::ranges::none_of(used, is_c1_control);
-    remnant.lost_values = page_.holes | (was_narrowed ? controls : 0);
+    remnant.lost_values = values_of_lost_byte(page_, remnant, partial.has_question_mark);
     if (remnant.lost_values == 0) return 0;
     std::size_t last_gap = 0;
     for (std::size_t i = 1; i < wanted_; ++i) {
@@ -254,6 +253,14 @@ class Utf8Undoer {
     return size == 0 ? Sequence{} : read_sequence({bytes, size});
   }
 
+  /// So are the words of an alphabet in its own encoding. Trying the effects on each of their letters would take long.
+  [[nodiscard]] bool is_mostly_leads(const Span& span) const noexcept {
+    std::size_t unfollowed = 0;
+    for (std::size_t at = span.begin; at + 1 < span.end; ++at)
+      unfollowed += finder_.byte(at) >= 0xC0 && finder_.byte(at + 1) >= 0xC0 ? 1 : 0;
+    return unfollowed >= 2 && 2 * unfollowed >= span.end - span.begin;
+  }
+
   /// Returns the next word.
   std::size_t undo_span(std::size_t word) {
     Span span{.begin = words_[word].begin,
@@ -261,6 +268,7 @@ class Utf8Undoer {
               .first_word = word,
               .end_word = word + 1,
               .first_piece = reading_.pieces.size()};
+    if (is_mostly_leads(span)) return word + 1;
     std::size_t stray_letters = 0;
     alternatives_.clear();
     choices_.clear();
@@ -475,6 +483,13 @@ int cost_of_new_effects(Effects effects, const Weights& weights) noexcept {
   return ((effects & effect::collapsed_space) != 0 ? nats(1) : 0) +
          std::popcount(static_cast<Effects>(effects & common)) * nats(weights.common_effect) +
          std::popcount(static_cast<Effects>(effects & ~common)) * nats(weights.rare_effect);
+}
+
+std::uint64_t values_of_lost_byte(const Codec& page, const Remnant& remnant, bool is_question_mark) noexcept {
+  constexpr std::uint64_t controls = 0xFFFF'FFFF;
+  // Text that was narrowed to Latin-1 has a question mark for each byte from 80 to 9F.
+  const bool was_narrowed = is_question_mark && std::ranges::none_of(remnant.bytes, is_c1_control);
+  return page.holes | (was_narrowed ? controls : 0);
 }
 
 void undo_utf8_as_single_byte(const Garbled& garbled, const Catalog& catalog, CodecId read,

@@ -26,11 +26,12 @@ struct Weights {
   double written_share, read_share;  ///< Factors on the costs of those shares.
   double unused_encoding;            ///< For a language that is not known to have been written in the encoding.
   double commonest_margin, utf8_margin, legacy_margin, utf16_margin;
-  double single_sign;     ///< Added to a rarer misreading of UTF-8 that gives one sign for two, and nothing else.
-  double letter_to_sign;  ///< Added to a legacy misreading that only turns a letter at the edge of words into a sign.
-  double short_margin;    ///< The most that is added to a legacy misreading for a line of few letters.
-  double usual_spelling;  ///< Added to it if the line as it stands has only its language's letters, in usual places,
-  double unusual_result;  ///< and if its repair has not.
+  double odd_punctuation;  ///< Added for C1 controls that give signs where none belong.
+  double single_sign;      ///< Added to a rarer misreading of UTF-8 that gives one sign for two, and nothing else.
+  double letter_to_sign;   ///< Added to a legacy misreading that only turns a letter at the edge of words into a sign.
+  double short_margin;     ///< The most that is added to a legacy misreading for a line of few letters.
+  double usual_spelling;   ///< Added to it if the line as it stands has only its language's letters, in usual places,
+  double unusual_result;   ///< and if its repair has not.
 
   // What an explanation has to assume besides.
   double utf8_switch, legacy_switch;  ///< For each change between garbled and correct words in a line.
@@ -43,9 +44,12 @@ struct Weights {
   // The rivals "another explanation" and "damage that we do not know".
   double lead;                             ///< By how much the winner must beat the runner-up.
   double fit_ratio;                        ///< How many times its language's usual cost a repair may cost,
+  double ideograph_fit_ratio;              ///< (or this many in East Asian text, which varies less)
   double fit_slack, fit_slack_per_trail;   ///< plus this, and this for each trail byte of UTF-8.
   double fit_slack_per_letter;             ///< For each different accented letter, if all are the language's own.
   double substitution, utf8_substitution;  ///< The most that putting another letter for a character may gain.
+  double file_substitution;                ///< The same in many lines together.
+  double misplaced, well_placed;  ///< Added to that gain for each word in which it is out of place, or else taken off.
 };
 
 inline constexpr Weights fitted_weights{

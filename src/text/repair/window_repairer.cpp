@@ -1,6 +1,7 @@
 #include "text/repair/window_repairer.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/simd/validate.hpp"
 #include "text/repair/sequence.hpp"
