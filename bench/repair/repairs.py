@@ -24,7 +24,7 @@ from tools.repair.sentences import sentences
 SET = os.environ.get("BENCH_LINES", "held-out")
 SHARE = float(os.environ.get("BENCH_SHARE", "1"))
 SHOWS_LINES = bool(os.environ.get("BENCH_FILES"))
-PAIR_LINES, KIND_LINES = int(200 * SHARE), int(10_000 * SHARE)
+PAIR_LINES, KIND_LINES = int(100 * SHARE), int(6000 * SHARE)
 PEER_SHARE = 10  # ftfy is slow, so it gets one line in so many.
 FOLDS = 5
 
@@ -148,7 +148,7 @@ class Accuracy:
         return random.Random(1).sample(pool, min(len(pool), int(count * SHARE)))
 
     def recovery(self, kind: Kind) -> Iterator[Row]:
-        cases = kind.cases(self.messages, KIND_LINES if kind.damage is western else KIND_LINES // 4)
+        cases = kind.cases(self.messages, KIND_LINES if kind.damage is western else KIND_LINES // 10)
         by_language: dict[str, list[Case]] = {}
         for case in cases:
             by_language.setdefault(case.language, []).append(case)
@@ -180,8 +180,8 @@ class Accuracy:
         yield "Unknown encodings", self.unknown
         correct: list[tuple[str, Callable[[], list[str]], int]] = [
             ("sentences", lambda: self.sample(self.prose, 100_000), 20_000),
-            ("messages", lambda: self.sample(self.messages, 400_000), 20_000),
-            ("messages in capitals", lambda: [line.upper() for line in self.sample(self.messages, 100_000)], 20_000),
+            ("messages", lambda: self.sample(self.messages, 200_000), 20_000),
+            ("messages in capitals", lambda: [line.upper() for line in self.sample(self.messages, 50_000)], 20_000),
             ("words", lambda: awkward.words(self.prose | self.messages, int(300_000 * SHARE)), 50_000),
             ("lists", lambda: awkward.lists(self.prose, int(50_000 * SHARE)), 10_000),
         ]

@@ -1,8 +1,10 @@
 """The speed and memory of the repair, in processor time."""
 
 import lzma
+import os
 import random
 import re
+import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -13,12 +15,13 @@ from pathlib import Path
 import ftfy  # type: ignore[import-not-found]
 from processes import Command
 
+import charsift
 from tools.repair.driver import Driver
 from tools.repair.kinds import western
 from tools.repair.pairs import read_as
 
 LEGACY = {"fr": "cp1252", "cs": "cp1250", "ru": "cp1251", "el": "cp1253", "zh-Hans": "gbk", "ja": "cp932"}
-LARGE_FILE, LONG_LINE = 20_000_000, 100_000_000
+LARGE_FILE, LONG_LINE = 10_000_000, 100_000_000
 PEER_LINES = 500
 
 
@@ -38,10 +41,18 @@ def in_legacy(text: str, language: str) -> bytes:
     return text.encode(LEGACY[language], "ignore")
 
 
-def peer_seconds(lines: list[str]) -> float:
+def in_latin_1(text: str, language: str) -> bytes:
+    return in_legacy(text, language).decode("latin-1").encode()
+
+
+def repeated(data: bytes, size: int) -> bytes:
+    return (data * (size // len(data) + 1))[:size].rpartition(b"\n")[0]
+
+
+def seconds_for(fix: Callable[[str], object], lines: list[str]) -> float:
     start = time.process_time()
     for line in lines:
-        ftfy.fix_encoding(line)
+        fix(line)
     return time.process_time() - start
 
 
@@ -55,26 +66,49 @@ class Speeds:
         """In MB/s. ftfy gets some of the lines, one at a time, as its command gives them."""
         lines = [line for document in documents for line in document[:200_000].split(b"\n")]
         sample = random.Random(1).sample(lines, min(len(lines), PEER_LINES))
-        peer = sum(map(len, sample)) / 1e6 / peer_seconds([ftfy.guess_bytes(line)[0] for line in sample])
+        peer = (
+            sum(map(len, sample)) / 1e6 / seconds_for(ftfy.fix_encoding, [ftfy.guess_bytes(line)[0] for line in sample])
+        )
         return sum(map(len, documents)) / 1e6 / driver.seconds(documents), peer
 
     def files(self, make: Callable[[str, str], bytes], target: int, flags: tuple[str, ...] = ()) -> Iterator[Row]:
-        """A file for each language, of 2 MB of different sentences, repeated if it is to be fast."""
+        """A file for each language, of 2 MB of different sentences, repeated."""
         speeds = {}
         for language in LEGACY:
-            data = make(prose(self.corpus, language), language)
-            size = min(LARGE_FILE, target * 100_000)
-            whole = (data * (size // len(data) + 1))[:size].rpartition(b"\n")[0]
+            whole = repeated(make(prose(self.corpus, language), language), LARGE_FILE)
             speeds[language] = self.compared([whole], self.driver.with_flags(*flags))
         ours, peer = (len(speeds) / sum(1 / pair[side] for pair in speeds.values()) for side in (0, 1))
         each = ", ".join(f"{language[:2]} {speed:.0f}" for language, (speed, _) in speeds.items())
         yield Row(f"{ours:.0f} MB/s ({each}), {ours / peer:.0f}x ftfy", f"{target} MB/s", ours >= target)
 
-    def small(self, pattern: str, damage: Callable[[str], str], *, by_line: bool, target: int) -> Iterator[Row]:
+    def small(self, pattern: str, damage: Callable[[str], str], target: int) -> Iterator[Row]:
         texts = [damage(path.read_bytes().decode()) for path in sorted((self.corpus / "speed").glob(pattern))]
-        parts = [line for text in texts for line in text.split("\n") if not line.isascii()] if by_line else texts
-        ours, peer = self.compared([part.encode() for part in parts], self.driver)
+        ours, peer = self.compared([text.encode() for text in texts], self.driver)
         yield Row(f"{ours:.0f} MB/s, {ours / peer:.1f}x ftfy", f"{target}x", ours / peer >= target)
+
+    def command(self, name: str, target: int) -> Iterator[Row]:
+        """A whole process, on legacy text that was read as Latin-1."""
+        size = seconds = 0.0
+        with tempfile.TemporaryDirectory() as folder:
+            for language in LEGACY:
+                path = Path(folder, f"{language}.txt")
+                size += path.write_bytes(repeated(in_latin_1(prose(self.corpus, language), language), LARGE_FILE))
+                before = os.times()
+                subprocess.run(
+                    [self.build / "charsift", name, path], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+                )
+                seconds += sum(os.times()[2:4]) - sum(before[2:4])
+        yield Row(f"{size / seconds / 1e6:.0f} MB/s", f"{target} MB/s", size / seconds >= target * 1e6)
+
+    def lines(self, damage: Callable[[str], str], target: float) -> Iterator[Row]:
+        """A call from Python for each line that has more than ASCII."""
+        texts = [path.read_text("utf-8") for path in sorted((self.corpus / "speed").glob("txt/*"))]
+        lines = [damage(line) for text in texts for line in text.split("\n") if not line.isascii()]
+        rounds = [[seconds_for(fix, lines) for fix in (charsift.fix, ftfy.fix_encoding)] for _ in range(3)]
+        ours, peer = map(min, zip(*rounds, strict=True))
+        yield Row(
+            f"{1e6 * ours / len(lines):.0f} µs a line, {peer / ours:.1f}x ftfy", f"{target}x", peer / ours >= target
+        )
 
     def worst(self) -> Iterator[Row]:
         """Random characters, which are never familiar and often fit some misreading."""
@@ -116,14 +150,13 @@ class Speeds:
         yield "Speed: clean cells", partial(self.files, cells, 200, ("--values",))
         yield "Speed: wholly legacy", partial(self.files, in_legacy, 200)
         yield "Speed: UTF-8 as windows-1252", partial(self.files, lambda text, _: western(text).encode(), 100)
-        yield (
-            "Speed: legacy as Latin-1",
-            partial(self.files, lambda *given: in_legacy(*given).decode("latin-1").encode(), 30),
-        )
+        yield "Speed: legacy as Latin-1", partial(self.files, in_latin_1, 30)
+        for name in "check", "census":
+            yield f"Speed: the same in {name}", partial(self.command, name, 30)
         yield "Speed: lossy mojibake", partial(self.files, lossy, 10)
         yield "Speed: the worst input", self.worst
         for state, damage in ("clean", str), ("garbled", western):
             for form, pattern in ("texts", "txt/*"), ("pages", "html/*"):
-                yield f"Speed: small {state} {form}", partial(self.small, pattern, damage, by_line=False, target=10)
-            yield f"Speed: single {state} lines", partial(self.small, "txt/*", damage, by_line=True, target=5)
+                yield f"Speed: small {state} {form}", partial(self.small, pattern, damage, 10)
+            yield f"Speed: Python, {state} lines", partial(self.lines, damage, 5)
             yield f"Memory: a {state} line of 100 MB", partial(self.long_line, damage)

@@ -90,7 +90,7 @@ std::string read_original(const FixArguments& arguments) {
   }
   const auto keep_from = [&](const std::string& flag, const std::string& written) {
     if (written.empty() || written == "-" || !is_input_at(arguments.original, written)) return;
-    throw UsageError(fmt::format("{} would replace the original, {}; write to a file of its own", flag, written));
+    throw UsageError(fmt::format("{} {} is also the original; write to a file of its own", flag, written));
   };
   keep_from("--log", arguments.log);
   keep_from("-o", arguments.batch.output);

@@ -225,6 +225,22 @@ TEST(Repair, LeavesCorrectTextAlone) {
   }
 }
 
+TEST(Repair, LeavesCodeAndTablesOfCharactersAlone) {
+  const std::vector<std::string_view> files[] = {
+      {"JMP\truntime·start(SB)", "MOVD\t$runtime·init(SB), R4", "CALL\truntime·check(SB)", "BL\truntime·args(SB)"},
+      {"// r0 = l0×l0 + 19×2×(l1×l4 + l2×l3)", "// r1 = 2×l0×l1 + 19×2×l2×l4", "// r2 = 2×l0×l2 + l1×l1"},
+      {"b = quote('☺')", "// rune:'☺'", "=== RUN   Test☺☹", "print(\"☺\", 1)"},
+      {"{\"data\": DataFrame({\"ä\": [\"a\"]})},", "DataFrame({\"ä_a\": [True]}),", "DataFrame({\"x\": [\"ä\"]})},"},
+      {"units = ['ms', 'μs']", "# μs is an alias", "for unit in ['us', 'μs']:"},
+      {"<Multi_key> <A> <greater>\t: \"Â\"\tAcircumflex", "Â\tA>\t0xc2\t194", "[Q Â LATIN CAPITAL LETTER A", "Ã"},
+      {"[一 丁 七 丈 且 世 丘 丙 丟 並 中 串 丸 丹 主 乃 久 么 之 乎 乏 乖 乘 乙]"}};
+  for (const auto& lines : files) {
+    std::string file;
+    for (const std::string_view line : lines) file.append(line) += '\n';
+    EXPECT_EQ(fix(file).text, file);
+  }
+}
+
 TEST(Repair, ReportsWhatIsLost) {
   const Result result = fix("â€œwellâ€\uFFFD he said");
   EXPECT_EQ(result.text, "“well\uFFFD he said");

@@ -2,7 +2,7 @@
 
 DRIVER is the build's bench/repair/repair_driver, CORPUS is ../shared/corpus, and WORK keeps the downloaded texts. It
 starts from the weights that the file has, and moves each by up to 1.5 nats where that lowers the loss. Run it again
-until nothing moves. A run takes two minutes.
+until nothing moves. A run takes about five minutes.
 """
 
 import random
@@ -28,6 +28,8 @@ FACTORS = (
     "rare_result",
 )  # The other weights are in nats.
 MARGINS = ("commonest_margin", "utf8_margin", "legacy_margin", "utf16_margin")
+# The examples are lines alone. Below these, a file of weak lines, or a name that ends in two signs, is not repaired.
+FLOORS = {"odd_line": 3, "odd_sign": 7.5}
 FOLDS = 5
 
 Weights = dict[str, float]
@@ -115,7 +117,7 @@ def descend(driver: Driver, examples: list[Example], weights: Weights, nats: flo
     for name in weights:
         for sign in (1, -1):
             trial = weights | {name: weights[name] + sign * (nats / 8 if name in FACTORS else nats)}
-            if trial[name] >= 0 and (new := loss(trial)) <= lowest - least_gain:
+            if trial[name] >= FLOORS.get(name, 0) and (new := loss(trial)) <= lowest - least_gain:
                 weights, lowest = trial, new
                 print(f"  {name} = {weights[name]:g}: loss {lowest}", flush=True)
                 break

@@ -259,6 +259,36 @@ int Judge::hurdle_for_shape(Misreading misreading, const ScoredReading& scored) 
          (is_usual ? 0 : nats(weights_.unusual_result));
 }
 
+/// Code and formulas use some odd character again and again, as in `x×y`, and the model charges for it each time. So a
+/// reading that changes one or two gains only once for each, unless it gives just what the plain words' language has.
+/// This is for the winner only, so that it helps no worse reading to win.
+int Judge::hurdle_for_few_characters() const {
+  const ScoredReading& scored = best_.scored;
+  if (best_.known != nullptr || catalog_[best_.misreading.written].family >= Family::utf8 ||
+      is_everyday(best_.misreading) || space_.is_named())
+    return 0;
+  // What a character costs that the language lacks, and what an odd sign saves by standing among ASCII signs.
+  constexpr int gain_per_character = nats(14), in_code = nats(10);
+  const std::u32string_view text = garbled_.text;
+  std::u32string changed;
+  const bool is_code = text.find_first_of(U"={}[]<>_$#\\/*+|\t") != text.npos;
+  bool is_native = is_spelled_as_usual(result_, scored.language), is_in_word = false;
+  for (const Piece& piece : pieces_) {
+    if (piece.begin < piece.end && changed.find(text[piece.begin]) == changed.npos) changed += text[piece.begin];
+    if (changed.size() > 2) return 0;
+    const Kind own = kind(piece.character);
+    const bool is_punctuation = own >= Kind::opening && own <= Kind::joiner;
+    is_native &= piece.character != U'\u00A0' && (model::is_letter(own) || is_punctuation || !is_code);
+    is_in_word |= is_letter(character_before(text, piece.begin)) || is_letter(character_at(text, piece.end));
+  }
+  const LineCosts& plain = scorer_.languages();
+  if (is_native && (is_in_word || !is_code) &&
+      plain.by_language[scored.language] < plain.by_language[plain.best_language()] + nats(5))
+    return 0;
+  const int gain = scorer_.cost() - scored.cost + scored.encoding_cost;
+  return std::max(gain - static_cast<int>(changed.size()) * gain_per_character, 0) + (is_code ? in_code : 0);
+}
+
 void Judge::consider(Misreading misreading) {
   if (!space_.allows(misreading)) return;
   const KnownMisreading* known = established(misreading);
@@ -392,6 +422,17 @@ bool Judge::is_utf8_beyond_doubt() {
   return surplus > nats(12) && (fit.trail_bytes >= 3 || is_commonest);
 }
 
+/// Whether all that the winner undoes is leads that stand alone, as letters do in a list of them. One that gives a word
+/// before another word is more than that.
+bool Judge::is_only_lone_leads() const noexcept {
+  return std::ranges::all_of(pieces_, [text = garbled_.text](const Piece& piece) {
+    const char32_t before = character_before(text, piece.begin),
+                   next = piece.begin + 1 < text.size() ? text[piece.begin + 1] : '\n';
+    return (piece.effects & (effect::plain_space | effect::collapsed_space)) != 0 && is_ascii(next) &&
+           !is_letter(before) && (next != ' ' || (!is_letter(piece.character) && before == ' '));
+  });
+}
+
 Verdict Judge::decide() {
   Verdict verdict{.language = scorer_.language()};
   // No text is written with these, so something has happened to it.
@@ -402,10 +443,10 @@ Verdict Judge::decide() {
   const auto is_unrestored = [](const Piece& piece) {
     return piece.is_lost && (piece.effects & effect::dropped_byte) != 0;
   };
-  if (best_.known == nullptr && std::ranges::all_of(pieces_, is_unrestored)) return verdict;
+  if (best_.known == nullptr && (std::ranges::all_of(pieces_, is_unrestored) || is_only_lone_leads())) return verdict;
 
   verdict.gain = scorer_.cost() - best_.scored.cost + best_.scored.encoding_cost;
-  verdict.surplus = scorer_.cost() - best_.total;
+  verdict.surplus = scorer_.cost() - best_.total - hurdle_for_few_characters();
   if (verdict.gain <= nats(2) && verdict.surplus <= 0) return verdict;
   verdict.misreading = best_.misreading;
   verdict.effects = best_.scored.effects;

@@ -86,6 +86,8 @@ class Judge {
   [[nodiscard]] int hurdle_alone(Misreading misreading, model::Language language) const noexcept;
   bool gives_usual_spelling(const ScoredReading& scored);  // Sets `result_`.
   int hurdle_for_shape(Misreading misreading, const ScoredReading& scored);
+  [[nodiscard]] int hurdle_for_few_characters() const;
+  [[nodiscard]] bool is_only_lone_leads() const noexcept;
   void search_utf8();
   void search_wide();
   void search_legacy();

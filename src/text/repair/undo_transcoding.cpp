@@ -35,7 +35,7 @@ class TranscodingUndoer {
       for (; read_ != Family::single_byte && word < words.size() && goes_on(span.end, words[word]); ++word)
         span.end = words[word].end;
       span.end_word = word;
-      if (undo_best(span)) {
+      if (is_long_enough(span) && undo_best(span)) {
         span.end_piece = reading_.pieces.size();
         for (std::size_t i = span.first_piece; i < span.end_piece; ++i) reading_.pieces[i].effects = span.effects;
         if (written_ == Family::utf8)
@@ -48,6 +48,13 @@ class TranscodingUndoer {
   }
 
  private:
+  /// Nearly any one character is two of ASCII in UTF-16, so only a run of them says anything.
+  [[nodiscard]] bool is_long_enough(const Span& span) const noexcept {
+    constexpr std::ptrdiff_t fewest = 4;
+    const std::u32string_view own = text_.substr(span.begin, span.end - span.begin);
+    return read_ != Family::utf16 || std::ssize(own) - std::ranges::count_if(own, is_ascii) >= fewest;
+  }
+
   [[nodiscard]] bool goes_on(std::size_t end, const Word& next) const noexcept {
     if (next.begin == end) return true;
     return next.begin == end + 1 && !next.is_plain &&
