@@ -206,6 +206,7 @@ TEST(Repair, UndoesDamageBesideCorrectText) {
       {"le caf├⌐ est ferm├⌐ cet ├⌐t├⌐", "le café est fermé cet été"},
       {"voilÃ  le cafÃ©", "voilà le café"},
       {"\u0093yes\u0094 \u0096 it\u0092s", "“yes” – it’s"},
+      {"It was me\u0097and I knew", "It was me—and I knew"},
       {"hello \xED\xA0\xBD\xED\xB8\x80", "hello 😀"},
       {"a\n\x93so\x94\n", "a\n“so”\n"},
       {"ï»¿id,name", "id,name"},
@@ -289,6 +290,11 @@ TEST(Repair, CopiesTheBlobsOfADump) {
 TEST(Repair, KeepsAQuoteThatCouldEndADoubleByteCharacter) {
   const std::string row = encode(japanese, shift_jis).text;
   EXPECT_EQ(fix(row + "\ncaf\xE9|x\n", {.legacy = shift_jis}).text, std::string(japanese) + "\ncafé|x\n");
+}
+
+TEST(Repair, DecodesLegacyWordsThatAreUtf8ByAccident) {
+  const std::string words = "中文\n小时\n时间\n学校\n位置\n目录\n没有\n我们\n系统\n硬件\n", others = "да\ncafé\n東京\n";
+  EXPECT_EQ(fix(encode(words, gbk).text + others).text, words + others);
 }
 
 TEST(Repair, IsTheSameTwiceAndAtAnySplit) {

@@ -28,8 +28,9 @@ FACTORS = (
     "rare_result",
 )  # The other weights are in nats.
 MARGINS = ("commonest_margin", "utf8_margin", "legacy_margin", "utf16_margin")
-# The examples are lines alone. Below these, a file of weak lines, or a name that ends in two signs, is not repaired.
-FLOORS = {"odd_line": 3, "odd_sign": 7.5}
+# The examples lack some rare sorts of text. Below these, a letter that is named in a sentence is taken for a garbled
+# foreign word, and a file of weak lines, or a name that ends in two signs, is not repaired.
+FLOORS = {"foreign_word": 10, "odd_line": 3, "odd_sign": 7.5}
 FOLDS = 5
 
 Weights = dict[str, float]

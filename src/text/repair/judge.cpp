@@ -242,7 +242,8 @@ int Judge::hurdle_for_shape(Misreading misreading, const ScoredReading& scored) 
   if (is_everyday(misreading)) {
     // DOS and the Mac have their commonest letters there.
     const auto is_in_place = [this](const Piece& piece) {
-      return is_letter(piece.character) || is_usual_punctuation(result_, piece.begin) ||
+      return is_letter(piece.character) || kind(piece.character) == Kind::joiner ||
+             is_usual_punctuation(result_, piece.begin) ||
              !(is_letter(character_before(result_, piece.begin)) || is_letter(character_at(result_, piece.end)));
     };
     return std::ranges::any_of(pieces, is_in_place) ? 0 : nats(weights_.odd_punctuation);

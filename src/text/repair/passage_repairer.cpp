@@ -24,7 +24,7 @@ constexpr std::int64_t credit_per_byte = 1, most_credit = 400'000;
 
 /// So many verdicts in a row have confirmed what was known when passages with little new start to pass unjudged, and
 /// when the fewest are judged.
-constexpr std::size_t fewest_expected = 48, most_expected = 176;
+constexpr std::size_t fewest_expected = 16, most_expected = 80;
 
 /// As much as a letter that the language lacks costs more than its own do.
 constexpr int decisive_gain = nats(12);
@@ -137,7 +137,7 @@ void PassageRepairer::count_verdict(bool is_surprise) noexcept {
 
 /// How many nearly familiar passages may pass for each that is judged.
 std::size_t PassageRepairer::spot_check_interval() const noexcept {
-  return std::max(expected_verdicts_, fewest_expected) - fewest_expected;
+  return 2 * (std::max(expected_verdicts_, fewest_expected) - fewest_expected);
 }
 
 /// Whether what is new from `from` on is too little for a misreading of the whole passage, and is no misread UTF-8.
@@ -193,7 +193,8 @@ PassageRepairer::Response PassageRepairer::repair(const Request& request, Repair
 
 bool PassageRepairer::decode_by_table(const Request& request, Repairs& out, Response& response) {
   LineUndoer& undoer = undoers_[0];
-  if (is_respelling() || space_.is_named()) return false;
+  if (is_respelling() || space_.is_named() || (!strays_.is_mostly_legacy() && is_well_formed(request.bytes)))
+    return false;
   if (!undoer.decode(request.bytes, request.is_cut, strays_.encoding()) || !is_familiar(undoer.text(), true))
     return false;
   const std::string_view story = stories_.tell(Step{Cause::not_utf8, strays_.encoding()});

@@ -7,6 +7,7 @@
 #include "charsift/detect.hpp"
 #include "text/codec/handlers.hpp"
 #include "text/repair/blobs.hpp"
+#include "text/repair/catalog.hpp"
 #include "text/repair/characters.hpp"
 #include "text/repair/sequence.hpp"
 #include "text/repair/settings.hpp"
@@ -166,6 +167,15 @@ void StrayReader::survey(std::string_view bytes) {
   detected_at_ = seen_;
   if (!given_ && !sample_.empty()) detect_encoding();
   if (is_dump_) survey_backslashes();
+}
+
+bool StrayReader::may_be_legacy(std::string_view text) const noexcept {
+  if (is_mostly_legacy()) return true;
+  if (ill_formed_ < 2 || 2 * ill_formed_ < well_formed_ || family_of(encoding()) != Family::double_byte) return false;
+  // True UTF-8 and its mojibake have longer sequences, or only those of Latin-1.
+  std::uint8_t highest = text.empty() ? 0xDF : 0;
+  for (const char byte : text) highest = std::max(highest, static_cast<std::uint8_t>(byte));
+  return in_range(highest, 0xC4, 0xDF);
 }
 
 /// Adds the plain and the legacy words of a line to the sample. Returns whether it has little else.
