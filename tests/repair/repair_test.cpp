@@ -207,6 +207,8 @@ TEST(Repair, UndoesDamageBesideCorrectText) {
       {"voilÃ  le cafÃ©", "voilà le café"},
       {"\u0093yes\u0094 \u0096 it\u0092s", "“yes” – it’s"},
       {"It was me\u0097and I knew", "It was me—and I knew"},
+      {"Blåbærsyltetøy. Não há pão. Straße 5: 25 \u0080. L\u0092été",
+       "Blåbærsyltetøy. Não há pão. Straße 5: 25 €. L’été"},
       {"hello \xED\xA0\xBD\xED\xB8\x80", "hello 😀"},
       {"a\n\x93so\x94\n", "a\n“so”\n"},
       {"ï»¿id,name", "id,name"},
@@ -234,6 +236,8 @@ TEST(Repair, LeavesCodeAndTablesOfCharactersAlone) {
       {"{\"data\": DataFrame({\"ä\": [\"a\"]})},", "DataFrame({\"ä_a\": [True]}),", "DataFrame({\"x\": [\"ä\"]})},"},
       {"units = ['ms', 'μs']", "# μs is an alias", "for unit in ['us', 'μs']:"},
       {"<Multi_key> <A> <greater>\t: \"Â\"\tAcircumflex", "Â\tA>\t0xc2\t194", "[Q Â LATIN CAPITAL LETTER A", "Ã"},
+      {"兤 冝 冾 凬 刕 劜 劦 勀 勛 匀 匇 匤 卲 厓 厲 叝<br>", "奓 奛 奝 奣 妤 妺 孖 寀 甯 寘 寬 尞 岦 岺 峵 崧<br>",
+       "ゐ ゑ ぢ づ\ti e ji zu"},
       {"[一 丁 七 丈 且 世 丘 丙 丟 並 中 串 丸 丹 主 乃 久 么 之 乎 乏 乖 乘 乙]"}};
   for (const auto& lines : files) {
     std::string file;

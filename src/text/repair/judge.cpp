@@ -384,6 +384,9 @@ void Judge::search_wide() {
 }
 
 void Judge::search_legacy() {
+  // The shortlist goes by one language, and a line of several may give it none that has this.
+  if (std::ranges::any_of(garbled_.text, is_c1_control))
+    consider({catalog_.commonest().read, catalog_.commonest().read});
   const KnownMisreading* leader = trial_->evidence.leader();
   const std::optional<CodecId> usual_reader = leader != nullptr ? std::optional(leader->misreading.read) : std::nullopt;
   const std::size_t enough = tried_.size() + most_legacy_readings;
@@ -434,6 +437,17 @@ bool Judge::is_only_lone_leads() const noexcept {
   });
 }
 
+/// The same for a table of East Asian characters. Each is two letters in some other encoding, but no text has only
+/// words of two letters.
+bool Judge::is_only_lone_wide_characters() const noexcept {
+  if (catalog_[best_.misreading.read].family != Family::double_byte || best_.misreading.written == catalog_.utf8())
+    return false;
+  return std::ranges::all_of(pieces_, [text = garbled_.text](const Piece& piece) {
+    return piece.begin == piece.end || (!is_letter(character_before(text, piece.begin)) &&
+                                        !is_letter(character_at(text, piece.end)) && piece.end == piece.begin + 1);
+  });
+}
+
 Verdict Judge::decide() {
   Verdict verdict{.language = scorer_.language()};
   // No text is written with these, so something has happened to it.
@@ -444,7 +458,9 @@ Verdict Judge::decide() {
   const auto is_unrestored = [](const Piece& piece) {
     return piece.is_lost && (piece.effects & effect::dropped_byte) != 0;
   };
-  if (best_.known == nullptr && (std::ranges::all_of(pieces_, is_unrestored) || is_only_lone_leads())) return verdict;
+  if (best_.known == nullptr &&
+      (std::ranges::all_of(pieces_, is_unrestored) || is_only_lone_leads() || is_only_lone_wide_characters()))
+    return verdict;
 
   verdict.gain = scorer_.cost() - best_.scored.cost + best_.scored.encoding_cost;
   verdict.surplus = scorer_.cost() - best_.total - hurdle_for_few_characters();
