@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(charsift VERSION 0.1.0 DESCRIPTION "Any web bytes to the right Unicode" LANGUAGES CXX)
+project(charsift VERSION 0.2.0 DESCRIPTION "Any web bytes to the right Unicode" LANGUAGES CXX)
 
 option(CHARSIFT_TESTS "Build the tests" OFF)
 option(CHARSIFT_PYTHON "Build the Python extension" ${CHARSIFT_TESTS})

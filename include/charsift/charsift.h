@@ -33,7 +33,7 @@ typedef struct charsift_options charsift_options;
 typedef struct charsift_result charsift_result;
 typedef struct charsift_converter charsift_converter;
 
-/* Such as "0.1.0". These four return static strings. */
+/* Such as "0.2.0". These four return static strings. */
 const char* charsift_version(void);
 /* The encoding that a person means by a name such as "cp932", or NULL. */
 const char* charsift_encoding_for_name(const char* name);
