@@ -112,6 +112,7 @@ class Accuracy:
         yield Row(f"in files {mean}", "0.1% wrong", mean.wrong <= 0.1)
         mean = Score.mean(lines)
         yield Row(f"alone    {mean}", "97%, 0.1% wrong", mean.right >= 97 and mean.wrong <= 0.1)
+        yield Row(f"of the wrong, {mean.variant:.2f}% only have ş and ţ for ș and ț", "", True)
         yield Row(f"ftfy     {Score.mean([by_peer(flat(own)) for own in self.garbled.values()])}", "", True)
 
     def unknown(self) -> Iterator[Row]:

@@ -209,6 +209,7 @@ TEST(Repair, UndoesDamageBesideCorrectText) {
       {"It was me\u0097and I knew", "It was me—and I knew"},
       {"Blåbærsyltetøy. Não há pão. Straße 5: 25 \u0080. L\u0092été",
        "Blåbærsyltetøy. Não há pão. Straße 5: 25 €. L’été"},
+      {"\u008Cuvres complètes. Øresund. Müller. A população", "Œuvres complètes. Øresund. Müller. A população"},
       {"hello \xED\xA0\xBD\xED\xB8\x80", "hello 😀"},
       {"a\n\x93so\x94\n", "a\n“so”\n"},
       {"ï»¿id,name", "id,name"},

@@ -240,6 +240,11 @@ int Judge::hurdle_for_shape(Misreading misreading, const ScoredReading& scored) 
   }
   const bool is_usual = gives_usual_spelling(scored);
   if (is_everyday(misreading)) {
+    // The model has few apostrophes in words of mixed languages, and they are what most such controls are.
+    const auto is_apostrophe = [this](const Piece& piece) {
+      return piece.character == U'’' && is_letter(character_before(result_, piece.begin));
+    };
+    if (std::ranges::all_of(pieces, is_apostrophe)) return -nats(weights_.odd_punctuation);
     // DOS and the Mac have their commonest letters there.
     const auto is_in_place = [this](const Piece& piece) {
       return is_letter(piece.character) || kind(piece.character) == Kind::joiner ||
@@ -347,8 +352,8 @@ void Judge::search_utf8() {
     most = std::max(most, space_.may_have_read(static_cast<CodecId>(id)) ? pairs[id] : 0);
 
   std::vector<std::uint64_t> seen;
-  for (CodecId id = 0; id < catalog_.single_byte_count(); ++id) {
-    const Misreading misreading{catalog_.utf8(), id};
+  for (std::size_t id = 0; id < catalog_.single_byte_count(); ++id) {
+    const Misreading misreading{catalog_.utf8(), static_cast<CodecId>(id)};
     // The commonest is tried even if none of its sequences is whole.
     if (!space_.allows(misreading) ||
         (2 * pairs[id] < most && misreading != catalog_.commonest() && !space_.named_read))
@@ -502,9 +507,15 @@ Objection Judge::object(Verdict& verdict) {
     if (known != nullptr && known->is_refuted && rival.hash == best_.scored.hash) return Objection::substitution;
   }
   const bool is_utf8 = best_.misreading.written == catalog_.utf8();
-  // Controls that give punctuation in its usual places need no more proof, whatever the words around them are.
-  if (!is_utf8 && is_everyday(best_.misreading) &&
-      std::ranges::all_of(pieces_, [this](const Piece& piece) { return is_usual_punctuation(result_, piece.begin); }) &&
+  // Controls that give punctuation in its usual places, or a letter that is common in some language, need no more
+  // proof, whatever the words around them are.
+  const auto is_in_place = [this](const Piece& piece) {
+    if (!is_letter(piece.character)) return is_usual_punctuation(result_, piece.begin);
+    const bool starts_word = !is_letter(character_before(result_, piece.begin));
+    return lowest_cost(piece.character) < nats(12) &&
+           (starts_word ? is_letter(character_at(result_, piece.end)) : kind(piece.character) == Kind::small);
+  };
+  if (!is_utf8 && is_everyday(best_.misreading) && std::ranges::all_of(pieces_, is_in_place) &&
       std::ranges::none_of(result_, is_c1_control)) {
     return Objection::none;
   }

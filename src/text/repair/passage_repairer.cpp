@@ -127,7 +127,9 @@ std::size_t PassageRepairer::find_unvouched(std::string_view text, std::size_t f
 bool PassageRepairer::is_familiar(std::string_view text, bool may_vouch) {
   const std::size_t trouble = find_unvouched(text, 0, may_vouch);
   if (trouble == text.size()) return true;
-  return since_spot_check_ < spot_check_interval() && is_nearly_familiar(text, trouble) && ++since_spot_check_ > 0;
+  if (since_spot_check_ >= spot_check_interval() || !is_nearly_familiar(text, trouble)) return false;
+  ++since_spot_check_;
+  return true;
 }
 
 void PassageRepairer::count_verdict(bool is_surprise) noexcept {

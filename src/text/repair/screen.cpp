@@ -189,7 +189,8 @@ void PairScreen::learn(std::string_view text) {
     bool is_small_letter = false;
     if (own == more_than_ascii) {
       const auto [character, size] = peek_character(text, at);
-      if ((own = symbol_of(character)) == 0) own = add_symbol(character);
+      own = symbol_of(character);
+      if (own == 0) own = add_symbol(character);
       note(own, more_than_ascii);
       if (is_alphabet_letter(character)) vote_for_alphabet(character);
       is_small_letter = is_alphabet_letter(character) || is_in_bulk(text, at);

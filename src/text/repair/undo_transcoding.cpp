@@ -67,7 +67,8 @@ class TranscodingUndoer {
     const auto cost_with = [&](std::uint32_t second_codes) {
       second_codes_ = second_codes;
       reading_.pieces.resize(start.first_piece);
-      if (!undo(span = start)) return INT32_MAX;
+      span = start;
+      if (!undo(span)) return INT32_MAX;
       int cost = 0;
       for (std::size_t i = start.first_piece; choices_ > 0 && i < reading_.pieces.size(); ++i) {
         const char32_t c = reading_.pieces[i].character;
@@ -126,9 +127,10 @@ class TranscodingUndoer {
     codec::Encoded encoded =
         is_ascii(c) && written_ != Family::utf16 ? codec::Encoded::of(c) : catalog_.bytes_behind(c, misreading_.read);
     if (!encoded.mappable) return false;
-    if (const auto second = catalog_.second_code(c, encoded, misreading_.read);
-        second && choices_ < 32 && (second_codes_ >> choices_++ & 1) != 0)
-      encoded = *second;
+    if (const auto second = catalog_.second_code(c, encoded, misreading_.read); second && choices_ < 32) {
+      if ((second_codes_ >> choices_ & 1) != 0) encoded = *second;
+      ++choices_;
+    }
     for (const char byte : std::string_view(encoded.bytes.data(), encoded.size)) {
       if (is_after_loss_ && written_ == Family::utf8 && is_utf8_trail(byte)) continue;
       is_after_loss_ = false;
