@@ -144,6 +144,9 @@ Verdict Judge::judge_text(const Trial& trial, std::u32string_view text) {
   }
 
   start_scoring();
+  // The shortlist goes by one language, and a line of several may give it none that has this.
+  const CodecId western = catalog_.commonest().read;
+  if (std::ranges::any_of(text, is_c1_control)) consider({western, western});
   if (!trial.is_hurried) {
     // Once a legacy misreading has made much better text of it, only that one's twins are in question.
     const bool is_legacy = best_.total != INT32_MAX && best_.misreading.written != catalog_.utf8() &&
@@ -240,11 +243,6 @@ int Judge::hurdle_for_shape(Misreading misreading, const ScoredReading& scored) 
   }
   const bool is_usual = gives_usual_spelling(scored);
   if (is_everyday(misreading)) {
-    // The model has few apostrophes in words of mixed languages, and they are what most such controls are.
-    const auto is_apostrophe = [this](const Piece& piece) {
-      return piece.character == U'’' && is_letter(character_before(result_, piece.begin));
-    };
-    if (std::ranges::all_of(pieces, is_apostrophe)) return -nats(weights_.odd_punctuation);
     // DOS and the Mac have their commonest letters there.
     const auto is_in_place = [this](const Piece& piece) {
       return is_letter(piece.character) || kind(piece.character) == Kind::joiner ||
@@ -325,11 +323,13 @@ void Judge::consider(Misreading misreading) {
   if (!scorer_.score(scored, prior, best_.total == INT32_MAX ? nullptr : &best_.scored)) return;
 
   int hurdle = known_hurdle;
-  if (known == nullptr || is_utf8)
+  // That a file has shown these in only a few passages makes them no less likely than in any other.
+  const bool is_likely_alone = is_utf8 || is_everyday(misreading);
+  if (known == nullptr || is_likely_alone)
     hurdle = hurdle_alone(misreading, scored.language) + hurdle_for_shape(misreading, scored);
   if (known != nullptr) hurdle = std::min(hurdle, known_hurdle);
   // Twins differ in a few characters, of which the model makes too little.
-  if (known != nullptr && !is_utf8 && !known->is_named)
+  if (known != nullptr && !is_likely_alone && !known->is_named)
     hurdle += (gives_usual_spelling(scored) ? -1 : 1) * nats(weights_.unusual_result);
   current_.misreading = misreading;
   current_.total = scored.cost + hurdle;
@@ -389,9 +389,6 @@ void Judge::search_wide() {
 }
 
 void Judge::search_legacy() {
-  // The shortlist goes by one language, and a line of several may give it none that has this.
-  if (std::ranges::any_of(garbled_.text, is_c1_control))
-    consider({catalog_.commonest().read, catalog_.commonest().read});
   const KnownMisreading* leader = trial_->evidence.leader();
   const std::optional<CodecId> usual_reader = leader != nullptr ? std::optional(leader->misreading.read) : std::nullopt;
   const std::size_t enough = tried_.size() + most_legacy_readings;
@@ -504,7 +501,8 @@ Objection Judge::object(Verdict& verdict) {
   if (best_.known != nullptr && best_.known->is_named) return Objection::none;
   for (const Rival& rival : rivals_) {
     const KnownMisreading* known = trial_->evidence.find(rival.misreading);
-    if (known != nullptr && known->is_refuted && rival.hash == best_.scored.hash) return Objection::substitution;
+    if (known != nullptr && known->is_refuted && rival.hash == best_.scored.hash && !is_everyday(best_.misreading))
+      return Objection::substitution;
   }
   const bool is_utf8 = best_.misreading.written == catalog_.utf8();
   // Controls that give punctuation in its usual places, or a letter that is common in some language, need no more

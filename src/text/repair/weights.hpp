@@ -26,7 +26,7 @@ struct Weights {
   double written_share, read_share;  ///< Factors on the costs of those shares.
   double unused_encoding;            ///< For a language that is not known to have been written in the encoding.
   double commonest_margin, utf8_margin, legacy_margin, utf16_margin;
-  double odd_punctuation;  ///< Added for C1 controls that give signs where none belong, and taken off for apostrophes.
+  double odd_punctuation;  ///< Added for C1 controls that give signs where none belong.
   double single_sign;      ///< Added to a rarer misreading of UTF-8 that gives one sign for two, and nothing else.
   double letter_to_sign;   ///< Added to a legacy misreading that only turns a letter at the edge of words into a sign.
   double short_margin;     ///< The most that is added to a legacy misreading for a line of few letters.
