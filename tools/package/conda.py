@@ -50,4 +50,6 @@ class Environment:
         return next((name, folder / relative) for name, (folder, files) in self._packages.items() if relative in files)
 
     def licences(self, package: str) -> Path:
-        return self._packages[package][0] / "info/licenses"
+        folder = self._packages[package][0]
+        usual = folder / "info/licenses"
+        return usual if usual.exists() else folder / "share/licenses"  # GCC's libraries have the latter.
