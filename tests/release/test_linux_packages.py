@@ -56,7 +56,7 @@ def test_trimming_icus_data_changes_no_result(top, tmp_path):
     [data] = whole.glob("lib/charsift/libicudata*")
     shutil.copy(next((ROOT / "build/conda/linux/lib").glob("libicudata.so.*")), data)
     text = " ".join(chr(c) for c in range(0xA0, 0x20000) if not 0xD800 <= c < 0xE000).encode()
-    commands = ["convert -f utf-8 -t ascii//TRANSLIT//IGNORE -q", "normalize --form nfkc", "census --from utf-8 --json"]
+    commands = ["convert -f utf-8 -t ascii//TRANSLIT//IGNORE -s", "normalize --form nfkc", "census --from utf-8 --json"]
     for command in commands:
         script = f'"$0"/bin/charsift {command} 2>&1 || true'
         trimmed = call("sh", "-c", script, top, input=text)
@@ -76,6 +76,6 @@ def test_a_wheel_passes_the_python_tests(version, tmp_path):
     wheel = package(f"*-cp{version.replace('.', '')}-manylinux*.whl")
     python = packaging(f"print(linux.python('{version}').path / 'bin/python')").split()[-1]
     call(python, "-m", "venv", tmp_path)
-    call(tmp_path / "bin/pip", "install", "--quiet", "--no-compile", "--only-binary=:all:", wheel, *TEST_LIBRARIES)
+    call(tmp_path / "bin/pip", "install", "--quiet", "--no-compile", "--prefer-binary", wheel, *TEST_LIBRARIES)
     environment = os.environ | {"CHARSIFT": str(tmp_path / "bin/charsift"), "PYTHONPATH": ""}
     print(call(tmp_path / "bin/python", "-m", "pytest", "-q", "tests/python", cwd=ROOT, env=environment))

@@ -15,7 +15,7 @@ from .project import BUILD, DIST, ROOT, build, empty_folder, output_of, python_t
 WORK = BUILD / "linux"
 GLIBC = re.compile(r"ld-linux.*|lib(c|m|dl|pthread|rt|resolv|util)\.so\..*")
 LAUNCHER = Path(__file__).with_name("launcher.c")
-CXX_LIBRARY = "libstdc++.so.6"
+CXX_LIBRARY, UNWINDER = "libstdc++.so.6", "libgcc_s.so.1"
 
 
 def toolchain() -> Environment:
@@ -42,15 +42,19 @@ def _needed(binary: Path) -> list[str]:
 
 def _private(name: str) -> str:
     """A process loads one library of each name, and a Python may already have another build of it."""
-    return name if name.startswith("libcharsift") else name.replace(".so", "-charsift.so", 1)
+    return name if "charsift" in name else name.replace(".so", "-charsift.so", 1)
 
 
-def _install(binary: Path, target: Path, way_to_libraries: str) -> None:
+def _install(binary: Path, target: Path, way_to_libraries: str, of_the_system: Sequence[str] = ()) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     run("strip", "--strip-unneeded", "-o", target, binary)
     target.chmod(0o755)
+    if CXX_LIBRARY in (binary.name, *_needed(binary)):
+        # With private names for its versions, no other libstdc++ in the process stands in for ours, and auditwheel
+        # does not take them for demands on the system. The loader only compares them, and their stored hashes.
+        target.write_bytes(re.sub(rb"(GLIBCXX|CXXABI)(?=_\d)", lambda name: name[0].lower(), target.read_bytes()))
     run("patchelf", "--set-rpath", f"$ORIGIN{way_to_libraries}", target)
-    for name in _needed(target):
+    for name in sorted({*_needed(target)} - {*of_the_system}):
         run("patchelf", "--replace-needed", name, _private(name), target)
 
 
@@ -106,7 +110,7 @@ def package(pythons: Sequence[str]) -> None:
         "CMAKE_PREFIX_PATH": str(tools.path),
         "CMAKE_EXE_LINKER_FLAGS": flags,
         "CMAKE_SHARED_LINKER_FLAGS": flags,
-        "CMAKE_MODULE_LINKER_FLAGS": f"{flags} -Wl,--version-script={exports}",
+        "CMAKE_MODULE_LINKER_FLAGS": f"{flags.replace('-static-libgcc', '-shared-libgcc')} -Wl,--version-script={exports}",
         "CHARSIFT_PYTHON_KITS": ";".join(str(_kit(version)) for version in pythons),
     }
     build(WORK, settings, ["all"], ["micromamba", "run", "--prefix", tools.path])
@@ -132,5 +136,6 @@ def package(pythons: Sequence[str]) -> None:
         shutil.copytree(libraries, top / "charsift/_lib")
         _install(command, top / "charsift/_bin/charsift", "/../_lib")
         name = f"_native.cpython-{version.replace('.', '')}-x86_64-linux-gnu.so"
-        _install(WORK / "kits" / python_tag(version) / "_native.so", top / "charsift" / name, "/_lib")
+        # Python ends a daemon thread by unwinding it with the system's libgcc. Any other on its stack would abort.
+        _install(WORK / "kits" / python_tag(version) / "_native.so", top / "charsift" / name, "/_lib", [UNWINDER])
         finish_wheel(top)
