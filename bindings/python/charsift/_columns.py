@@ -77,7 +77,9 @@ class _Fixer:
     def of_pandas(self, series: Any) -> Any:
         pandas = sys.modules["pandas"]
         if isinstance(series, pandas.Index):
-            return pandas.Index(self.of_pandas(pandas.Series(series)).array, name=series.name)
+            # Without the dtypes, pandas 3 would turn objects into its own strings.
+            repaired = self.of_pandas(pandas.Series(series, dtype=series.dtype))
+            return pandas.Index(repaired.array, dtype=repaired.dtype, name=series.name)
         if isinstance(series.dtype, pandas.CategoricalDtype):
             old = series.cat.categories
             numbers, new = self.of_pandas(old).factorize()  # Two may have become one.

@@ -44,13 +44,15 @@ class Location(NamedTuple):
             return cls(typed)
         scheme, user, host, path, query = uri.groups("")
         scheme = re.sub("^s3[an]$", "s3", scheme.lower())  # Hadoop's names for it.
+        if scheme == "file" and os.path.splitdrive(host)[0].endswith(":"):  # file://C:/…, which Windows accepts.
+            host, path = "", f"/{host}{path}"
         if scheme == "file" and host in ("", "localhost"):
             local = os.fsdecode(urllib.parse.unquote_to_bytes(os.fsencode(path)))
             return cls(local[1:] if os.path.splitdrive(local[1:])[0].endswith(":") else local)  # file:///C:/…
         return cls(re.sub("//+", "/", path).rstrip("/"), f"{scheme}://{host}", f"{scheme}://{user}{host}/{query}")
 
     def __str__(self) -> str:
-        return os.fsencode(self.root + self.path).decode(errors="replace")
+        return os.fsencode(self.root + with_slashes(self.path)).decode(errors="replace")
 
     def typed(self) -> str:
         """What `parse` takes."""
