@@ -24,10 +24,16 @@ class CFinding(ctypes.Structure):
     ]
 
 
+def built(program, part):
+    """An installed command has no build around it, and is compared with the checkout's."""
+    folder = Path(program).parent
+    return (folder if (folder / "CMakeCache.txt").exists() else Path(__file__).parents[2] / "build/test") / part
+
+
 @pytest.fixture
 def c_api(program):
     """Calls a function of libcharsift.so, and gives a way to read its result."""
-    library = ctypes.CDLL(str(Path(program).parent / "src/libcharsift.so"))
+    library = ctypes.CDLL(str(built(program, "src/libcharsift.so")))
     results = []
 
     def call(name, returns, *arguments):
@@ -117,7 +123,7 @@ def test_bindings_read_the_same_text(program, c_api, tmp_path, document):
     assert c_api("sniff", document.data, **options)("encoding").decode() == document.encoding
 
     for way in ("whole", "stream"):
-        driver = [Path(program).parent / "tests/cpp_driver", way, path, document.content_type]
+        driver = [built(program, "tests/cpp_driver"), way, path, document.content_type]
         assert tuple(subprocess.run(driver, capture_output=True, check=True).stdout.decode().split("\n", 1)) == expected
 
 

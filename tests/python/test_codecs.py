@@ -70,7 +70,7 @@ def test_streams(text, encoding, codec):
 def test_files_can_tell_seek_and_append(tmp_path, text, encoding, codec):
     path, name = tmp_path / "a.txt", f"charsift-{encoding}"
     for mode in "wa":
-        with open(path, mode, encoding=name) as file:
+        with open(path, mode, encoding=name, newline="") as file:
             file.write(text * 150 + "\n")
     whole = (text * 150 + "\n") * 2
     assert charsift.decode(path.read_bytes(), encoding=encoding).text == whole

@@ -4,6 +4,7 @@ import gzip
 import io
 import lzma
 import subprocess
+import sys
 import zipfile
 from xml.etree import ElementTree
 
@@ -19,6 +20,8 @@ import charsift
 
 from .samples import FRENCH, LEGACY, RUSSIAN
 
+# Windows has no cat.
+CAT = [sys.executable, "-c", "import shutil, sys; shutil.copyfileobj(open(sys.argv[1], 'rb'), sys.stdout.buffer)"]
 WITH_MARKS = [(FRENCH, None, codec) for codec in ("utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32")]
 
 
@@ -40,7 +43,7 @@ def test_the_first_legacy_byte_may_come_late(tmp_path, kind):
     text = "plain,row\n" * 500_000 + RUSSIAN
     data, path = text.encode("cp1251"), tmp_path / "a.csv"
     path.write_bytes(data)
-    with subprocess.Popen(["cat", path], stdout=subprocess.PIPE) as cat:
+    with subprocess.Popen([*CAT, path], stdout=subprocess.PIPE) as cat:
         sources = {
             "path": lambda: str(path),
             "bytes path": lambda: bytes(path),
@@ -143,7 +146,7 @@ def test_a_file_may_be_compressed(tmp_path, pack):
         assert file.read() == text
     if pack is zipped:
         return
-    with subprocess.Popen(["cat", path], stdout=subprocess.PIPE) as cat, charsift.open(cat.stdout, "rb") as file:
+    with subprocess.Popen([*CAT, path], stdout=subprocess.PIPE) as cat, charsift.open(cat.stdout, "rb") as file:
         assert file.read() == text.encode()
     with pytest.raises(EOFError):
         charsift.open(io.BytesIO(path.read_bytes()[:-6])).read()

@@ -56,7 +56,7 @@ def test_where_relative_paths_start(mirror, tmp_path):
     assert find("crawl-data/CC-1/First.TXT") == find("out/First.TXT", base="./") == mirror
     with pytest.raises(ValueError, match="is missing; if the listed files are elsewhere, give --base"):
         find("out/First.TXT")
-    (tmp_path / "out/paths").write_text(f"{mirror[0]}\nfile://{mirror[1]}")
+    (tmp_path / "out/paths").write_text(f"{mirror[0].path}\nfile://{mirror[1].path}")
     assert find("out/paths") == mirror
 
 
@@ -72,7 +72,7 @@ def test_mistakes_are_found_before_spark_starts(tmp_path, capsys):
         (["out", "-o", "out"], "out: it holds no WARC"),
         (["cut.paths.gz", "-o", "out"], "cut.paths.gz: the list is damaged"),
         (["none.paths", "-o", "out"], "No such file"),
-        ([LINES[0], "-o", LINES[1]], "File exists"),
+        ([LINES[0], "-o", LINES[1]], " exists"),
         ([LINES[0], "-o", "out", "--max-size", "300M"], "to 256 MiB"),
         (["unknown://me:secret@a/b", "-o", "out"], "unknown://a"),
     ]:

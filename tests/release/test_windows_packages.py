@@ -84,6 +84,9 @@ def test_python_installs_the_wheel_and_passes_the_python_tests(wine, tmp_path): 
         "tzdata",
     )
 
+    missing_part = ROOT / "tests/windows/bcryptprimitives.c"
+    call("x86_64-w64-mingw32-gcc-posix", "-shared", missing_part, "-o", home / "bcryptprimitives.dll")
+
     # NumPy needs functions that wine's own C library lacks.
     environment = wine | {"WINEDLLOVERRIDES": wine["WINEDLLOVERRIDES"] + ";ucrtbase=n,b", "PYTHONUTF8": "1"}
     environment |= {"CHARSIFT": str(home / "Scripts/charsift.exe"), "PYTHONPATH": "tests"}
