@@ -105,12 +105,12 @@ def package(pythons: Sequence[str]) -> None:
     # Each binary has its own C++ library, and shows none of it to a process that has another.
     exports = WORK / "exports.map"
     exports.write_text("{ global: PyInit_*; charsift_*; local: *; };\n")
-    flags = f"-static-libstdc++ -static-libgcc -Wl,--as-needed,--gc-sections,-z,relro,-rpath-link,{tools.path}/lib"
+    flags = f"-static-libstdc++ -Wl,--as-needed,--gc-sections,-z,relro,-rpath-link,{tools.path}/lib"
     settings = {
         "CMAKE_PREFIX_PATH": str(tools.path),
-        "CMAKE_EXE_LINKER_FLAGS": flags,
-        "CMAKE_SHARED_LINKER_FLAGS": flags,
-        "CMAKE_MODULE_LINKER_FLAGS": f"{flags.replace('-static-libgcc', '-shared-libgcc')} -Wl,--version-script={exports}",
+        "CMAKE_EXE_LINKER_FLAGS": f"-static-libgcc {flags}",
+        "CMAKE_SHARED_LINKER_FLAGS": f"-static-libgcc {flags}",
+        "CMAKE_MODULE_LINKER_FLAGS": f"-shared-libgcc {flags} -Wl,--version-script={exports}",
         "CHARSIFT_PYTHON_KITS": ";".join(str(_kit(version)) for version in pythons),
     }
     build(WORK, settings, ["all"], ["micromamba", "run", "--prefix", tools.path])
