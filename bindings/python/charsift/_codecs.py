@@ -191,7 +191,8 @@ def reads_streams(encoding: str) -> bool:
 
 
 def find_codec(name: str) -> codecs.CodecInfo | None:
-    prefix = PREFIX.replace("-", "_")  # Python has put the name in lower case, with underscores.
+    # Python has put the name in lower case. Before 3.15 it has also turned hyphens into underscores.
+    name, prefix = name.replace("-", "_"), PREFIX.replace("-", "_")
     encoding = _native.encoding_name(name.removeprefix(prefix)) if name.startswith(prefix) else None
     if encoding is None:
         return None
