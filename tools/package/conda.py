@@ -36,7 +36,7 @@ class Environment:
             shutil.rmtree(self.path, ignore_errors=True)
             source = ["--root-prefix", str(BUILD / "conda/cache"), "--override-channels", "--channel", "conda-forge"]
             create = ["micromamba", "create", "--quiet", "--yes", "--prefix", str(self.path)]
-            run(*create, *source, *request, CONDA_OVERRIDE_GLIBC=OLDEST_GLIBC)
+            run(*create, *source, *request, CONDA_OVERRIDE_GLIBC=OLDEST_GLIBC, CONDA_OVERRIDE_OSX="11.0")
             record.write_text("\n".join(request))
 
     @cached_property
