@@ -302,6 +302,21 @@ TEST(Repair, DecodesLegacyWordsThatAreUtf8ByAccident) {
   EXPECT_EQ(fix(encode(words, gbk).text + others).text, words + others);
 }
 
+TEST(Repair, KeepsAUtf8FieldInALongTableOfDoubleByteText) {
+  const std::vector<std::pair<Encoding, std::string>> tables = {
+      {gbk, "请查收附件中的会议纪要，并在明天上午之前回复"},
+      {shift_jis, "会議の議事録を添付しましたのでご確認ください"}};
+  for (const auto& [legacy, note] : tables) {
+    std::string given, right;
+    for (std::size_t row = 0; row < 1000; ++row) {
+      const std::string start = std::to_string(row) + std::array{" 北京 ", " 大阪 ", " 上海 "}[row % 3];
+      given += (row < 900 ? "" : start) + encode(note, legacy).text + '\n';
+      right += (row < 900 ? "" : start) + note + '\n';
+    }
+    EXPECT_TRUE(fix(given).text == right) << name(legacy);
+  }
+}
+
 TEST(Repair, IsTheSameTwiceAndAtAnySplit) {
   const std::vector<std::string> rows = {"plain",
                                          std::string(french),

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/simd/scan.hpp"
 #include "text/repair/plausibility.hpp"
 #include "text/repair/respell.hpp"
 #include "text/repair/sequence.hpp"
@@ -65,6 +66,17 @@ bool has_twin_reader(std::string_view text, const Catalog& catalog, CodecId read
 void add_patch(Repairs& out, std::size_t begin, std::size_t end, std::size_t text_begin, std::size_t text_end,
                std::string_view story) {
   out.patches.push_back({begin, end, text_begin, text_end, story});
+}
+
+/// Whether some run of three or more bytes above 7F is well-formed as a whole.
+bool has_utf8_word(std::string_view bytes) noexcept {
+  while (!(bytes = bytes.substr(simd::ascii_prefix(bytes))).empty()) {
+    std::size_t size = 1;
+    while (size < bytes.size() && byte_at(bytes, size) >= 0x80) ++size;
+    if (size >= 3 && is_utf8_trail(bytes[1]) && is_well_formed(bytes.substr(0, size))) return true;
+    bytes.remove_prefix(size);
+  }
+  return false;
 }
 
 }  // namespace
@@ -197,6 +209,8 @@ bool PassageRepairer::decode_by_table(const Request& request, Repairs& out, Resp
   LineUndoer& undoer = undoers_[0];
   if (is_respelling() || space_.is_named() || (!strays_.is_mostly_legacy() && is_well_formed(request.bytes)))
     return false;
+  // UTF-8 that is read two bytes at a time gives ideographs too, which a spot check would let pass.
+  if (family_of(strays_.encoding()) == Family::double_byte && has_utf8_word(request.bytes)) return false;
   if (!undoer.decode(request.bytes, request.is_cut, strays_.encoding()) || !is_familiar(undoer.text(), true))
     return false;
   const std::string_view story = stories_.tell(Step{Cause::not_utf8, strays_.encoding()});
