@@ -317,6 +317,21 @@ TEST(Repair, KeepsAUtf8FieldInALongTableOfDoubleByteText) {
   }
 }
 
+TEST(Repair, KeepsLinesOfUtf8AtTheEndOfALegacyFile) {
+  const std::string appended =
+      "Если не уверены в нём, прервите подключение.\nUngültige Daten\ndépôt git\nutilisez «\u00A0-2\u00A0» à la "
+      "place\n";
+  const std::vector<std::pair<Encoding, std::string>> logs = {
+      {Encoding::windows_1251, "Сервер принял запрос и отправил ответ в очередь\n"},
+      {gbk, "请查收附件中的会议纪要，并在明天上午之前回复\n"},
+      {Encoding::euc_kr, "회의록을 첨부하오니 확인 바랍니다\n"}};
+  for (const auto& [legacy, line] : logs) {
+    std::string text;
+    for (int count = 0; count < 1000; ++count) text += line;
+    EXPECT_EQ(fix(encode(text, legacy).text + appended).text.substr(text.size()), appended) << name(legacy);
+  }
+}
+
 TEST(Repair, IsTheSameTwiceAndAtAnySplit) {
   const std::vector<std::string> rows = {"plain",
                                          std::string(french),

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "base/simd/scan.hpp"
+#include "charsift/decoder.hpp"
 #include "charsift/detect.hpp"
 #include "text/codec/handlers.hpp"
 #include "text/repair/blobs.hpp"
@@ -26,6 +27,11 @@ constexpr double sure_confidence = 0.9;
 int word_cost(std::u32string_view word) noexcept {
   return word.size() <= model::longest_piece ? model::piece_costs(word, ' ', ' ').best()
                                              : static_cast<int>(model::text_costs(word).best());
+}
+
+/// Two legacy bytes are UTF-8 often enough, but then mostly of a rare letter.
+int rarity_cost(char32_t c) noexcept {
+  return in_range(c, 0x180, 0x7FF) ? std::clamp(world_cost(c) - nats(9), 0, nats(4)) : 0;
 }
 
 bool is_all_ascii(std::string_view bytes) noexcept { return simd::ascii_prefix(bytes) == bytes.size(); }
@@ -169,13 +175,31 @@ void StrayReader::survey(std::string_view bytes) {
   if (is_dump_) survey_backslashes();
 }
 
-bool StrayReader::may_be_legacy(std::string_view text) const noexcept {
-  if (is_mostly_legacy()) return true;
-  if (ill_formed_ < 2 || 2 * ill_formed_ < well_formed_ || family_of(encoding()) != Family::double_byte) return false;
+bool StrayReader::expects_accidents() const noexcept {
+  return is_mostly_legacy() ||
+         (ill_formed_ >= 2 && 2 * ill_formed_ >= well_formed_ && family_of(encoding()) == Family::double_byte);
+}
+
+bool StrayReader::is_utf8_by_accident(std::string_view text) const {
+  if (!expects_accidents()) return false;
+  // About one legacy character in seven is a sequence, at most, so that a line of many is no accident.
+  constexpr std::size_t most_sequences = 6;
+  std::size_t sequences = 0;
+  std::uint8_t highest = 0;
+  for (const char byte : text) {
+    sequences += static_cast<std::uint8_t>(byte) >= 0xC0 ? 1 : 0;
+    highest = std::max(highest, static_cast<std::uint8_t>(byte));
+  }
   // True UTF-8 and its mojibake have longer sequences, or only those of Latin-1.
-  std::uint8_t highest = text.empty() ? 0xDF : 0;
-  for (const char byte : text) highest = std::max(highest, static_cast<std::uint8_t>(byte));
-  return in_range(highest, 0xC4, 0xDF);
+  if (sequences > most_sequences || !(is_mostly_legacy() || in_range(highest, 0xC4, 0xDF))) return false;
+
+  // A line that is well-formed throughout was written in one encoding, so it is weighed as a whole.
+  const Result legacy = decode(text, encoding(), {.bom = Bom::keep});
+  if (legacy.faults.count > 0) return false;
+  std::int64_t gain = model::text_costs(text).best() - model::text_costs(legacy.text).best();
+  if (is_mostly_legacy()) gain += nats(10);
+  while (!text.empty()) gain += rarity_cost(take_code_point(text));
+  return gain > 0;
 }
 
 /// Adds the plain and the legacy words of a line to the sample. Returns whether it has little else.
@@ -252,9 +276,7 @@ int StrayReader::read_as(Encoding legacy, std::string_view bytes, Passage& passa
         trial.clear();
         int cost = -read_word(word, start, line, part, trial);
         cost += word_cost(trial.text());
-        // Two legacy bytes are UTF-8 often enough, but then mostly of a rare letter.
-        for (const char32_t c : trial.text())
-          cost += in_range(c, 0x180, 0x7FF) ? std::clamp(world_cost(c) - nats(9), 0, nats(4)) : 0;
+        for (const char32_t c : trial.text()) cost += rarity_cost(c);
         if (has_choice && part == Utf8Part::nothing) cost += is_mostly_legacy() ? -nats(10) : nats(3);
         if (cost < best) chosen = part;
         best = std::min(best, cost);

@@ -21,9 +21,10 @@ class StrayReader {
   void count_well_formed() noexcept { ++well_formed_; }
   /// Whether so little of the latest input is UTF-8 that a well-formed line may be so by accident.
   [[nodiscard]] bool is_mostly_legacy() const noexcept { return ill_formed_ > 8 * well_formed_ + 8; }
-  /// The same for well-formed `text`. A short word in an encoding of two bytes often is, also among much true UTF-8.
-  /// For empty `text`, whether any may be.
-  [[nodiscard]] bool may_be_legacy(std::string_view text) const noexcept;
+  /// The same, or the legacy encoding has two bytes, whose short words often are so also among much true UTF-8.
+  [[nodiscard]] bool expects_accidents() const noexcept;
+  /// Whether well-formed `text` is more likely to be in the legacy encoding.
+  [[nodiscard]] bool is_utf8_by_accident(std::string_view text) const;
   [[nodiscard]] Encoding encoding() const noexcept { return given_.value_or(detected_); }
 
   void read(std::string_view bytes, Passage& passage, Stories& stories) const;

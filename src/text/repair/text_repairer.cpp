@@ -104,7 +104,7 @@ std::size_t TextRepairer::next_trouble(std::size_t from) {
     return from +
            (std::ranges::find_if(rest, [](char byte) { return byte == '&' || (byte & 0x80) != 0; }) - rest.begin());
   }
-  if (passages_.wants_every_passage() || (text_.has_strays && passages_.strays().may_be_legacy({}))) {
+  if (passages_.wants_every_passage() || (text_.has_strays && passages_.strays().expects_accidents())) {
     return from + simd::ascii_prefix(rest);
   }
   if (valid_end_ <= from || is_utf8_trail(bytes[from])) valid_end_ = from + simd::valid_utf8_size(bytes.substr(from));
@@ -147,7 +147,7 @@ PassageRepairer::Request TextRepairer::request_for(const Bounds& bounds) {
   const std::string_view bytes = text_.bytes.substr(bounds.begin, bounds.end - bounds.begin);
   const char before = bounds.begin > 0 ? text_.bytes[bounds.begin - 1] : byte_before_;
   const bool is_last = text_.is_last && bounds.end == text_.bytes.size();
-  const bool is_utf8 = !text_.has_strays || (is_well_formed(bytes) && !passages_.strays().may_be_legacy(bytes));
+  const bool is_utf8 = !text_.has_strays || (is_well_formed(bytes) && !passages_.strays().is_utf8_by_accident(bytes));
 
   // Text that was read as UTF-16 hides its own delimiters. They may come back only on a line that has no others, and
   // that is no cell under a plain title: it starts the input, or holds line ends of its own.
