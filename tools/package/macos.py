@@ -8,7 +8,8 @@ from .project import BUILD, build, run
 
 WORK = BUILD / "macos"
 ZIG = "ziglang==0.17.1"
-LIBRARIES = [f"icu={ICU_VERSION}", "libbrotlicommon", "libbrotlidec", "libcurl", "libdeflate", "lz4-c", "zlib", "zstd"]
+LIBRARIES = [f"icu={ICU_VERSION}", "brotli", "libbrotlicommon", "libbrotlidec", "libcurl", "libdeflate", "libzlib"]
+LIBRARIES += ["lz4-c", "zlib", "zstd"]
 
 
 def _tool(name: str, *words: str) -> str:

@@ -164,7 +164,7 @@ Frame Framer::take_oversized(const Shape& shape) {
   const std::size_t end = without_separator(stream_.window().substr(0, next), shape.separator).size();
   const std::uint64_t found = std::max<std::uint64_t>(passed + end, shape.header_size) - shape.header_size;
   const bool as_stated = shape.length && reach >= *shape.length && reach - *shape.length <= max_padding;
-  if (passed == 0) frame.bytes = stream_.window().substr(0, std::min(kept, shape.header_size + found));
+  if (passed == 0) frame.bytes = stream_.window().substr(0, std::min<std::uint64_t>(kept, shape.header_size + found));
   if (!as_stated && found <= max_block_) frame.extent = Extent::unsure;
   frame.problem = take(0, next, frame.extent, as_stated ? "" : describe_length(shape, found, file_ends)).problem;
   return frame;
