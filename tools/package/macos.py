@@ -31,6 +31,7 @@ settings = {
     "CMAKE_CXX_COMPILER": _tool("c++", "c++", "-target aarch64-macos -O0 -g0 -fno-sanitize=all"),
     "CMAKE_AR": _tool("ar", "ar"),
     "CMAKE_RANLIB": _tool("ranlib", "ranlib"),
+    "CMAKE_MODULE_LINKER_FLAGS": "-shared",  # zig takes no notice of -bundle.
     "CMAKE_INSTALL_NAME_TOOL": "true",  # Only installing needs it.
     "CMAKE_FIND_ROOT_PATH": ";".join(str(root.path) for root in roots),
     "CMAKE_PREFIX_PATH": "/",
