@@ -164,7 +164,8 @@ bool PassageScorer::score_spans(ScoredReading& scored, Source source, const Scor
          ++rival_span) {
       lag += std::max(lowest_as_is(rival->reading.spans[rival_span]) - costs_[rival->costs[rival_span]].lowest, 0);
     }
-    if ((lag -= std::max(gain, 0)) > hopeless) return false;
+    lag -= std::max(gain, 0);
+    if (lag > hopeless) return false;
   }
   ends_correct_ = !std::ranges::all_of(words.subspan(next_word), &Word::is_plain);
   return true;

@@ -172,6 +172,7 @@ PassageRepairer::Request TextRepairer::request_for(const Bounds& bounds) {
 /// Returns where to go on.
 std::size_t TextRepairer::survey_around(const Bounds& bounds, Repairs& out) {
   std::vector<std::string_view> sample;
+  sample.reserve(recent_.size() + surveyed_after);
   for (const Recent& recent : recent_) sample.push_back(recent.bytes);
   surveyed_end_ = bounds.begin;
   for (std::size_t count = 0; count < surveyed_after && surveyed_end_ < text_.limit; ++count) {
