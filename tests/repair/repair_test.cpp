@@ -150,12 +150,12 @@ std::string with_ever_new_names(std::string_view sentence, std::size_t count) {
 TEST(Repair, StillFindsDamageWhenFewLinesAreSearched) {
   for (const std::string_view sentence : {french, russian, greek, chinese}) {
     const std::string clean = with_ever_new_names(sentence, 600);
+    const auto among_clean = [&clean](const std::string& line) { return (clean + line).append("\n").append(clean); };
     for (const auto& [garbled, right] : {std::pair{std::string(sentence) + " cafÃ©", std::string(sentence) + " café"},
                                          {misread(czech, utf_8, iso_8859_2), std::string(czech)},
                                          {misread(russian, windows_1251, koi8_r), std::string(russian)},
                                          {misread(chinese, gbk, windows_1252), std::string(chinese)}}) {
-      const std::string fixed = fix(clean + garbled + "\n" + clean).text;
-      EXPECT_TRUE(fixed == clean + right + "\n" + clean) << garbled << " among " << sentence;
+      EXPECT_TRUE(fix(among_clean(garbled)).text == among_clean(right)) << garbled << " among " << sentence;
     }
   }
 }
