@@ -10,7 +10,7 @@ from pathlib import Path
 from . import icu
 from .conda import HEADER_LIBRARIES, ICU_VERSION, OLDEST_GLIBC, Environment, name_of
 from .contents import Licences, finish_wheel, start_archive, start_wheel
-from .project import BUILD, DIST, ROOT, build, empty_folder, output_of, python_tag, run
+from .project import BUILD, DIST, ROOT, VERSION, build, empty_folder, output_of, python_tag, run
 
 WORK = BUILD / "linux"
 GLIBC = re.compile(r"ld-linux.*|lib(c|m|dl|pthread|rt|resolv|util)\.so\..*")
@@ -76,7 +76,10 @@ def _write_cxx_library(users: Sequence[Path], target: Path, compiler: Path) -> N
 def _gather_libraries(binaries: Sequence[Path], tools: Environment, licences: Licences) -> Path:
     """A folder of all that `binaries` load, under private names."""
     compiler, made = tools.path / "bin/x86_64-conda-linux-gnu-g++", empty_folder(WORK / "made")
-    sources = {path.name: path for path in [*WORK.glob("charsift-transport*"), *WORK.glob("src/libcharsift-data*")]}
+    sources = {
+        path.name: path
+        for path in [WORK / f"charsift-transport-{VERSION}.so", WORK / f"src/libcharsift-data-{VERSION}.so"]
+    }
     pending = [*binaries, *sources.values()]
     for binary in pending:
         for name in sorted(set(_needed(binary)) - {*sources, CXX_LIBRARY}):

@@ -10,7 +10,7 @@ from pathlib import Path
 from . import icu, linux
 from .conda import HEADER_LIBRARIES, ICU_VERSION, Environment, name_of
 from .contents import Licences, finish_wheel, start_archive, start_wheel
-from .project import BUILD, DIST, ROOT, Word, build, empty_folder, output_of, python_tag, run
+from .project import BUILD, DIST, ROOT, VERSION, Word, build, empty_folder, output_of, python_tag, run
 
 WORK = BUILD / "windows"
 MINGW = "x86_64-w64-mingw32-"
@@ -88,7 +88,11 @@ def gather_command(built: Path, licences: Licences) -> Path:
     """A folder with the command that lies in `built`, and every library that it loads and Windows lacks."""
     folder, source = empty_folder(built / "command"), libraries()
     available = {path.name.lower(): path for path in (source.path / "Library/bin").glob("*.dll")}
-    pending = [built / "charsift.exe", *built.glob("charsift-transport*.dll"), *built.glob("src/*charsift-data*.dll")]
+    pending = [
+        built / "charsift.exe",
+        *built.glob(f"charsift-transport-{VERSION}.dll"),
+        *built.glob(f"src/*charsift-data-{VERSION}.dll"),
+    ]
     for binary in pending:
         install(binary, folder / binary.name)
     for binary in pending:
