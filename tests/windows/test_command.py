@@ -96,6 +96,9 @@ def test_a_redirection_is_known_for_the_output(program, wine, tmp_path):
 
     write_files(tmp_path, {"a.txt": OLD})
     assert b"also the output" in shell("convert a.txt >> a.txt")
+    assert b"a file of its own" in shell("fix --log a.txt < a.txt")
+    write_files(tmp_path, {"lost.txt": b"text"})
+    assert b"a file of its own" in shell("fix --original - lost.txt -o a.txt < a.txt")
     assert (tmp_path / "a.txt").read_bytes() == OLD
     (tmp_path / "out.txt").write_bytes(b"~")
     shell("census . >> out.txt")
