@@ -59,6 +59,17 @@ def test_an_arrow_dictionary():
     assert fixed.equals(pyarrow.array(RIGHT).dictionary_encode())
 
 
+def test_an_arrow_dictionary_keeps_its_order_and_its_unused_values():
+    def ordered(values, categories):
+        return pyarrow.array(pandas.Categorical(values, pandas.Index(categories, object), ordered=True))
+
+    given = ordered(["Ã©levÃ©", None, "bas", "élevé"], ["bas", "moyen", "Ã©levÃ©", "élevé"])
+    right = ordered(["élevé", None, "bas", "élevé"], ["bas", "moyen", "élevé"])
+    assert charsift.fix_column(given).equals(right)
+    assert charsift.fix_column(pyarrow.chunked_array([given[:1], given[1:]])).chunk(0).equals(right)
+    assert charsift.fix_column(pyarrow.chunked_array([], given.type)).type == given.type
+
+
 @pytest.mark.parametrize(
     "dtype", [polars.String, polars.Categorical, polars.Enum([one for one in GIVEN if one is not None])]
 )
@@ -133,6 +144,13 @@ def test_what_is_no_column_of_text_is_refused(values):
 def test_fix_refuses_what_is_neither_text_nor_bytes(value):
     with pytest.raises(TypeError, match="expected str or bytes"):
         charsift.fix(value)
+
+
+@pytest.mark.parametrize("call", [charsift.decode, charsift.detect, charsift.convert, charsift.explain, charsift.check])
+def test_the_pointers_of_an_object_array_are_not_read_as_bytes(call):
+    for step in (1, 2):
+        with pytest.raises(TypeError, match="array of objects"):
+            call(numpy.array([b"a", b"b", b"c"], object)[::step])
 
 
 def test_fix_takes_a_type_and_fields():

@@ -5,6 +5,11 @@ import charsift
 from .samples import RUSSIAN
 
 
+def test_no_error_handler_is_the_strict_one():
+    with pytest.raises(UnicodeDecodeError):
+        charsift.convert(b"caf\xe9!", encoding="utf-8", errors=None)
+
+
 def test_converts_from_the_encoding_that_it_finds():
     assert charsift.convert(RUSSIAN.encode("cp1251")) == RUSSIAN.encode()
     assert charsift.convert(RUSSIAN.encode(), "koi8-r") == RUSSIAN.encode("koi8-r")

@@ -114,6 +114,53 @@ def test_the_mode_rb_keeps_a_declaration_true(codec):
     assert ElementTree.parse(charsift.open(io.BytesIO(data), "rb")).getroot().text == "Мир"
 
 
+@pytest.mark.parametrize("fix", [False, True])
+@pytest.mark.parametrize(
+    ("codec", "options"),
+    [
+        ("cp1251", {"encoding": "cp1251"}),
+        ("cp1251", {"content_type": "text/html; charset=windows-1251"}),
+        ("cp1251", {"trust": "bytes"}),
+        ("utf-8", {"trust": "bytes"}),
+        ("utf-8-sig", {}),
+        ("utf-16", {}),
+    ],
+)
+@pytest.mark.filterwarnings("ignore::UnicodeWarning")
+def test_the_mode_rb_also_rewrites_a_declaration_that_was_overruled(codec, options, fix):
+    page = "<!doctype html><html><head>{}</head><p>Свежий хлеб каждое утро"
+    for old, new in (("<meta charset=latin1>", "<meta charset=UTF-8>"), ("", "")):
+        file = charsift.open(io.BytesIO(page.format(old).encode(codec)), "rb", fix=fix, **options)
+        assert file.read().decode() == page.format(new)
+
+
+def test_fix_reads_the_legacy_lines_of_a_mixed_file_in_the_chosen_encoding():
+    legacy, modern = b"caf\xe9 cr\xe8me\n" * 20, "Свежий хлеб каждое утро\n"
+    for codec in ("cp1252", "cp1250"):
+        text = charsift.open(io.BytesIO(legacy + modern.encode()), fix=True, encoding=codec).read()
+        assert text == legacy.decode(codec) + modern
+
+
+@pytest.mark.parametrize("options", [{}, {"mode": "rb"}])
+def test_no_error_handler_is_the_strict_one(options):
+    with pytest.raises(UnicodeDecodeError):
+        charsift.open(io.BytesIO((FRENCH * 20).encode() + b"\xff."), errors=None, **options).read()
+
+
+def test_an_interrupted_read_is_not_taken_for_the_end():
+    class Interrupted(io.BytesIO):
+        def read1(self, size):
+            if self.tell() > 0:
+                raise KeyboardInterrupt
+            return super().read1(size)
+
+    file = charsift.open(Interrupted((FRENCH * 5000).encode()), "rb")
+    with pytest.raises(KeyboardInterrupt):
+        file.read()
+    with pytest.raises(OSError, match="interrupted"):
+        file.read()
+
+
 def test_the_mode_rb_fails_at_every_read_behind_malformed_bytes():
     data = (FRENCH * 20).encode() + b"\xff."
     file = charsift.open(io.BytesIO(data), "rb")
@@ -138,7 +185,11 @@ def in_two_frames(compress):
 PACKERS = [gzip.compress, bz2.compress, lzma.compress, zstandard.compress, lz4.frame.compress]
 
 
-@pytest.mark.parametrize("pack", [*map(in_two_frames, PACKERS), zipped])
+def behind_a_skippable_frame(data):
+    return b"\x50\x2a\x4d\x18\x04\0\0\0size" + zstandard.compress(data)
+
+
+@pytest.mark.parametrize("pack", [*map(in_two_frames, PACKERS), zipped, behind_a_skippable_frame])
 def test_a_file_may_be_compressed(tmp_path, pack):
     text, path = TABLE * 3000, tmp_path / "a"
     path.write_bytes(pack(text.encode("cp1251")))

@@ -16,6 +16,10 @@ def test_an_original_may_be_text_or_bytes(original):
     assert charsift.fix("Ein B�r und ein L�we", original=original) == "Ein Bär und ein Löwe"
 
 
+def test_an_original_that_is_text_is_not_read_in_the_legacy_encoding():
+    assert charsift.fix("Ein B�r und ein L�we", original="Bär und Löwe", legacy="cp1252") == "Ein Bär und ein Löwe"
+
+
 def test_what_the_original_lacks_gives_a_warning():
     with pytest.warns(UnicodeWarning, match="cannot be aligned"):
         assert charsift.fix("Bär\nK�ln", original="Bär") == "Bär\nK�ln"

@@ -11,6 +11,11 @@ CALLS = {
     "fix": "charsift.fix(text)",
     "escape": "charsift.escape(text, ascii=True)",
     "check": "charsift.check(data)",
+    "convert": "charsift.convert(data, 'ascii', unmappable='html', encoding='cp1251')",
+    "document": "charsift.fix(text, type='html')",
+    "explain": "charsift.explain(text)",
+    "normalize": "charsift.normalize(text, 'NFD')",
+    "column": "import pyarrow; charsift.fix_column(pyarrow.repeat(text[:15], len(text) // 15))",
 }
 START = "import charsift, os, signal, threading\ntext = '<p>Свежий хлеб\\n' * {}\ndata = text.encode('cp1251')\n"
 
@@ -37,12 +42,13 @@ sys.setswitchinterval(100)
 results, go = [], threading.Event()
 threading.Thread(target=lambda: (go.wait(), signal.raise_signal(signal.SIGINT)), daemon=True).start()
 native = charsift._native
-for name in ("decode", "encode", "fix", "escape", "check"):
-    def watched(*arguments, function=getattr(native, name)):
+functions = [(native, name) for name in "decode encode fix escape check explain normalize fix_buffers".split()]
+for owner, name in [*functions, (native.Converter, "feed"), (native.DocumentFixer, "feed")]:
+    def watched(*arguments, function=getattr(owner, name)):
         go.set()
         results.extend(map(function, *zip(arguments)))
         return results[0]
-    setattr(native, name, watched)
+    setattr(owner, name, watched)
 try:
     {call}
 except KeyboardInterrupt:

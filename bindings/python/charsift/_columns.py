@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from charsift import _native
 from charsift._arrow import string_buffers
+from charsift._text import repair_options
 
 if TYPE_CHECKING:
     from charsift._text import Form
@@ -58,8 +59,12 @@ class _Fixer:
     def of_arrow(self, array: Any) -> Any:
         pa = sys.modules["pyarrow"]
         if pa.types.is_dictionary(array.type):
-            encoded = self.of_arrow(array.cast(array.type.value_type)).dictionary_encode()
-            return encoded.cast(array.type)
+            if isinstance(array, pa.ChunkedArray):
+                return pa.chunked_array([self.of_arrow(array.combine_chunks())])
+            # The categories keep their order. Two may have become one.
+            joined = self.of_arrow(array.dictionary).dictionary_encode()
+            indices = joined.indices.take(array.indices).cast(array.type.index_type)
+            return pa.DictionaryArray.from_arrays(indices, joined.dictionary, ordered=array.type.ordered)
         if pa.types.is_null(array.type):
             return array
         rows, texts = self._changes(array)
@@ -125,8 +130,7 @@ def fix_column(
     It takes a list, a NumPy array, a pandas or Polars series, or an Arrow array, and returns a new one of the same
     kind; any other iterable gives a list. Bytes among Python's objects become str. The options are those of `fix`.
     """
-    options = {"references": references, "typography": typography, "form": form, "legacy": legacy}
-    fixer = _Fixer(options | {"written": written, "read_as": read_as})
+    fixer = _Fixer(repair_options(references, typography, form, legacy, written, read_as))
     if _is_from("pandas", values, "Series", "Index"):
         result = fixer.of_pandas(values)
     elif _is_from("polars", values, "Series"):

@@ -58,7 +58,8 @@ def convert(
     says. `declare` makes the document's own declaration name `to`, and `form` normalizes. A doubtful decision, a
     declaration that is now false, and whatever is lost or approximated give a UnicodeWarning.
     """
-    converter = _native.Converter({"content_type": content_type, **options}, to, errors, unmappable, bom, declare, form)
+    source = {"content_type": content_type, **options}
+    converter = _native.Converter(source, to, errors or "strict", unmappable, bom, declare, form)
     result = converter.feed(data, True)
     raise_failure(converter, data)
     for warning in converter.doubts() + losses(converter):

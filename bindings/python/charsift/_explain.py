@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from charsift import _native
+from charsift._text import repair_options
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer
@@ -69,8 +70,8 @@ def explain(
     Raises UnicodeEncodeError for a str with lone surrogates; pass the bytes that they stand for.
     """
     data = text.encode() if isinstance(text, str) else text
-    options = {"references": references, "typography": typography, "form": form, "legacy": legacy}
-    fixed, changes, suspicions, warnings = _native.explain(data, options | {"written": written, "read_as": read_as})
+    options = repair_options(references, typography, form, legacy, written, read_as)
+    fixed, changes, suspicions, warnings = _native.explain(data, options)
     given = bytes(data)
 
     offsets = sorted({offset for change in changes for offset in change[:2]} | {each[6] for each in suspicions})

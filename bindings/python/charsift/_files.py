@@ -22,6 +22,7 @@ from charsift._text import repair_warnings
 File: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes] | IO[bytes]
 
 _MOST_IN_MEMORY = 1 << 22
+_DECLARATIONS = ("directive", "meta", "xml-declaration", "css-charset")
 
 
 def _sniff(stream: IO[bytes], options: Mapping[str, object], copy: IO[bytes] | None) -> tuple[Decision, bytes]:
@@ -29,11 +30,20 @@ def _sniff(stream: IO[bytes], options: Mapping[str, object], copy: IO[bytes] | N
     sniffer, head = _native.Sniffer(options, True), b""
     while True:
         chunk = stream.read(CHUNK)
-        head += chunk[: 64 - len(head)]
+        head += chunk[: CHUNK - len(head)]
         if copy is not None:
             copy.write(chunk)
         if found := sniffer.feed(chunk, not chunk):
             return Decision(found, options), head
+
+
+def _has_declaration(head: bytes, decision: Decision, name: object) -> bool:
+    """Also one that a byte order mark, a header, the caller or the bytes have overruled."""
+    if decision.source in _DECLARATIONS:
+        return True
+    text = _native.decode_part(head, decision.encoding, "replace", False, b"")[0].removeprefix("\ufeff").encode()
+    sources = (_native.sniff(text, {"type": type, "file_name": name}, True)[1] for type in ("html", "xml", "css"))
+    return any(source in _DECLARATIONS for source in sources)
 
 
 def _codec(decision: Decision) -> str:
@@ -62,7 +72,7 @@ def _converted(chunks: Iterator[bytes], converter: _native.Converter, name: obje
     _warn(name, losses(converter), 1)
 
 
-def _fixed(chunks: Iterator[bytes], fixer: _native.DocumentFixer, name: object, is_text: bool) -> Iterator[bytes]:
+def _fixed(chunks: Iterator[bytes], fixer: _native.DocumentFixer, name: object) -> Iterator[bytes]:
     starts = True
     for chunk in chunks:
         if fixed := fixer.feed(chunk, False):
@@ -70,7 +80,7 @@ def _fixed(chunks: Iterator[bytes], fixer: _native.DocumentFixer, name: object, 
             starts = False
     fixed = fixer.feed(b"", True)
     yield fixed.removeprefix(codecs.BOM_UTF8) if starts else fixed
-    _warn(name, repair_warnings(fixer, is_text), 1)
+    _warn(name, repair_warnings(fixer), 1)
 
 
 def _as_utf8(
@@ -80,19 +90,23 @@ def _as_utf8(
     name = source["file_name"]
     # The repair itself reads UTF-8 that is mixed with legacy text.
     converts = not fix or (decision.encoding != "UTF-8" and "mixed-encodings" not in decision.warning_codes)
+    is_chosen = decision.source == "user" and decision.encoding != "UTF-8"
+    repair = {"legacy": decision.encoding} if is_chosen and not converts else {}
 
-    def converter() -> _native.Converter:
-        return _native.Converter(
-            {**source, "encoding": decision.encoding}, "utf-8", errors, "fail", None, declare, None
-        )
+    def converter(encoding: str) -> _native.Converter:
+        return _native.Converter({**source, "encoding": encoding}, "utf-8", errors, "fail", None, declare, None)
 
     def change(file: IO[bytes]) -> Iterator[bytes]:
-        chunks = _converted(chunks_of(file), converter(), name) if converts else chunks_of(file)
-        if not fix:
-            return chunks
-        return _fixed(chunks, _native.DocumentFixer({}, "auto", name or "", ()), name, not declare)
+        chunks = chunks_of(file)
+        if converts:
+            chunks = _converted(chunks, converter(decision.encoding), name)
+        if fix:
+            chunks = _fixed(chunks, _native.DocumentFixer(repair, "auto", name or "", ()), name)
+        if declare and not converts:
+            chunks = _converted(chunks, converter("UTF-8"), name)
+        return chunks
 
-    converter()  # Refuses wrong options now.
+    converter(decision.encoding)  # Refuses wrong options now.
     return derive(stream, change)
 
 
@@ -139,6 +153,7 @@ def open(
         raise ValueError(f"charsift.open only reads, so the mode cannot be {mode!r}")
     if mode == "rb" and newline is not None:
         raise ValueError("the mode 'rb' takes no newline")
+    errors = errors or "strict"
     with contextlib.ExitStack() as on_failure:
         if isinstance(file, str | bytes | os.PathLike):
             stream: IO[bytes] = on_failure.enter_context(builtins.open(file, "rb"))
@@ -165,10 +180,7 @@ def open(
 
         result: io.TextIOWrapper | io.BufferedReader
         if mode == "rb":
-            # A byte order mark outranks an XML declaration, which may then be unread.
-            declares = decision.source in ("meta", "xml-declaration", "css-charset") or b"<?xml" in head.replace(
-                b"\0", b""
-            )
+            declares = _has_declaration(head, decision, source["file_name"])
             result = _as_utf8(stream, decision, source, errors, fix, declares)
         elif fix:
             result = io.TextIOWrapper(_as_utf8(stream, decision, source, errors, fix, False), "utf-8", errors, newline)

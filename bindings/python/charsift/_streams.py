@@ -19,7 +19,7 @@ _MAGIC = {
     "gzip": rb"\x1f\x8b\x08",
     "bz2": rb"BZh[1-9](1AY&SY|\x17rE8P\x90)",
     "lzma": rb"\xfd7zXZ\x00",
-    "zstd": rb"\x28\xb5\x2f\xfd",
+    "zstd": rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18",  # The second is a skippable frame, as pzstd writes first.
     "lz4": rb"\x04\x22\x4d\x18",
     "zip": rb"PK\x03\x04",
 }
@@ -49,8 +49,8 @@ class _Chunks(io.RawIOBase):
             raise self._error
         try:
             self._chunk = self._chunk or memoryview(next(filter(None, self._chunks), b""))
-        except Exception as error:
-            self._error = error
+        except BaseException as error:
+            self._error = error if isinstance(error, Exception) else OSError("an earlier read was interrupted")
             raise
         taken, self._chunk = self._chunk[:most], self._chunk[most:]
         self._position += len(taken)

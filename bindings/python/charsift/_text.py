@@ -49,10 +49,24 @@ def _require_bytes(data: Any) -> None:
     raise TypeError(f"expected str or bytes, not {type(data).__name__}{advice}")
 
 
-def repair_warnings(fixer: _native.DocumentFixer, is_text: bool) -> list[str]:
-    """The text itself shows a lost character, and nobody reads the declaration in a str."""
-    hidden = ("lost-characters", "false-declaration") if is_text else ("lost-characters",)
-    return [sentence for code, sentence in fixer.warnings() if code not in hidden]
+def repair_options(
+    references: bool, typography: bool, form: Form | None, legacy: str | None, written: str | None, read_as: str | None
+) -> dict[str, object]:
+    return dict(
+        references=references, typography=typography, form=form, legacy=legacy, written=written, read_as=read_as
+    )
+
+
+def repair_warnings(fixer: _native.DocumentFixer) -> list[str]:
+    """The text itself shows a lost character. Nobody reads the declaration in a str, and `open` mends it in bytes."""
+    return [sentence for code, sentence in fixer.warnings() if code not in ("lost-characters", "false-declaration")]
+
+
+def _original_bytes(original: str | Buffer | None, legacy: str | None) -> bytes | None:
+    """`legacy` names the original's encoding, so a str is put into that."""
+    if isinstance(original, str):
+        return encode(original, legacy or "utf-8")
+    return None if original is None else bytes(memoryview(original))
 
 
 def _fix_document(text: str | Buffer, options: _native.Options, type: str, fields: Iterable[str]) -> str:
@@ -60,7 +74,7 @@ def _fix_document(text: str | Buffer, options: _native.Options, type: str, field
     fixed = fixer.feed(text.encode() if isinstance(text, str) else text, True)
     if missing := dict(fixer.warnings()).get("no-field-found"):
         raise KeyError(missing)
-    for warning in repair_warnings(fixer, is_text=True):
+    for warning in repair_warnings(fixer):
         warnings.warn(warning, UnicodeWarning, stacklevel=3)
     return fixed.decode(errors="surrogateescape")
 
@@ -92,20 +106,16 @@ def fix(
 
     With a `type`, or "auto" to tell it from the content, it repairs a whole document through its escapes and
     references. `fields` limits that to some keys of JSON or columns of CSV, and raises KeyError if none is there.
+
+    Lone surrogates in a str stay as they are. With `type`, `fields`, `guess` or `original` they raise
+    UnicodeEncodeError; pass the bytes that they stand for.
     """
     if not isinstance(text, str | bytes):
         _require_bytes(text)
     if type != "text" or fields or guess or original is not None:
-        options = {"references": references, "typography": typography, "form": form, "legacy": legacy}
-        old = (
-            original.encode()
-            if isinstance(original, str)
-            else None
-            if original is None
-            else bytes(memoryview(original))
-        )
-        all_options = {**options, "guess": guess, "original": old, "written": written, "read_as": read_as}
-        return _fix_document(text, all_options, "auto" if type == "text" and fields else type, fields)
+        options = repair_options(references, typography, form, legacy, written, read_as)
+        options |= {"guess": guess, "original": _original_bytes(original, legacy)}
+        return _fix_document(text, options, "auto" if type == "text" and fields else type, fields)
     return _around_surrogates(
         text, lambda part: _native.fix(part, references, typography, form, legacy, written, read_as)
     )

@@ -42,10 +42,10 @@ _COLUMNS = {
 _NATIVE_COLUMNS = {name: type for name, type in _COLUMNS.items() if name not in ("file", "text")}
 
 
-def _added(total: dict[str, Any], more: dict[str, Any]) -> dict[str, Any]:
+def add_summaries(total: dict[str, Any], more: dict[str, Any]) -> dict[str, Any]:
     result = dict(total)
     for key, count in more.items():
-        result[key] = _added(total.get(key, {}), count) if isinstance(count, dict) else total.get(key, 0) + count
+        result[key] = add_summaries(total.get(key, {}), count) if isinstance(count, dict) else total.get(key, 0) + count
     return result
 
 
@@ -78,7 +78,7 @@ class WarcReader:
                 while True:
                     rows, texts, found = native.next()
                     summary = native.summary()
-                    self.summary = _added(earlier, summary)
+                    self.summary = add_summaries(earlier, summary)
                     problems = [f"{name}: offset {offset}: {message}" for offset, message in found]
                     self.problems += problems
                     if is_one and problems and summary["records"] == summary["skipped"].get("damaged"):

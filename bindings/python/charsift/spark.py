@@ -16,12 +16,13 @@ import json
 import os
 import re
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from charsift import _parquet, read_warc
 from charsift._inputs import find_archives
 from charsift._location import Location
+from charsift._warc import add_summaries
 
 __all__ = ["main"]
 
@@ -57,14 +58,6 @@ def _say(message: object) -> None:
     )
 
 
-def _add(total: dict[str, Any], counts: Mapping[str, Any]) -> None:
-    for name, count in counts.items():
-        if isinstance(count, dict):
-            _add(total.setdefault(name, {}), count)
-        else:
-            total[name] = total.get(name, 0) + count
-
-
 def _on_spark(
     archives: list[Location], folder: Location, options: dict[str, Any], master: str | None
 ) -> list[_parquet.Outcome]:
@@ -98,7 +91,7 @@ def _run(arguments: argparse.Namespace) -> int:
 
     files = dict.fromkeys(("written", "kept", "failed"), 0)
     for outcome in outcomes:
-        _add(summary, outcome.summary)
+        summary = add_summaries(summary, outcome.summary)
         files[outcome.state] += 1
     failures_first = sorted(outcomes, key=lambda outcome: outcome.state != "failed")
     messages = [message for outcome in failures_first for message in outcome.messages]

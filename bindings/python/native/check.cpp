@@ -15,7 +15,7 @@ py::list check_document(py::handle data, const py::iterable& select, const py::i
   for (const py::handle rule : select) how.select.push_back(to_string(rule));
   for (const py::handle rule : ignore) how.ignore.push_back(to_string(rule));
   const auto checked = std::make_shared<Checked>();
-  if (constexpr std::size_t long_work = 4 << 20; bytes.view().size() >= long_work) {
+  if (bytes.view().size() >= long_work) {
     run_interruptibly([checked, how, copy = std::string(bytes.view())] { *checked = check(copy, how); });
   } else {
     const Unlocked unlocked;

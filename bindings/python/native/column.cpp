@@ -170,7 +170,10 @@ py::tuple fix_buffers(const py::tuple& buffers, const py::dict& keywords) {
     for (std::size_t i = 0; i < rows.size(); i += 1 + rows.size() / ColumnFixer::sample_size)
       sample.push_back(values[rows[i]]);
     fixer.learn(sample);
-    for (const std::size_t row : rows) fixer.fix(row, values[row], false);
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      if (constexpr std::size_t rows_between_checks = 64; i % rows_between_checks == 0) check_signals();
+      fixer.fix(rows[i], values[rows[i]], false);
+    }
   }
   return fixer.result();
 }

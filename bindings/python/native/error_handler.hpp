@@ -27,7 +27,7 @@ class ErrorHandler {
   /// Throws what the handler raises.
   Answer ask(std::size_t begin, std::size_t end, const char* reason) {
     // The exception may copy the input, so one serves all faults.
-    if (!exception_) exception_ = type_(name(encoding_), input_, 0, 0, "");
+    if (!exception_) exception_ = type_(name(encoding_), input_, begin, end, reason);
     exception_.attr("start") = begin;
     exception_.attr("end") = end;
     exception_.attr("reason") = reason;

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <string_view>
 
 // Working without the GIL, in a way that Ctrl-C can stop and that a daemon thread survives at exit.
 namespace charsift::python {
@@ -37,6 +38,23 @@ class Relocked {
 
 /// Throws what a signal's handler raises. Long loops call it for each step of some kilobytes, with or without the GIL.
 void check_signals();
+
+/// Calls `take(part, is_last)` for each piece of `in`, without the GIL, until it returns false. `last` says whether
+/// the stream ends with `in`.
+template <typename Take>
+void run_in_steps(std::string_view in, bool last, Take take) {
+  constexpr std::size_t step = 65536;
+  const Unlocked unlocked(in.size());
+  while (in.size() > step) {
+    check_signals();
+    if (!take(in.substr(0, step), false)) return;
+    in.remove_prefix(step);
+  }
+  take(in, last);
+}
+
+/// Work on fewer bytes than this is over too soon to need `run_interruptibly`.
+inline constexpr std::size_t long_work = 4 << 20;
 
 /// For long work that has no steps. It runs on a thread of its own, which a signal leaves to finish unseen, so `work`
 /// must own all that it uses.

@@ -32,6 +32,18 @@ void copy_as(const From* __restrict from, std::size_t size, To* __restrict to) n
   }
 }
 
+/// A NumPy array of objects is a buffer too, but its bytes are pointers.
+bool holds_objects(py::handle object) {
+  Py_buffer buffer;
+  if (PyObject_GetBuffer(object.ptr(), &buffer, PyBUF_FULL_RO) != 0) {
+    PyErr_Clear();
+    return false;
+  }
+  const bool result = buffer.format != nullptr && std::string_view(buffer.format).ends_with('O');
+  PyBuffer_Release(&buffer);
+  return result;
+}
+
 }  // namespace
 
 bool any_surrogate(std::span<const char16_t> units) noexcept {
@@ -56,6 +68,8 @@ std::size_t length_of(py::handle text) {
 }
 
 Bytes::Bytes(py::handle object) {
+  if (!PyBytes_Check(object.ptr()) && holds_objects(object))
+    throw py::type_error("expected bytes, not an array of objects");
   if (PyObject_GetBuffer(object.ptr(), &buffer_, PyBUF_SIMPLE) == 0) return;
   if (PyObject_CheckBuffer(object.ptr()) == 0) throw py::error_already_set();
   PyErr_Clear();

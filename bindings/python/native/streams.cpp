@@ -22,13 +22,10 @@ class DocumentFixer {
       : keywords_(keywords), repairer_(repair_options(keywords), syntax_options(type, file_name, fields)) {}
 
   py::bytes feed(py::handle data, bool last) {
-    const Bytes bytes(data);
-    std::string_view in = bytes.view();
     std::string out;
-    {
-      const Unlocked unlocked;
-      run_appending(repairer_, in, out, last);
-    }
+    run_in_steps(Bytes(data).view(), last, [&](std::string_view part, bool is_last) {
+      return run_appending(repairer_, part, out, is_last) == Status::input_empty;
+    });
     return out;
   }
 
@@ -70,11 +67,8 @@ class Converter {
 
   /// After a failure, this is what came before it.
   py::bytes feed(py::handle data, bool last) {
-    const Bytes bytes(data);
-    {
-      const Unlocked unlocked;
-      transcoder_->write(bytes.view(), last);
-    }
+    run_in_steps(Bytes(data).view(), last,
+                 [this](std::string_view part, bool is_last) { return transcoder_->write(part, is_last); });
     head_.append(out_, 0, transcoding::declaration_reach - head_.size());
     return std::exchange(out_, {});
   }

@@ -1,7 +1,8 @@
 #include <algorithm>
-#include <optional>
+#include <memory>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "arguments.hpp"
 #include "base/drain.hpp"
@@ -35,16 +36,12 @@ py::str to_str(std::string_view utf8, const char* ill_formed = "surrogatepass") 
 }
 
 Result run_unlocked(Stage& stage, std::string_view in) {
-  const Unlocked unlocked(in.size());
-  constexpr std::size_t step = 65536;
   Result result;
   result.text.reserve(in.size() + in.size() / 4);
-  do {
-    if (in.size() > step) check_signals();
-    std::string_view part = in.substr(0, step);
-    in.remove_prefix(part.size());
-    result.status = run_appending(stage, part, result.text, in.empty());
-  } while (result.ok() && !in.empty());
+  run_in_steps(in, true, [&](std::string_view part, bool is_last) {
+    result.status = run_appending(stage, part, result.text, is_last);
+    return result.ok();
+  });
   result.faults = stage.faults();
   return result;
 }
@@ -144,9 +141,11 @@ py::object unescape_text(py::handle text, const std::string& context_name) {
 py::object normalize_text(py::handle text, const std::string& form_name) {
   const Form form = options::choose("form", form_name, options::forms);
   const Utf8 utf8(text);
-  std::optional<std::string> changed;
+  std::shared_ptr<std::string> changed;
   if (const Unlocked unlocked(utf8.view().size()); !is_normalized(utf8.view(), form)) {
-    changed = normalize(utf8.view(), form);
+    changed = std::make_shared<std::string>(utf8.view());
+    const auto work = [changed, form] { *changed = normalize(*changed, form); };
+    changed->size() < long_work ? work() : run_interruptibly(work);
   }
   return changed ? to_str(*changed) : py::reinterpret_borrow<py::object>(text);
 }
@@ -179,12 +178,20 @@ py::object fix_text(py::handle data, bool references, bool typography, py::handl
 
 /// The repaired bytes, the changes, the suspicions and the warnings.
 py::tuple explain_bytes(py::handle data, const py::dict& keywords) {
-  py::list changes, suspicions, warnings;
-  Repairer repairer(repair_options(keywords), [&changes](const Change& change) {
-    changes.append(
-        py::make_tuple(change.range.begin, change.range.end, change.line, py::bytes(change.after), change.story));
+  struct KeptChange {
+    ByteRange range;
+    std::uint64_t line;
+    std::string after, story;
+  };
+  std::vector<KeptChange> kept;
+  Repairer repairer(repair_options(keywords), [&kept](const Change& change) {
+    kept.push_back({change.range, change.line, std::string(change.after), std::string(change.story)});
   });
-  const Result result = run_all(repairer, Bytes(data).view());
+  const Result result = run_unlocked(repairer, Bytes(data).view());
+  py::list changes, suspicions, warnings;
+  for (const auto& [range, line, after, story] : kept) {
+    changes.append(py::make_tuple(range.begin, range.end, line, py::bytes(after), story));
+  }
   for (const RepairReport::Suspicion& each : repairer.report().suspicions) {
     suspicions.append(py::make_tuple(each.story, each.runner_up, each.was_decoded, py::bytes(each.text), each.reading,
                                      each.places.count, each.places.first_offset, each.places.first_line));
