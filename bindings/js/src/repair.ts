@@ -2,7 +2,7 @@
 
 import { type Bytes, type ByteSource, type Options, toContent, toOptions } from "./arguments.js";
 import type { Optional } from "./decision.js";
-import { refuseLoneSurrogates } from "./encoding.js";
+import { encode, refuseLoneSurrogates } from "./encoding.js";
 import { MalformedError } from "./errors.js";
 import { type Converter, type Faults, Job } from "./job.js";
 import { aroundSurrogates, indexFinder, PairJoiner } from "./strings.js";
@@ -118,6 +118,16 @@ type SuspicionReply = [
 type Warning = [code: string, sentence: string];
 type FixJob<Output> = Job<[ChangeReply[], Output, stopped: number], [Faults, Warning[], SuspicionReply[]]>;
 
+/** `legacy` names the original's encoding too, so a string is put into that. */
+function withOriginalAsBytes(options: Options): Options {
+  const legacy = options.find(([name]) => name === "legacy")?.[1];
+  if (typeof legacy !== "string") return options;
+  return options.map(([name, value]) => [
+    name,
+    name === "original" && typeof value === "string" ? encode(value, legacy) : value,
+  ]);
+}
+
 function finalReport(job: FixJob<unknown>): [Warning[], SuspicionReply[]] {
   const [, warnings, suspicions] = job.report();
   const missing = warnings.find(([code]) => code === "no-field-found");
@@ -134,7 +144,7 @@ function toGuess([confidence, ...others]: GuessReply): Guess {
 }
 
 function repair(input: string | Uint8Array, options: Options): [string, ChangeReply[], Warning[], SuspicionReply[]] {
-  const job: FixJob<string> = new Job("fix", options);
+  const job: FixJob<string> = new Job("fix", withOriginalAsBytes(options));
   return job.step(true, () => {
     const [changes, text, stopped] = job.feed(input, true);
     if (stopped) throw new MalformedError("the bytes hold binary data, which a string cannot; a FixStream keeps it", 0);
@@ -186,7 +196,11 @@ export class FixConverter implements Converter<Bytes> {
 
   /** `more` is for options that are not public. */
   constructor(options?: RepairOptions, more: Options = []) {
-    this.#job = new Job("fix", [...toOptions(options, REPAIR_OPTIONS), ["bytes", "true"], ...more]);
+    this.#job = new Job("fix", [
+      ...withOriginalAsBytes(toOptions(options, REPAIR_OPTIONS)),
+      ["bytes", "true"],
+      ...more,
+    ]);
   }
 
   write(chunk: unknown, last: boolean): Bytes {

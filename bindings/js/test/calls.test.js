@@ -160,7 +160,9 @@ test("lost characters are guessed, or taken from an older copy", () => {
   );
   const original = encode("Herr Möller kommt später.", "latin1");
   assert.equal(fix(lost, { original, legacy: "latin1" }), "Herr Möller kommt später.");
-  assert.equal(fix(lost, { original: "Herr Möller kommt später." }), "Herr Möller kommt später.");
+  for (const legacy of [undefined, "latin1"]) {
+    assert.equal(fix(lost, { original: "Herr Möller kommt später.", legacy }), "Herr Möller kommt später.");
+  }
 });
 
 test("wrong arguments give errors that name them", () => {
