@@ -7,7 +7,6 @@ from .sources import Shares
 
 ORDER = 5
 EDGE = " "
-UNSEEN_LETTER = 1e-6
 _DISCOUNT = 0.9
 _MOST_WORDS = 70_000
 _PLAIN_WEIGHT = 0.12  # An n-gram of ASCII never decides between two letters, only between a letter and a symbol.
