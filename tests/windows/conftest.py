@@ -30,10 +30,13 @@ def wine():
         "stderr": subprocess.DEVNULL,
     }
     is_ours = subprocess.run(["wineserver", "--persistent"], **quiet).returncode == 0
-    subprocess.run(["wine", "cmd", "/c", "exit"], check=True, **quiet)
-    yield environment
-    if is_ours:
-        subprocess.run(["wineserver", "--kill"], **quiet)
+    try:
+        subprocess.run(["wine", "cmd", "/c", "exit"], check=True, **quiet)
+        yield environment
+    finally:
+        if is_ours:
+            subprocess.run(["wineserver", "--kill"], **quiet)
+            subprocess.run(["wineserver", "--wait"], **quiet)
 
 
 def write_launcher(path, exe):

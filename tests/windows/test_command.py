@@ -8,6 +8,7 @@ import os
 import pty
 import random
 import re
+import shutil
 import ssl
 import subprocess
 import threading
@@ -164,28 +165,41 @@ def test_a_file_that_another_program_holds_stays_whole(program, run, tmp_path):
     assert read_files(tmp_path) == {"held.txt": NEW * 50000}
 
 
-def kill_at(program, folder, arguments, moment):
-    with subprocess.Popen([program, *arguments], cwd=folder, stderr=subprocess.DEVNULL) as process:
-        wait_until(lambda: moment() or process.poll() is not None)
-        process.kill()
-
-
 def own_files(root):
     """A kill in the instant before a rename leaves the temporary file."""
     return {name: content for name, content in read_files(root).items() if ".charsift-" not in name}
 
 
+@pytest.fixture
+def kill_midway(program, run, tmp_path):
+    """Fills `site` with old files, and kills the command once one of the first has changed. Each must be whole then."""
+
+    def kill_midway(arguments, site, names, old, new, seed):
+        watched = site / random.Random(seed).choice(names[: len(names) // 3])
+        for _ in range(10):  # On a busy machine the kill may come only after the last file.
+            for left in tmp_path.iterdir():
+                shutil.rmtree(left)
+            write_files(site, dict.fromkeys(names, old))
+            with subprocess.Popen([program, *arguments], cwd=tmp_path, stderr=subprocess.DEVNULL) as process:
+                wait_until(lambda: watched.stat().st_size != len(old) or process.poll() is not None)
+                process.kill()
+            run("--version")  # Wine's server has then seen the end of the process.
+            files = own_files(site)
+            assert sorted(files) == names and set(files.values()) - {old} == {new}
+            if old in files.values():
+                return
+        pytest.fail("the command always ended before the kill")
+
+    return kill_midway
+
+
 @pytest.mark.parametrize("seed", range(4))
-def test_a_kill_of_convert_leaves_each_file_old_or_new(program, run, tmp_path, seed):
-    names = [f"頁{number:02}.txt" for number in range(60)]
-    write_files(tmp_path, dict.fromkeys(names, OLD * 500))
-    watched = tmp_path / random.Random(seed).choice(names[:20])
-    kill_at(program, tmp_path, ["convert", "--in-place", "*.txt"], lambda: watched.stat().st_size != len(OLD) * 500)
-    run("--version")  # Wine's server has then seen the end of the process.
-    files = own_files(tmp_path)
-    assert sorted(files) == names and set(files.values()) == {OLD * 500, NEW * 500}
-    run("convert", "--in-place", "*.txt")
-    assert own_files(tmp_path) == dict.fromkeys(names, NEW * 500)
+def test_a_kill_of_convert_leaves_each_file_old_or_new(kill_midway, run, tmp_path, seed):
+    site, names = tmp_path / "site", [f"頁{number:02}.txt" for number in range(60)]
+    convert = ["convert", "--in-place", "site/*.txt"]
+    kill_midway(convert, site, names, OLD * 500, NEW * 500, seed)
+    run(*convert)
+    assert own_files(site) == dict.fromkeys(names, NEW * 500)
 
 
 def test_a_kill_while_writing_leaves_no_other_file(program, tmp_path):
@@ -201,16 +215,12 @@ def test_a_kill_while_writing_leaves_no_other_file(program, tmp_path):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_a_killed_migration_is_finished_or_taken_back(program, run, tmp_path, seed):
+def test_a_killed_migration_is_finished_or_taken_back(kill_midway, run, tmp_path, seed):
     site, names = tmp_path / "サイト", [f"部{number // 50}/頁{number:03}.html" for number in range(200)]
     old, new = page("Shift_JIS", 20), page("UTF-8", 20)
-    write_files(site, dict.fromkeys(names, old))
     migrate = ["migrate", "サイト", "--journal", "記録"]
-    watched = site / random.Random(seed).choice(names[:100])
-    kill_at(program, tmp_path, [*migrate, "--apply"], lambda: watched.stat().st_size != len(old))
+    kill_midway([*migrate, "--apply"], site, names, old, new, seed)
     assert "unfinished" in run(*migrate).messages
-    files = own_files(site)
-    assert sorted(files) == names and set(files.values()) == {old, new}
     if seed % 2:
         run(*migrate, "--apply")
         assert read_files(site) == dict.fromkeys(names, new)

@@ -145,5 +145,6 @@ def package(pythons: Sequence[str]) -> None:
 
 if __name__ == "__main__":  # For scripts/test-windows: builds only the command, quickly, and prints its path.
     quick = BUILD / "windows-quick"
-    compile_in(quick, ["charsift"], CMAKE_BUILD_TYPE="None")
+    # Unoptimized archives are slow to index, and ar has already done it when CMake calls ranlib.
+    compile_in(quick, ["charsift"], CMAKE_BUILD_TYPE="None", CMAKE_RANLIB="/bin/true")
     print(gather_command(quick, {}) / "charsift.exe")
