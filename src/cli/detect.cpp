@@ -13,7 +13,7 @@
 namespace charsift::cli {
 namespace {
 
-using report::Json;
+using report::Json, report::text_or_null;
 
 struct DetectArguments {
   Batch batch;
@@ -30,8 +30,6 @@ Json to_json(const Evidence& evidence) {
           {"offset", evidence.offset ? Json(*evidence.offset) : Json()},
           {"note", evidence.note}};
 }
-
-Json text_or_null(std::string_view text) { return text.empty() ? Json() : Json(text); }
 
 double rounded(double confidence) { return std::round(confidence * 1e4) / 1e4; }
 

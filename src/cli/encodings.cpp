@@ -44,10 +44,9 @@ std::string note_on(Encoding encoding) {
 }
 
 Json to_json(Encoding encoding) {
-  const std::string_view mime = mime_name(encoding);
   return {{"name", name(encoding)},
           {"labels", labels(encoding)},
-          {"mime_name", mime.empty() ? Json() : Json(mime)},
+          {"mime_name", report::text_or_null(mime_name(encoding))},
           {"status", status_of(encoding)},
           {"read_as", name(read_as(encoding))},
           {"note", note_on(encoding)}};

@@ -35,10 +35,6 @@ std::string message_line(std::string_view message) { return "charsift: " + print
 
 void say(std::string_view message) { os::write_standard_error(message_line(message)); }
 
-std::string counted(std::uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 std::string describe(char32_t character) {
   std::string text = fmt::format("U+{:04X}", static_cast<std::uint32_t>(character));
   const bool invisible =

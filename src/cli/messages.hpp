@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "charsift/transcode.hpp"
+#include "report/counted.hpp"
 
 // The wording that commands share.
 namespace charsift::cli {
@@ -16,8 +17,7 @@ namespace charsift::cli {
 [[nodiscard]] std::string message_line(std::string_view message);
 void say(std::string_view message);
 
-/// "1 character", "2 characters".
-[[nodiscard]] std::string counted(std::uint64_t count, std::string_view noun);
+using report::counted;
 
 /// "U+20AC (€)".
 [[nodiscard]] std::string describe(char32_t character);

@@ -9,12 +9,7 @@ namespace charsift::cli {
 
 std::optional<mapping::Table> read_table(const std::string& path, Encoding repertoire) {
   os::File file = os::File::open(path);
-  std::string bytes;
-  for (std::string_view chunk = file.read(); !chunk.empty() && bytes.size() <= mapping::Table::max_size;
-       chunk = file.read()) {
-    bytes += chunk;
-  }
-  mapping::Table table(repertoire, bytes);
+  mapping::Table table(repertoire, file.read_all(mapping::Table::max_size));
   for (const auto& [row, message] : table.faults()) {
     say(fmt::format("{}: {}{}", file.name(), row == 0 ? "" : fmt::format("row {}: ", row), message));
   }

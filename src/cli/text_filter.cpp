@@ -11,7 +11,7 @@
 #include "base/ascii.hpp"
 #include "base/families.hpp"
 #include "base/position.hpp"
-#include "base/simd/scan.hpp"
+#include "base/whole_text.hpp"
 #include "charsift/detect.hpp"
 #include "charsift/transcode.hpp"
 #include "cli/messages.hpp"
@@ -103,7 +103,7 @@ Exit filter_text(Job& job, const SniffOptions& source, Stage& stage, const TextF
                                  .malformed = filter.substitute ? Malformed::replace : Malformed::fail,
                                  .bom = WriteBom::keep};
   Transcoder reader(options, [&](std::string_view text) {
-    ascii = ascii && simd::ascii_prefix(text) == text.size();
+    ascii = ascii && is_all_ascii(text);
     driver.write(text, false);
   });
   for (bool last = false; !last && !driver.failed();) {

@@ -16,6 +16,11 @@ enum class Compression : std::uint8_t { gzip, zlib, deflate, zstd, lz4, brotli }
 /// The bytes that each member starts with; empty for a format that has none.
 [[nodiscard]] std::string_view magic(Compression compression) noexcept;
 
+/// Such a frame of zstd holds metadata, and may stand anywhere. https://www.rfc-editor.org/rfc/rfc8878#section-3.1.2
+constexpr bool starts_skippable_frame(std::string_view bytes) noexcept {
+  return bytes.size() >= 4 && (bytes[0] & 0xF0) == 0x50 && bytes.substr(1, 3) == "\x2A\x4D\x18";
+}
+
 /// Reads one member (or frame) at a time.
 class Decompressor {
  public:

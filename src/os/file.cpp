@@ -27,9 +27,9 @@ std::string_view File::read() {
   return {buffer_.get(), read_into({buffer_.get(), read_size})};
 }
 
-std::string File::read_all() {
+std::string File::read_all(std::size_t most) {
   std::string bytes;
-  for (std::string_view chunk = read(); !chunk.empty(); chunk = read()) bytes += chunk;
+  for (std::string_view chunk; bytes.size() <= most && !(chunk = read()).empty();) bytes += chunk;
   return bytes;
 }
 

@@ -87,7 +87,8 @@ class File {
   std::size_t read_into(std::span<char> room);
   /// The same from `offset`, which several threads may do at once.
   [[nodiscard]] std::size_t read_at(std::uint64_t offset, std::span<char> room) const;
-  std::string read_all();
+  /// Stops early once it has more than `most` bytes.
+  std::string read_all(std::size_t most = SIZE_MAX);
   void rewind();
   /// Frees the memory that `read` uses.
   void release_buffer() noexcept { buffer_.reset(); }

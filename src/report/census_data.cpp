@@ -180,7 +180,7 @@ std::string census_as_json(const Census& census) {
     for (const Passage& passage : character.passages) {
       object["passages"].push_back({{"kind", name(passage.suspicion)},
                                     {"text", passage.text},
-                                    {"repair", passage.repair.empty() ? Json() : Json(passage.repair)},
+                                    {"repair", text_or_null(passage.repair)},
                                     {"count", passage.count},
                                     {"first", location_object(census, passage.first)}});
     }

@@ -5,6 +5,7 @@
 #include "base/utf8.hpp"
 #include "jobs/mapping/cells.hpp"
 #include "report/census.hpp"
+#include "report/counted.hpp"
 #include "report/visible.hpp"
 #include "syntax/csv.hpp"
 #include "text/unicode/properties.hpp"
@@ -24,10 +25,6 @@ std::string code_points(std::string_view text) {
                                  : fmt::format("<{}>", mapping::code_point_cell(character));
   }
   return shown;
-}
-
-std::string counted(std::uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 // Every column but the last has a known width, so the character stands near the end.

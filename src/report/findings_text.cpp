@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/utf8.hpp"
+#include "report/counted.hpp"
 #include "report/findings.hpp"
 #include "report/visible.hpp"
 #include "text/unicode/width.hpp"
@@ -66,7 +67,7 @@ std::string FindingsReport::summary() const {
     counts += fmt::format("{}{} {}{}", counts.empty() ? "" : ", ", number, name(severity),
                           number == 1 || severity == Severity::info ? "" : "s");
   }
-  const std::string checked = fmt::format("{} file{}", count_checked(), count_checked() == 1 ? "" : "s");
+  const std::string checked = counted(count_checked(), "file");
   if (counts.empty()) return "nothing found in " + checked;
   const auto faulty = std::ranges::count_if(files, [](const FileFindings& file) { return !file.findings.empty(); });
   return fmt::format("{} in {} of {}", counts, faulty, checked);

@@ -6,6 +6,7 @@
 
 #include "base/ascii.hpp"
 #include "base/quote.hpp"
+#include "base/whole_text.hpp"
 #include "charsift/decoder.hpp"
 
 namespace charsift::report {
@@ -20,8 +21,10 @@ inline std::string json_line(const Json& object) {
 /// An object with the key `path`, and `path_hex` too if JSON cannot hold the name exactly.
 inline Json object_with_path(std::string_view path) {
   Json object = {{"path", path}};
-  if (valid_utf8_prefix(path).size() < path.size()) object["path_hex"] = lowercase(hex_bytes(path, ""));
+  if (!is_valid_utf8(path)) object["path_hex"] = lowercase(hex_bytes(path, ""));
   return object;
 }
+
+inline Json text_or_null(std::string_view text) { return text.empty() ? Json() : Json(text); }
 
 }  // namespace charsift::report

@@ -3,28 +3,28 @@
 #include <fmt/format.h>
 
 #include "jobs/migrate/text.hpp"
+#include "report/counted.hpp"
 
 namespace charsift::report {
 using migration::Action;
 using migration::FilePlan;
 
 Json plan_object(const FilePlan& plan) {
-  const auto or_null = [](std::string_view text) { return text.empty() ? Json() : Json(text); };
   Json object = object_with_path(plan.path);
   object["action"] = name(plan.action);
-  object["encoding"] = or_null(plan.encoding);
+  object["encoding"] = text_or_null(plan.encoding);
   object["confidence"] = plan.confidence;
-  object["evidence"] = or_null(plan.evidence);
-  object["sample"] = or_null(plan.sample);
-  object["reason"] = or_null(plan.reason);
+  object["evidence"] = text_or_null(plan.evidence);
+  object["sample"] = text_or_null(plan.sample);
+  object["reason"] = text_or_null(plan.reason);
   const auto& cause = plan.cause;
   object["cause"] = cause ? Json{{"path", cause->path},
                                  {"reason", cause->reason},
                                  {"advice", cause->advice},
                                  {"command", cause->command}}
                           : Json();
-  object["new_path"] = or_null(plan.new_path);
-  object["name_problem"] = or_null(plan.name_problem);
+  object["new_path"] = text_or_null(plan.new_path);
+  object["name_problem"] = text_or_null(plan.name_problem);
   object["edits"] = Json::array();
   for (const auto& [line, kind, before, after] : plan.changes)
     object["edits"].push_back({{"line", line}, {"kind", kind}, {"old", before}, {"new", after}});
@@ -76,10 +76,10 @@ std::string plan_line(const FilePlan& plan) {
 }
 
 std::string describe(const migration::Summary& summary, bool planned) {
-  return fmt::format("{} {}, {} {}, {} {}, {} unchanged, {} skipped, {} doubtful, {} note{}", summary.converted,
+  return fmt::format("{} {}, {} {}, {} {}, {} unchanged, {} skipped, {} doubtful, {}", summary.converted,
                      planned ? "to convert" : "converted", summary.edited, planned ? "to edit" : "edited",
                      summary.renamed, planned ? "to rename" : "renamed", summary.kept, summary.skipped,
-                     summary.doubtful, summary.notes, summary.notes == 1 ? "" : "s");
+                     summary.doubtful, counted(summary.notes, "note"));
 }
 
 }  // namespace charsift::report

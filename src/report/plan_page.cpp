@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "jobs/migrate/paths.hpp"
+#include "report/counted.hpp"
 #include "report/html_page.hpp"
 #include "report/plan.hpp"
 
@@ -96,8 +97,7 @@ Json page_row(const migration::FilePlan& plan) {
     if (rules.find(note.rule) == std::string::npos) rules.append(note.rule) += ' ';
   }
   const auto count = [&](std::size_t number, std::string_view noun) {
-    if (number > 0)
-      details += fmt::format("{}{} {}{}", details.empty() ? "" : ", ", number, noun, number == 1 ? "" : "s");
+    if (number > 0) details += (details.empty() ? "" : ", ") + counted(number, noun);
   };
   count(plan.changes.size(), "edit");
   count(plan.notes.size(), "note");

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <span>
 
+#include "report/counted.hpp"
+
 namespace charsift::report {
 namespace {
 
@@ -26,13 +28,11 @@ auto heaviest_first(const Map& map, Weight weight) {
   return items;
 }
 
-std::string files_in_words(std::size_t count) { return fmt::format("{} file{}", count, count == 1 ? "" : "s"); }
-
 std::vector<std::string> cause_lines(const PlanSummary::Cause& cause) {
   std::vector<std::string> lines{fmt::format("  {}: {}", cause.path, cause.reason)};
   if (!cause.sample.empty()) lines.push_back("    sample: " + cause.sample);
   if (cause.held > 0) {
-    lines.push_back(fmt::format("    holds back {}: {}{}", files_in_words(cause.held), fmt::join(cause.examples, ", "),
+    lines.push_back(fmt::format("    holds back {}: {}{}", counted(cause.held, "file"), fmt::join(cause.examples, ", "),
                                 cause.held > cause.examples.size() ? ", …" : ""));
   }
   if (!cause.command.empty()) lines.push_back(fmt::format("    {}: {}", cause.advice, cause.command));
@@ -91,15 +91,14 @@ std::vector<std::string> PlanSummary::lines(bool is_complete) const {
   std::vector<std::string> lines{"Summary"};
   const auto add_rest = [&](std::size_t shown, std::size_t all, std::string_view what) {
     if (shown < all)
-      lines.push_back(
-          fmt::format("  and {} more {}{}; --verbose lists all", all - shown, what, all - shown == 1 ? "" : "s"));
+      lines.push_back(fmt::format("  and {}; --verbose lists all", counted(all - shown, "more " + std::string(what))));
   };
   const auto shown_of = [&](std::size_t all, std::size_t most) { return is_complete || all <= most + 1 ? all : most; };
 
   const auto converted = conversions();
   for (const Conversion* one : std::span(converted).first(shown_of(converted.size(), most_encodings)))
     lines.push_back(
-        fmt::format("  {} in {}, such as {}: {}", files_in_words(one->files), one->encoding, one->path, one->sample));
+        fmt::format("  {} in {}, such as {}: {}", counted(one->files, "file"), one->encoding, one->path, one->sample));
   add_rest(lines.size() - 1, converted.size(), "encoding");
   if (converted.empty()) lines.emplace_back("  no file is converted");
   if (!other_notes_.empty())

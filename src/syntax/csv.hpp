@@ -10,6 +10,9 @@
 // https://www.rfc-editor.org/rfc/rfc4180, with any separator and any line end, and the usual other ways to quote.
 namespace charsift::csv {
 
+/// Hive separates cells and their items with 01 to 08, and ASCII has 1F for cells and 1E for rows.
+constexpr bool is_separating_control(char c) noexcept { return (c >= 1 && c <= 8) || c == '\x1E' || c == '\x1F'; }
+
 struct Dialect {
   char separator = ',';
   char quote = '"';              ///< 0 if cells cannot be quoted.

@@ -107,7 +107,6 @@ std::optional<Token> Scanner::read_string(std::string_view window, std::size_t& 
     if (is_line_end(window[end])) break;
     const bool is_backslash = window[end++] == '\\';
     if (!is_backslash || end == window.size() || is_line_end(window[end])) continue;
-    token.has_escapes = true;
     token.has_unicode |= window[end++] == 'u';
     // Escapes often come in a row.
     while (end + 6 <= window.size() && window[end + 4] == '\\' && window[end + 5] == 'u' && are_digits(&window[end])) {

@@ -18,7 +18,6 @@ struct Token {
   std::size_t depth = 0;     ///< The number of objects around it. Arrays do not count.
   bool is_first = false;     ///< Of a key: it is its object's first.
   bool is_cut = false;       ///< Of a string: it goes on behind the window.
-  bool has_escapes = false;  ///< Any backslash.
   bool has_unicode = false;  ///< A `\u`, or a byte above 7F.
 };
 

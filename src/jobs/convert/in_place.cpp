@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include "base/drain.hpp"
 #include "base/families.hpp"
-#include "base/simd/scan.hpp"
+#include "base/whole_text.hpp"
 #include "charsift/decoder.hpp"
 #include "charsift/transcode.hpp"
 #include "document/passage_check.hpp"
@@ -21,7 +21,7 @@ bool is_utf8_beyond_ascii(os::File& file) {
   for (std::string_view chunk = file.read(); !chunk.empty(); chunk = file.read()) {
     std::string text;
     if (run_appending(validator, chunk, text, false) != Status::input_empty) return false;
-    beyond_ascii = beyond_ascii || simd::ascii_prefix(text) < text.size();
+    beyond_ascii = beyond_ascii || !is_all_ascii(text);
   }
   return beyond_ascii;
 }
@@ -30,9 +30,8 @@ bool is_utf8_beyond_ascii(os::File& file) {
 bool spells_more_than_ascii(os::File& file, Encoding encoding) {
   file.rewind();
   bool beyond_ascii = false;
-  Transcoder reader(
-      {.source = {.type = DocumentType::text, .from = encoding, .detect = false}},
-      [&](std::string_view text) { beyond_ascii = beyond_ascii || simd::ascii_prefix(text) < text.size(); });
+  Transcoder reader({.source = {.type = DocumentType::text, .from = encoding, .detect = false}},
+                    [&](std::string_view text) { beyond_ascii = beyond_ascii || !is_all_ascii(text); });
   for (bool last = false; !last;) {
     const std::string_view chunk = file.read();
     last = chunk.empty();

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/utf8.hpp"
+#include "base/whole_text.hpp"
 #include "charsift/normalize.hpp"
 #include "jobs/mapping/cells.hpp"
 #include "jobs/mapping/saved_text.hpp"
@@ -40,10 +41,6 @@ bool is_nfc(char32_t character) {
   std::string text;
   append_utf8(text, character);
   return is_normalized(text, Form::nfc);
-}
-
-bool is_all_ascii(std::string_view text) {
-  return std::ranges::all_of(text, [](char byte) { return is_ascii(static_cast<std::uint8_t>(byte)); });
 }
 
 }  // namespace

@@ -34,7 +34,8 @@ std::string find_risk(const Site& site, const Entry& entry, std::string_view tex
       return fmt::format("as {} it has a control character in line {}", name(encoding), line_at(text, at));
   }
   // Code may hold data, and far into a file there may be an archive.
-  const std::string_view data_bytes = std::string_view("\0\1\2\3\4\5\6", entry.kind == Kind::php ? 7 : 1);
+  using namespace std::string_view_literals;
+  const std::string_view data_bytes = entry.kind == Kind::php ? "\0\1\2\3\4\5\6"sv : "\0"sv;
   for (const char byte : data_bytes) {
     if (const std::size_t at = trim_end(text, data_bytes).find(byte); at != std::string_view::npos)
       return fmt::format("it seems to hold binary data in line {}", line_at(text, at));

@@ -70,9 +70,10 @@ std::optional<Edit> missing_response_settings(const Site& site, const Entry& ent
                                               const Outline& outline) {
   std::vector<std::string_view> statements{"Response.CodePage = 65001", "Response.CharSet = \"UTF-8\""};
   for (const Label& label : outline.labels) {
-    const std::string_view set = markup::is_code_page(slice(text, label.range)) ? "CodePage" : "CharSet";
+    const std::string_view set =
+        markup::is_code_page(slice(text, label.range)) ? "Response.CodePage" : "Response.CharSet";
     if (label.kind == Label::Kind::code_charset)
-      std::erase_if(statements, [set](std::string_view one) { return one.substr(9).starts_with(set); });
+      std::erase_if(statements, [set](std::string_view one) { return one.starts_with(set); });
   }
   const auto option = std::ranges::adjacent_find(outline.tokens, [](const code::Token& one, const code::Token& next) {
     return is_among(one.text, "Option") && is_among(next.text, "Explicit");

@@ -6,13 +6,11 @@
 #include "base/ascii.hpp"
 #include "base/position.hpp"
 #include "base/simd/scan.hpp"
+#include "base/whole_text.hpp"
 #include "base/word_list.hpp"
 #include "charsift/decoder.hpp"
 
 namespace charsift::migration {
-
-inline bool is_valid_utf8(std::string_view bytes) { return valid_utf8_prefix(bytes).size() == bytes.size(); }
-inline bool is_all_ascii(std::string_view bytes) { return simd::ascii_prefix(bytes) == bytes.size(); }
 
 /// Joining and re-saving files can leave several byte order marks at the start.
 inline std::string_view without_marks(std::string_view text) {

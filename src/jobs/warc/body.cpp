@@ -39,11 +39,9 @@ bool has_zlib_header(std::string_view bytes) {
   return bytes.size() >= 2 && (bytes[0] & 0x8F) == 8 && (byte_at(bytes, 0) << 8 | byte_at(bytes, 1)) % 31 == 0;
 }
 
-// A skippable frame of zstd holds metadata, and may stand anywhere.
-// https://www.rfc-editor.org/rfc/rfc8878#section-3.1.2
 bool starts_member(Compression compression, std::string_view bytes) {
-  const bool is_skippable = bytes.size() >= 4 && (bytes[0] & 0xF0) == 0x50 && bytes.substr(1, 3) == "\x2A\x4D\x18";
-  return bytes.starts_with(os::magic(compression)) || (compression == Compression::zstd && is_skippable);
+  return bytes.starts_with(os::magic(compression)) ||
+         (compression == Compression::zstd && os::starts_skippable_frame(bytes));
 }
 
 struct Dechunked {

@@ -6,6 +6,7 @@
 
 #include "base/ascii.hpp"
 #include "base/quote.hpp"
+#include "base/whole_text.hpp"
 #include "charsift/content_type.hpp"
 #include "charsift/decoder.hpp"
 #include "document/document_type.hpp"
@@ -47,13 +48,13 @@ bool keeps(ContentTypeHint hint, std::string_view body) {
 
 void assign_text(std::string& field, std::string_view bytes) {
   field = bytes;
-  if (valid_utf8_prefix(bytes).size() < bytes.size()) field = decode(bytes, Encoding::utf_8, {.bom = Bom::keep}).text;
+  if (!is_valid_utf8(bytes)) field = decode(bytes, Encoding::utf_8, {.bom = Bom::keep}).text;
 }
 
 /// A URL in a legacy encoding still leads to its page once it is percent-encoded.
 void assign_url(std::string& field, std::string_view bytes) {
   field = bytes;
-  if (valid_utf8_prefix(bytes).size() == bytes.size()) return;
+  if (is_valid_utf8(bytes)) return;
   field.clear();
   for (const char& c : bytes) field += (c & 0x80) != 0 ? '%' + hex_bytes({&c, 1}) : std::string(1, c);
 }

@@ -18,10 +18,6 @@ constexpr std::array file_compressions = {Compression::gzip, Compression::zstd, 
 constexpr std::string_view dictionary_magic = "\x5D\x2A\x4D\x18";
 constexpr std::size_t max_dictionary_size = 16 << 20;
 
-bool starts_skippable_frame(std::string_view bytes) {
-  return bytes.size() >= 8 && (bytes[0] & 0xF0) == 0x50 && bytes.substr(1, 3) == dictionary_magic.substr(1);
-}
-
 }  // namespace
 
 std::size_t find_record_member(std::string_view bytes, std::size_t from, Compression compression,
@@ -69,7 +65,7 @@ bool Slicer::fill(os::Buffer& bytes, std::size_t size) {
 
 Packing Slicer::find_packing(os::Buffer& bytes) {
   fill(bytes, record_start_size);
-  if (starts_skippable_frame(bytes.view())) return {Compression::zstd, read_dictionary(bytes)};
+  if (os::starts_skippable_frame(bytes.view())) return {Compression::zstd, read_dictionary(bytes)};
   for (const Compression compression : file_compressions) {
     if (bytes.view().starts_with(os::magic(compression))) return {compression};
   }
@@ -89,7 +85,7 @@ Packing Slicer::find_packing(os::Buffer& bytes) {
 }
 
 std::string Slicer::read_dictionary(os::Buffer& bytes) {
-  if (!bytes.view().starts_with(dictionary_magic)) return {};
+  if (bytes.size() < 8 || !bytes.view().starts_with(dictionary_magic)) return {};
   std::size_t size = 0;
   for (std::size_t at = 7; at >= 4; --at) size = size << 8 | byte_at(bytes.view(), at);
   if (size > max_dictionary_size || !fill(bytes, 8 + size)) return {};

@@ -4,13 +4,13 @@
 
 #include <cstdint>
 
-#include "base/simd/scan.hpp"
+#include "base/whole_text.hpp"
 
 namespace charsift::unicode {
 
 std::string host_in_ascii(std::string_view host) {
   constexpr std::int32_t longest = 1024;
-  if (simd::ascii_prefix(host) == host.size() || host.size() > longest) return std::string(host);
+  if (is_all_ascii(host) || host.size() > longest) return std::string(host);
   UErrorCode error = U_ZERO_ERROR;
   UIDNA* const idna = uidna_openUTS46(UIDNA_CHECK_BIDI | UIDNA_CHECK_CONTEXTJ | UIDNA_NONTRANSITIONAL_TO_ASCII, &error);
   UIDNAInfo info = UIDNA_INFO_INITIALIZER;
