@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "os/file_system.hpp"
+#include "base/quote.hpp"
+#include "base/whole_text.hpp"
+#include "cli/own_output.hpp"
 
 namespace charsift::cli {
 namespace {
@@ -21,21 +23,16 @@ std::string checked_log_path(const std::string& log, const Batch& batch, bool wr
 
 }  // namespace
 
-bool is_input_at(const std::string& input, const std::string& path) {
-  if (input != "-") return os::is_same_path(input, path);
-  const std::optional<os::FileStatus> status = os::target_status(path);
-  return status && os::is_same_file(status, os::File::open(input).status());
-}
-
 ChangeLog::ChangeLog(const std::string& path, const Batch& batch, bool writes_text)
-    : output_(checked_log_path(path, batch, writes_text)) {}
+    : output_(checked_log_path(path, batch, writes_text)),
+      is_for_output_file_(!batch.output.empty() && batch.output != "-") {}
 
 std::string ChangeLog::entry(report::Json object, const Change& change) {
   object["line"] = change.line;
   object["offset"] = change.range.begin;
   object["size"] = change.range.size();
   object["before"] = change.before;
-  if (valid_utf8_prefix(change.before) != change.before) object["before_hex"] = lowercase(hex_bytes(change.before, ""));
+  if (!is_valid_utf8(change.before)) object["before_hex"] = lowercase(hex_bytes(change.before, ""));
   object["after"] = change.after;
   object["story"] = change.story;
   if (change.confidence) {

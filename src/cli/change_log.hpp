@@ -11,9 +11,6 @@
 
 namespace charsift::cli {
 
-/// Whether writing to `path` would replace `input`, which may be "-" for a standard input that is that file.
-[[nodiscard]] bool is_input_at(const std::string& input, const std::string& path);
-
 /// What `--log` writes: one JSON object for each change. Jobs share it.
 class ChangeLog {
  public:
@@ -26,12 +23,15 @@ class ChangeLog {
   void write(std::string_view entries) {
     const std::lock_guard lock(mutex_);
     output_.write(entries);
+    has_entries_ |= !entries.empty();
   }
-  void commit() { output_.commit(); }
+  /// After a failure an older log stays, unless this one lists changes that have been made all the same.
+  void commit(bool has_failed) { output_.commit_if(!has_failed || (has_entries_ && !is_for_output_file_)); }
 
  private:
   std::mutex mutex_;
   Output output_;
+  bool is_for_output_file_, has_entries_ = false;
 };
 
 }  // namespace charsift::cli

@@ -9,6 +9,7 @@
 #include "cli/commands.hpp"
 #include "cli/document_job.hpp"
 #include "cli/messages.hpp"
+#include "cli/own_output.hpp"
 #include "document/fix/problems.hpp"
 #include "os/file.hpp"
 #include "report/json.hpp"
@@ -95,11 +96,7 @@ std::string read_original(const FixArguments& arguments) {
   keep_from("--log", arguments.log);
   keep_from("-o", arguments.batch.output);
   if (arguments.batch.in_place && !paths.empty()) keep_from("--in-place", paths[0]);
-  os::File file = os::File::open(arguments.original);
-  std::string bytes;
-  for (std::string_view chunk; bytes.size() <= restore::largest_original && !(chunk = file.read()).empty();)
-    bytes += chunk;
-  return bytes;
+  return os::File::open(arguments.original).read_all(restore::largest_original);
 }
 
 Exit run(FixArguments arguments) {
@@ -135,7 +132,7 @@ Exit run(FixArguments arguments) {
   std::optional<ChangeLog> log;
   if (!arguments.log.empty()) log.emplace(arguments.log, batch, !arguments.check);
   const Exit exit = run_batch(batch, [&](Job& job) { return fix_file(job, arguments, log ? &*log : nullptr); });
-  if (log) log->commit();
+  if (log) log->commit(exit == Exit::trouble || (exit == Exit::bad_data && !arguments.check));
   return exit;
 }
 

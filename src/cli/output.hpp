@@ -20,7 +20,6 @@ class Output {
   /// After a failed run, a file keeps its old contents, and a message says so.
   void commit_if(bool succeeded);
 
-  [[nodiscard]] bool is_atomic() const noexcept { return file_.has_value(); }
   [[nodiscard]] bool is_terminal() const noexcept { return stream_ && stream_->is_terminal(); }
   /// Whether writing would add to `input` while it is being read.
   [[nodiscard]] bool feeds(const os::File& input) const;

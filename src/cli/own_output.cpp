@@ -14,6 +14,12 @@ std::optional<os::FileStatus> output_status(const std::string& output) {
 
 }  // namespace
 
+bool is_input_at(const std::string& input, const std::string& path) {
+  if (input != "-") return os::is_same_path(input, path);
+  const std::optional<os::FileStatus> status = os::target_status(path);
+  return status && os::is_same_file(status, os::File::open(input).status());
+}
+
 void refuse_to_replace_input(const std::vector<std::string>& given, const std::string& output) {
   const auto own = output_status(output);
   for (const std::string& path : given) {

@@ -6,6 +6,9 @@
 // A report that is written into a tree is no part of that tree. An empty `output` or "-" is standard output.
 namespace charsift::cli {
 
+/// Whether writing to `path` would replace `input`, which may be "-" for a standard input that is that file.
+[[nodiscard]] bool is_input_at(const std::string& input, const std::string& path);
+
 /// Throws `UsageError` if `output` is one of the files that the user has named, under any spelling.
 void refuse_to_replace_input(const std::vector<std::string>& given, const std::string& output);
 

@@ -51,6 +51,8 @@ bool tell_column(Job& job, const sql::ColumnReport& column, bool explains) {
        column.copies_binary ? "; it was copied"
                             : "; it was decoded like text, so make the column binary and dump again");
   warn(column.stale_lengths, "serialized strings changed", "; they are no whole serialized value, so check each s:N:");
+  warn(column.equal_keys, "two keys have become equal",
+       "; whatever reads them keeps only one, so merge or rename them");
   return !changes.empty();
 }
 
@@ -70,7 +72,8 @@ bool tell_dump(Job& job, const sql::DumpReport& report, const SqlArguments& argu
   return has_changes;
 }
 
-Exit convert_dump_file(Job& job, const SqlArguments& arguments, ChangeLog* log) {
+/// Returns whether anything changed, or nothing if the dump cannot be converted.
+std::optional<bool> convert_dump_file(Job& job, const SqlArguments& arguments, ChangeLog* log) {
   std::string entries;
   sql::DumpStreams streams{
       .read = [&](std::span<char> room) { return job.input().read_into(room); },
@@ -79,21 +82,20 @@ Exit convert_dump_file(Job& job, const SqlArguments& arguments, ChangeLog* log) 
   if (log != nullptr) {
     streams.on_change = [&](const sql::ValueChange& value) {
       report::Json object = report::object_with_path(job.path());
-      object["table"] = value.table.empty() ? report::Json() : report::Json(value.table);
+      object["table"] = report::text_or_null(value.table);
       object["column"] = value.table.empty() ? report::Json() : report::Json(value.column);
       entries += ChangeLog::entry(std::move(object), value.change);
       if (entries.size() >= 65536) log->write(std::exchange(entries, {}));
     };
   }
-  Exit exit = Exit::bad_data;
+  std::optional<bool> has_changes;
   try {
-    const bool has_changes = tell_dump(job, sql::convert_dump(arguments.options, streams), arguments);
-    if (!has_changes || !arguments.check) exit = Exit::done;
+    has_changes = tell_dump(job, sql::convert_dump(arguments.options, streams), arguments);
   } catch (const sql::DumpError& error) {
     job.say(error.what());
   }
   if (log != nullptr) log->write(entries);
-  return exit;
+  return has_changes;
 }
 
 Exit run_sql(const SqlArguments& arguments) {
@@ -102,9 +104,12 @@ Exit run_sql(const SqlArguments& arguments) {
   if (batch.paths.size() > 1) throw UsageError("give one dump; for a schema and its data, pipe both through cat");
   std::optional<ChangeLog> log;
   if (!arguments.log.empty()) log.emplace(arguments.log, batch, !arguments.check);
-  const Exit exit =
-      run_batch(batch, [&](Job& job) { return convert_dump_file(job, arguments, log ? &*log : nullptr); });
-  if (log) log->commit();
+  std::optional<bool> has_changes;
+  const Exit exit = run_batch(batch, [&](Job& job) {
+    has_changes = convert_dump_file(job, arguments, log ? &*log : nullptr);
+    return !has_changes || (*has_changes && arguments.check) ? Exit::bad_data : Exit::done;
+  });
+  if (log) log->commit(!has_changes);
   return exit;
 }
 

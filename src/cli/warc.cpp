@@ -97,15 +97,11 @@ Exit run(const WarcArguments& arguments) {
   progress.clear();
 
   // One bad file must not cost the rows of all the others.
-  if (exit == Exit::done || summary.rows > 0 || !output.is_atomic()) {
-    output.commit();
-  } else {
-    say(arguments.output + ": not written");
-  }
+  output.commit_if(exit == Exit::done || summary.rows > 0);
   os::write_standard_error(describe(summary));
   if (summary_output) {
     summary_output->write(summary_json(summary));
-    summary_output->commit();
+    summary_output->commit_if(exit != Exit::trouble || summary.rows > 0);
   }
   return exit;
 }

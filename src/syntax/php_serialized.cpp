@@ -71,8 +71,8 @@ bool SerializedReader::spend(std::uint64_t steps) noexcept {
 
 bool SerializedReader::open_container() {
   const auto count = take_number();
-  if (!count || !take(":{") || items_left_.size() == deepest_array) return false;
-  items_left_.push_back(2 * *count);
+  if (!count || !take(":{") || open_.size() == deepest_array) return false;
+  open_.push_back({2 * *count, at_});
   return true;
 }
 
@@ -82,12 +82,12 @@ bool SerializedReader::start_item() {
     state_ = is_complete ? State::complete : State::failed;
     return false;
   };
-  for (; !items_left_.empty() && items_left_.back() == 0; items_left_.pop_back()) {
+  for (; !open_.empty() && open_.back().items_left == 0; open_.pop_back()) {
     if (!take("}")) return stop(false);
   }
   const std::string_view rest = value_.substr(at_);
-  if (!items_left_.empty()) {
-    const bool is_key = items_left_.back()-- % 2 == 0;
+  if (!open_.empty()) {
+    const bool is_key = open_.back().items_left-- % 2 == 0;
     return !is_key || rest.starts_with('s') || rest.starts_with('i') || stop(false);
   }
   if (layout_ == Layout::payload) {
@@ -119,7 +119,7 @@ std::optional<std::size_t> SerializedReader::measure(std::uint64_t length, Lengt
 // Whether the current item can end at `offset`, given how many items the open containers still lack.
 bool SerializedReader::can_go_on_at(std::size_t offset) noexcept {
   std::string_view rest = value_.substr(offset);
-  for (const auto left : std::views::reverse(items_left_)) {
+  for (const auto& [left, start] : std::views::reverse(open_)) {
     if (left > 0) return starts_item(rest) && (left % 2 == 1 || rest[0] == 's' || rest[0] == 'i');
     if (!take_prefix(rest, "}") || !spend(1)) return false;
   }
@@ -218,7 +218,11 @@ std::optional<CountedString> SerializedReader::take_item() {
 
 std::optional<CountedString> SerializedReader::next() {
   while (state_ == State::reading && start_item()) {
-    if (const auto string = take_item()) return string;
+    const bool is_key = !open_.empty() && open_.back().items_left % 2 == 1;
+    auto string = take_item();
+    if (!string) continue;
+    if (is_key) string->key_of = open_.back().start, string->depth = open_.size();
+    return string;
   }
   return std::nullopt;
 }

@@ -30,7 +30,9 @@ enum class Layout : std::uint8_t {
 struct CountedString {
   std::size_t digits_begin, digits_end;
   std::size_t begin, end;
-  Layout layout;  ///< Of the content, if that is serialized too.
+  Layout layout;           ///< Of the content, if that is serialized too.
+  std::size_t key_of = 0;  ///< Of a key, and only then: the offset at which the items of its array or object start.
+  std::size_t depth = 0;   ///< Of a key: how many of those are open.
 };
 
 /// Reads the strings and class names of one value in order, in linear time. It does not enter them.
@@ -46,6 +48,11 @@ class SerializedReader {
 
  private:
   enum class State : std::uint8_t { reading, complete, failed };
+  /// An array or an object.
+  struct Container {
+    std::uint64_t items_left;  // Keys and values.
+    std::size_t start;
+  };
 
   bool take(std::string_view expected) noexcept;
   std::optional<std::uint64_t> take_number() noexcept;
@@ -63,7 +70,7 @@ class SerializedReader {
   Layout layout_;
   State state_ = State::reading;
   std::size_t at_ = 0;
-  std::vector<std::uint64_t> items_left_;  // Keys and values, for each open array or object.
+  std::vector<Container> open_;
   bool is_session_ = false;
   std::uint64_t steps_left_;  // Bounds the search for the ends of strings.
   int depth_ = 0;

@@ -235,3 +235,28 @@ def test_a_late_legacy_byte_has_its_true_place(run, line_end):
     result = run("fix", stdin=start + b'\xf6ln"}')
     assert result.stdout == start + 'öln"}'.encode()
     assert f"at offset {len(start)}, line 50001" in result.messages
+
+
+@pytest.mark.parametrize(
+    ("flags", "markup"),
+    [
+        (["--fold-typography"], '<script>a = "“x”"</script>'),
+        (["--fold-typography"], '<?xml version="1.0"?><a><!-- a — b --></a>'),
+        (["--fold-typography"], "<p><?php echo 'it’s' ?>"),
+        (["--unescape"], '<script>a = "&quot;"</script>'),
+        (["--unescape"], '<?xml version="1.0"?><a><![CDATA[ ]]&gt; ]]></a>'),
+        (["--normalize", "nfkc"], "<style>/* ＊／ */</style>"),
+        (["--normalize", "nfc"], "<p>\u0338"),
+    ],
+)
+def test_a_further_change_that_no_reference_can_make_safe_is_withheld(run, flags, markup):
+    result = run("fix", *flags, stdin=markup.encode())
+    assert result.stdout.decode() == markup
+    assert "damage is left in 1 place" in result.messages or "damage is left in 2 places" in result.messages
+
+
+def test_a_further_change_that_makes_no_syntax_reaches_scripts_and_cdata(run):
+    before, after = '<?xml version="1.0"?><a><![CDATA[“ﬁ”]]></a>', '<?xml version="1.0"?><a><![CDATA["fi"]]></a>'
+    assert run("fix", "--fold-typography", stdin=before.encode()).stdout.decode() == after
+    result = run("fix", "--fold-typography", stdin="<script>'ﬁn cafÃ© …'</script>".encode())
+    assert result.stdout.decode() == "<script>'fin café ...'</script>"

@@ -91,3 +91,26 @@ def test_patterns_of_git_stop_at_a_nested_repository(run, site):
     for name in ("inner/a.html", "inner/b.html", "z.html"):
         (site / name).write_bytes(PAGE)
     assert checked_files(run) == ["site/inner/a.html"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status"),
+    [
+        (["fix", "--log", "kept", "missing.txt"], 2),
+        (["fix", "--log", "kept", "-o", "new.txt", "a.txt", "missing.txt"], 2),
+        (["sql", "--log", "kept", "-o", "new.sql", "a.txt"], 1),
+        (["sql", "--log", "kept", "--check", "a.txt"], 1),
+        (["warc", "--summary", "kept", "missing.warc"], 2),
+    ],
+)
+def test_a_failed_run_keeps_the_old_log_or_summary(run, tmp_path, arguments, status):
+    (tmp_path / "a.txt").write_bytes("cafÃ©".encode())
+    (tmp_path / "kept").write_bytes(b"old")
+    assert "kept: not written" in run(*arguments, exit=status).messages
+    assert (tmp_path / "kept").read_bytes() == b"old"
+
+
+def test_changes_made_in_place_are_logged_although_another_file_fails(run, tmp_path):
+    (tmp_path / "a.txt").write_bytes("cafÃ©".encode())
+    run("fix", "--in-place", "--log", "log", "a.txt", "missing.txt", exit=2)
+    assert json.loads((tmp_path / "log").read_bytes())["after"] == "é"

@@ -107,3 +107,23 @@ def test_nothing_replaces_the_original_or_standard_input(program, tmp_path, argu
         result = subprocess.run([program, "fix", *arguments], stdin=file, cwd=tmp_path, capture_output=True)
     assert (result.returncode, old.read_bytes()) == (2, "Grüße aus Köln\n".encode("cp1252"))
     assert b"a file of its own" in result.stderr
+
+
+@pytest.mark.parametrize("mark", ["?", "\ufffd"])
+def test_a_word_too_long_to_guess_is_left(run, mark):
+    text = f"a{mark}".encode() * 100
+    assert run("fix", "--guess", stdin=text).stdout == text
+
+
+@pytest.mark.parametrize("flags", [["--guess"], ["--original", "old.html"]])
+def test_a_label_that_restored_text_makes_false_is_reported(run, tmp_path, flags):
+    page = "<meta charset=iso-8859-1><p>Herr Müller aus Köln"
+    (tmp_path / "old.html").write_bytes(page.encode("cp1252"))
+    result = run("fix", *flags, stdin=page.encode("cp1252").decode(errors="replace").encode())
+    assert result.stdout.decode() == page
+    assert 'line 1 still declares "iso-8859-1"' in result.messages
+
+
+def test_a_guess_in_references_leaves_the_label_true(run):
+    result = run("fix", "--guess", stdin=b"<meta charset=iso-8859-1><p>Herr M&#65533;ller")
+    assert result.stdout.endswith(b"M&#252;ller") and "declares" not in result.messages

@@ -397,3 +397,38 @@ def test_check_explain_and_log(run, tmp_path):
 @pytest.mark.parametrize("flags", [["--check", "-o", "x"], ["--from", "utf-16"], ["a", "b"], ["--log", "-"]])
 def test_wrong_usage(run, flags):
     run("sql", *flags, exit=2)
+
+
+@pytest.mark.parametrize(
+    ("value", "collides"),
+    [
+        ('{"cafÃ©":1,"a":{"b":2},"café":3}', True),
+        ('[{"cafÃ©":1},{"café":{"cafÃ©":2}}]', False),
+        (f"a:2:{{{php('café')}a:0:{{}}{php('cafÃ©')}i:2;}}", True),
+        (f"a:2:{{i:0;a:1:{{{php('café')}{php('cafÃ©')}}}i:1;a:1:{{{php('cafÃ©')}i:2;}}}}", False),
+    ],
+)
+def test_keys_that_a_repair_makes_equal_are_reported(convert, value, collides):
+    result = convert(mysql(f"({quoted(value)})"))
+    assert "Ã" not in result.stdout.decode()
+    assert ("t.v: two keys have become equal in 1 value" in result.messages) == collides
+
+
+def test_a_json_value_that_is_one_string_is_repaired(convert):
+    rows = "({})".format
+    result = convert(mysql(rows(quoted(json.dumps("cafÃ©")))))
+    assert rows_of(result).decode() == rows(quoted(json.dumps("café")))
+
+
+@pytest.mark.parametrize(
+    ("column", "collides"),
+    [("enum('a','ä')", True), ("set('o','x','ö')", True), ("enum('a','ä') COLLATE latin1_bin", False)],
+)
+def test_members_that_the_new_collation_takes_for_equal_are_reported(convert, column, collides):
+    assert ("t.v: the members" in convert(mysql("(NULL)", f"v {column}")).messages) == collides
+
+
+def test_tables_whose_names_differ_only_in_case_keep_their_own_columns(convert):
+    schema = NAMES.format("latin1").encode() + b"CREATE TABLE `T` (v blob);\nCREATE TABLE `t` (v text);\n"
+    result = convert(schema + b"INSERT INTO `T` VALUES ('K\xf6ln');\nINSERT INTO `t` VALUES ('K\xf6ln');\n")
+    assert result.stdout.endswith(b"`T` VALUES ('K\xf6ln');\nINSERT INTO `t` VALUES ('K\xc3\xb6ln');\n")

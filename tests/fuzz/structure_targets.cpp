@@ -75,6 +75,24 @@ void markup_repair(FuzzInput input) {
   repair_document(input, {type}, placed(input, ' '));
 }
 
+/// Guesses in any document, and restores it from what stands behind its first form feed.
+void restoring(FuzzInput input) {
+  std::string_view bytes = input.document();
+  RepairOptions options{.guess = input.flag()};
+  if (const std::size_t split = bytes.find('\f'); split != bytes.npos) {
+    constexpr Encoding encodings[] = {Encoding::windows_1252, Encoding::shift_jis, Encoding::gb18030, Encoding::big5};
+    options.legacy = encodings[input.number(std::size(encodings))];
+    options.original = bytes.substr(split + 1);
+    bytes = bytes.substr(0, split);
+  }
+  const SyntaxOptions syntax{input.up_to(Syntax::xml)};
+  DocumentRepairer repairer(options, syntax,
+                            [](const Change& change) { require(is_utf8(change.after) || !is_utf8(change.before)); });
+  const std::string text = run_stage(repairer, bytes, whole_and_scalar);
+  require(run_stage(DocumentRepairer(options, syntax), bytes, input.schedule()) == text);
+  require(is_utf8(text) || !repairer.warnings().empty());
+}
+
 /// The scanners alone, which is much faster, in windows so small that values are often cut.
 void value_finding(FuzzInput input) {
   const std::string_view bytes = input.document();
@@ -133,6 +151,13 @@ std::vector<FuzzTarget> structure_targets() {
         "a\x01"
         "cafÃ©\x02Ã©t\xE9\x03x\nb\x01&#1;\n",
         "a|b\n\x83|\x83X\x83g|\x82\xA0\x82\xA2\n"}},
+      {"restoring",
+       restoring,
+       {"M?ller, K\uFFFDln: \uFFFDItâ€?s\uFFFD 5 ? x?y пр\uFFFDвет " + std::string(40, 'a') + '?' +
+            std::string(40, 'b'),
+        R"({"a": "Gr\ufffd\ufffde", "b": "<p>Espa&#65533;a ï¿½tï¿½"})",
+        "neu K\uFFFDln\nGr\uFFFD\uFFFDe \uFFFD\\\uFFFD\uFFFD\n\fGr\xFC\xDF"
+        "e \x95\\\x8E\xA6\nK\xF6ln\n"}},
       {"markup_repair",
        markup_repair,
        {"<meta charset=latin1><p title=caf&Atilde;&copy;>It&acirc;\x80\x99s &lt; K\xF6ln<?php '&Atilde;' ?>",

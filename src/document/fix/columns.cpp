@@ -7,6 +7,7 @@
 
 #include "base/ascii.hpp"
 #include "base/simd/validate.hpp"
+#include "base/whole_text.hpp"
 
 namespace charsift::fixing {
 namespace {
@@ -87,7 +88,7 @@ WindowRepairs ColumnRepairer::repair(std::string_view window, std::uint64_t offs
 
 void ColumnRepairer::make_tasks(std::span<const Value> values, std::string& rest) {
   const auto raw_of = [this](const Value& value) { return window_.substr(value.begin, value.end - value.begin); };
-  const bool is_all_utf8 = simd::valid_utf8_size(window_) == window_.size();
+  const bool is_all_utf8 = is_valid_utf8(window_);
   const auto is_legacy = [&](const Value& value) {
     return !is_all_utf8 && simd::valid_utf8_size(raw_of(value)) < value.end - value.begin;
   };
@@ -171,7 +172,7 @@ void ColumnRepairer::repair_key(const Task& task, WindowRepairs& out) {
   repairs.apply(text, repaired);
   const Value& key = *task.value;
   const ByteRange place{offset_ + key.begin, offset_ + key.end};
-  const std::optional<ByteRange> kept = key_guard_.add(key, place, text, repaired);
+  const std::optional<ByteRange> kept = key_guard_.add(key.object, key.depth, place, text, repaired);
   if (kept != place && !repairs.empty()) write_patches(window_, key, Scope::all, text, repairs, out);
   if (!kept) return;
   if (kept->begin < offset_) {

@@ -3,8 +3,8 @@
 #include <stdexcept>
 
 #include "base/drain.hpp"
-#include "base/simd/validate.hpp"
 #include "base/utf8.hpp"
+#include "base/whole_text.hpp"
 #include "charsift/backlog.hpp"
 #include "charsift/decoder.hpp"
 #include "charsift/document_repair.hpp"
@@ -83,9 +83,20 @@ class DocumentRepairer::State final : public Stage {
   /// A guess could make two keys of an object equal, so in JSON only values are guessed.
   [[nodiscard]] bool selects_values() const noexcept { return syntax == Syntax::json || !options_.fields.empty(); }
 
+  /// Once the stream has ended. The restorer's changes make a label as false as the repair's do.
+  [[nodiscard]] fixing::Problems problems() const {
+    fixing::Problems all = problems_;
+    if (!has_written_utf8_ && (restorer == nullptr || !restorer->has_written_utf8())) return all;
+    all.is_changed_dump = text_ && fixing::is_dump(head_);
+    for (const fixing::OwnLabel& label : fixing::find_other_labels(head_, syntax, options_.file_name)) {
+      if (!all.false_label && !(rewrites_labels_ && label.can_be_rewritten)) all.false_label = label;
+    }
+    return all;
+  }
+
   Syntax syntax = Syntax::automatic;
   RepairReport report;
-  fixing::Problems problems;
+  const restore::Restorer* restorer = nullptr;  // The one that runs this, if any does.
 
  private:
   void start(bool ends) {
@@ -102,7 +113,7 @@ class DocumentRepairer::State final : public Stage {
     if (!has_fields(syntax)) head_ = head;
 
     if (!options_.fields.empty() && !has_fields(syntax)) {
-      problems.missing_fields = options_.fields;
+      problems_.missing_fields = options_.fields;
     } else if (syntax == Syntax::text) {
       text_ = repair::Access::make(settings_, on_change_);
       std::string_view bytes = held_;
@@ -118,10 +129,10 @@ class DocumentRepairer::State final : public Stage {
 
   void start_structured(const fixing::SyntaxChoice& choice, std::string_view head) {
     std::optional<Encoding>& legacy = settings_.options.legacy;
-    const bool is_legacy_markup = !has_fields(syntax) && simd::valid_utf8_size(head) < head.size();
+    const bool is_legacy_markup = !has_fields(syntax) && !is_valid_utf8(head);
     if (is_legacy_markup && !legacy) legacy = fixing::confirmed_legacy(head, syntax, options_.file_name);
     structured_.emplace(fixing::FinderOptions{settings_, options_.fields}, choice, options_, head, on_change_,
-                        problems);
+                        problems_);
     // Where the encoding is only detected, the label is the last record of what it may have been.
     rewrites_labels_ = !has_fields(syntax) && (wide_form_ || (is_legacy_markup && legacy));
     if (!rewrites_labels_) return;
@@ -148,40 +159,38 @@ class DocumentRepairer::State final : public Stage {
     if (structured_ && wide_form_) {
       report.stories.insert(report.stories.begin(), {std::string(name(*wide_form_)) + " in place of UTF-8", {1, 0, 1}});
     }
-    if (is_empty_) problems.missing_fields.clear();
-    problems.has_no_field = !options_.fields.empty() && problems.missing_fields.size() == options_.fields.size();
-    const bool has_written_utf8 = structured_ ? wide_form_ || structured_->has_written_utf8() : !report.stories.empty();
-    if (!has_written_utf8) return;
-    problems.is_changed_dump = text_ && fixing::is_dump(head_);
-    for (const fixing::OwnLabel& label : fixing::find_other_labels(head_, syntax, options_.file_name)) {
-      if (!problems.false_label && !(rewrites_labels_ && label.can_be_rewritten)) problems.false_label = label;
-    }
+    if (is_empty_) problems_.missing_fields.clear();
+    problems_.has_no_field = !options_.fields.empty() && problems_.missing_fields.size() == options_.fields.size();
+    has_written_utf8_ = structured_ ? wide_form_ || structured_->has_written_utf8() : !report.stories.empty();
   }
 
   repair::Settings settings_;
   SyntaxOptions options_;
   Repairer::Listener on_change_;
+  fixing::Problems problems_;
   std::optional<Encoding> wide_form_;
   std::optional<Decoder> decoder_;
   std::optional<Repairer> text_;
   std::optional<fixing::StructuredRepair> structured_;
   std::string held_, head_;
   detail::Backlog backlog_;
-  bool is_empty_ = false, rewrites_labels_ = false, is_finished_ = false;
+  bool is_empty_ = false, rewrites_labels_ = false, has_written_utf8_ = false, is_finished_ = false;
 };
 
 DocumentRepairer::DocumentRepairer(repair::Settings (*settings_for)(const RepairOptions&), const RepairOptions& options,
                                    SyntaxOptions syntax, Repairer::Listener on_change) {
   if (options.original && !syntax.fields.empty())
     throw std::invalid_argument("an original restores all fields, so name none");
+  State* seen = nullptr;
   const auto make_state = [&](const repair::Settings& settings, Repairer::Listener listener) {
     auto state = std::make_unique<State>(settings, std::move(syntax), std::move(listener));
-    const State* seen = state_ = state.get();
+    state_ = seen = state.get();
     return restore::Restorer::Middle{std::move(state), &seen->report, [seen] { return seen->escapes(); },
                                      [seen] { return seen->selects_values(); }};
   };
   if (restore::Restorer::is_needed(options)) {
     auto restorer = std::make_unique<restore::Restorer>(settings_for(options), std::move(on_change), make_state);
+    seen->restorer = restorer.get();
     report_ = &restorer->report();
     stage_ = std::move(restorer);
   } else {
@@ -203,7 +212,7 @@ Syntax DocumentRepairer::syntax() const noexcept { return state_->syntax; }
 std::vector<RepairWarning> DocumentRepairer::warnings() const {
   std::vector<RepairWarning> all;
   for (auto& [code, sentence] : repair::warnings(*report_)) all.push_back({code, std::move(sentence)});
-  for (RepairWarning& warning : fixing::word_problems(state_->problems, state_->syntax))
+  for (RepairWarning& warning : fixing::word_problems(state_->problems(), state_->syntax))
     all.push_back(std::move(warning));
   return all;
 }

@@ -87,7 +87,7 @@ struct TextWriter {
     const std::size_t begin = text.size() - start;
     const bool is_opaque = escaped.character == no_character;
     append_utf8(text, is_opaque ? U'\t' : escaped.character);
-    if (escapes != nullptr) escapes->push_back({at, at + escaped.size, begin, text.size() - start, is_opaque});
+    if (escapes != nullptr) escapes->push_back({at + escaped.size, begin, text.size() - start, is_opaque});
   }
 
   /// For the bytes from `at` to the end of `raw`, which hold no escape.

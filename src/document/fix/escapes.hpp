@@ -25,7 +25,7 @@ struct Escaping {
 
 /// A part of a raw value that differs from its text.
 struct Escape {
-  std::size_t raw_begin, raw_end, text_begin, text_end;
+  std::size_t raw_end, text_begin, text_end;
   /// It stands for no character, as a lone surrogate does, and the text has a tab in its place.
   bool is_opaque = false;
 };

@@ -4,14 +4,14 @@
 
 namespace charsift::fixing {
 
-std::optional<ByteRange> KeyGuard::add(const Value& key, ByteRange range, std::string_view before,
-                                       std::string_view after) {
+std::optional<ByteRange> KeyGuard::add(std::uint64_t number, std::size_t depth, ByteRange range,
+                                       std::string_view before, std::string_view after) {
   constexpr std::size_t most_keys = 1 << 18;  // Some 16 MB.
-  if (objects_.size() <= key.depth) objects_.resize(key.depth + 1);
-  Object& object = objects_[key.depth];
-  if (object.number != key.object) {
+  if (objects_.size() <= depth) objects_.resize(depth + 1);
+  Object& object = objects_[depth];
+  if (object.number != number) {
     key_count_ -= object.keys.size();
-    object = {key.object};
+    object = {number};
   }
   const std::hash<std::string_view> hash;
   const auto twin = object.keys.find(hash(after));

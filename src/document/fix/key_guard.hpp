@@ -8,16 +8,17 @@
 #include <vector>
 
 #include "charsift/stage.hpp"
-#include "document/fix/value_finder.hpp"
 
 namespace charsift::fixing {
 
-/// Finds the repairs that would give a JSON object the same key twice, of which a parser keeps only one.
+/// Finds the repairs that would give an object or a map the same key twice, of which a parser keeps only one.
 class KeyGuard {
  public:
-  /// Takes the keys in order. `range` is the key's place in the document, `before` its text and `after` the repair of
-  /// that. Returns the place of a key that must keep its text: this one, or an earlier one.
-  std::optional<ByteRange> add(const Value& key, ByteRange range, std::string_view before, std::string_view after);
+  /// Takes the keys in order. `number` is that of the key's object, and not 0; `depth` objects are open. `range` is the
+  /// key's place in the document, `before` its text and `after` the repair of that.
+  /// Returns the place of a key that must keep its text: this one, or an earlier one.
+  std::optional<ByteRange> add(std::uint64_t number, std::size_t depth, ByteRange range, std::string_view before,
+                               std::string_view after);
 
  private:
   struct Key {

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/simd/scan.hpp"
+#include "base/whole_text.hpp"
 #include "document/fix/value_finder.hpp"
 
 namespace charsift::fixing {
@@ -22,14 +22,21 @@ class MarkupFinder final : public ValueFinder {
     Value value{0, 0};
     const auto finish_value = [&] {
       const std::string_view raw = window.substr(value.begin, value.end - value.begin);
-      if (raw.find('&') != raw.npos || (asks_more_ && simd::ascii_prefix(raw) < raw.size())) {
+      if (raw.find('&') != raw.npos || (asks_more_ && !is_all_ascii(raw))) {
         found.values.push_back(value);
       }
     };
     for (std::string_view rest = window; const auto piece = scanner_.next(rest, last);) {
-      if (piece->part != markup::Part::text && piece->part != markup::Part::attribute_value) continue;
+      const bool is_value = piece->part == markup::Part::text || piece->part == markup::Part::attribute_value;
+      if (!is_value && !(asks_more_ && piece->part == markup::Part::cdata)) continue;
       // What the scanner has held back belongs to the last window.
       const auto place = [this](std::uint64_t at) { return static_cast<std::size_t>(std::max(at, offset_) - offset_); };
+      if (!is_value) {
+        if (found.cdata.empty() || found.cdata.back().end != place(piece->offset))
+          found.cdata.push_back({place(piece->offset), 0});
+        found.cdata.back().end = place(piece->offset + piece->bytes.size());
+        continue;
+      }
       if (place(piece->offset) != value.end || value.begin == value.end) {
         finish_value();
         value.begin = place(piece->offset);

@@ -5,8 +5,8 @@
 
 #include "base/ascii.hpp"
 #include "base/simd/scan.hpp"
-#include "base/simd/validate.hpp"
 #include "base/utf8.hpp"
+#include "base/whole_text.hpp"
 #include "document/evidence.hpp"
 #include "document/fix/trail_bytes.hpp"
 #include "text/escape/reference.hpp"
@@ -55,6 +55,14 @@ std::string without_new_markup(std::string_view after, std::string_view before, 
   return text;
 }
 
+/// For a change in a script, style, comment, tag or CDATA section, where no reference can stand in for a character.
+bool changes_syntax(std::string_view before, std::string_view after, bool is_cdata) {
+  const auto gain = [&](char c) { return std::ranges::count(after, c) - std::ranges::count(before, c); };
+  const std::string_view signs = is_cdata ? "]>" : "\n\r!\"#$%&'()*+-/:;<=>?@[\\]^`{|}~";
+  // Normalization can also join a delimiter with a stroke behind it.
+  return std::ranges::any_of(signs, [&](char c) { return gain(c) > 0 || (gain(c) < 0 && in_range(c, '<', '>')); });
+}
+
 }  // namespace
 
 StructuredRepair::StructuredRepair(FinderOptions options, const SyntaxChoice& choice, const SyntaxOptions& syntax,
@@ -73,24 +81,25 @@ void StructuredRepair::add(Replacement replacement) {
 }
 
 std::size_t StructuredRepair::take(std::string_view window, bool last, std::string& out) {
-  const bool is_markup = choice_.syntax == Syntax::html || choice_.syntax == Syntax::xml;
   const std::string_view scanned =
-      is_markup ? window : without_false_syntax(window, options_.settings.options.legacy, syntax_bytes_);
+      is_markup() ? window : without_false_syntax(window, options_.settings.options.legacy, syntax_bytes_);
   found_.values.clear();
   found_.malformed.clear();
+  found_.cdata.clear();
   window = window.substr(0, finder_->find(scanned, offset_ == 0 ? mark_size(window) : 0, last, found_));
   held_ += window;
   rest_ = window;
   if (offset_ == 0 && rest_.starts_with("\uFEFF")) rest_.replace(0, 3, 3, '\t');
   if (choice_.syntax == Syntax::csv && choice_.dialect.has_control_separator()) {
-    std::ranges::replace_if(rest_, [](char c) { return in_range(c, 1, 8) || c == '\x1E' || c == '\x1F'; }, '\t');
+    std::ranges::replace_if(rest_, csv::is_separating_control, '\t');
   }
   note_repairs(window, columns_.repair(window, offset_, found_.values, rest_));
-  if (!options_.fields.empty() || (is_markup && options_.asks_more())) {
+  if (!options_.fields.empty() || (is_markup() && options_.asks_more())) {
     for (const Value& value : found_.values) {
       if (value.is_selected) open_values_.push_back({{offset_ + value.begin, offset_ + value.end}, value.escaping});
     }
   }
+  for (const ByteRange range : found_.cdata) open_cdata_.push_back({offset_ + range.begin, offset_ + range.end});
   // Most documents leave nothing to the repairer of plain text, which then never needs to run.
   if (!is_text_started_ && (options_.settings.options.references || simd::plain_ascii_prefix(rest_) < rest_.size())) {
     start_text();
@@ -213,16 +222,22 @@ void StructuredRepair::take_change(const Change& change) {
 
 void StructuredRepair::add_text_change(Replacement replacement) {
   const std::string_view before = held(replacement.range);
-  while (!open_values_.empty() && open_values_.front().range.end <= replacement.range.begin) open_values_.pop_front();
+  close_until(replacement.range.begin);
   const bool is_in_value = !open_values_.empty() && open_values_.front().range.begin < replacement.range.end;
   if (!is_in_value && !options_.fields.empty()) {
-    const bool is_legacy = simd::valid_utf8_size(before) < before.size();
+    const bool is_legacy = !is_valid_utf8(before);
     if (is_legacy) problems_.undecoded = joined(problems_.undecoded, {1, replacement.range.begin, replacement.line});
     return;
   }
-  if (is_in_value && open_values_.front().escaping.kind == Escaping::Kind::references) {
-    replacement.bytes = without_new_markup(replacement.bytes, before, open_values_.front().escaping,
-                                           options_.settings.options.references);
+  if (is_markup() && options_.asks_more()) {
+    const std::uint64_t begin = replacement.range.begin;
+    if (is_in_value && open_values_.front().range.begin <= begin) {
+      replacement.bytes = without_new_markup(replacement.bytes, before, open_values_.front().escaping,
+                                             options_.settings.options.references);
+    } else if (changes_syntax(before, replacement.bytes, !open_cdata_.empty() && open_cdata_.front().begin <= begin)) {
+      problems_.withheld = joined(problems_.withheld, {1, begin, replacement.line});
+      return;
+    }
   }
   if (replacement.bytes != before) text_changes_.push_back(std::move(replacement));
 }
@@ -246,7 +261,7 @@ void StructuredRepair::write_until(std::uint64_t end, std::string& out) {
     }
     out.append(held({at, change.range.begin})).append(change.bytes);
     at = change.range.end;
-    has_written_utf8_ = has_written_utf8_ || simd::ascii_prefix(change.bytes) < change.bytes.size();
+    has_written_utf8_ = has_written_utf8_ || !is_all_ascii(change.bytes);
     std::size_t& number = story_numbers_.find(change.story)->second;
     if (number == 0) {
       stories_.push_back({std::string(change.story), {0, change.range.begin, change.line}});
@@ -259,7 +274,12 @@ void StructuredRepair::write_until(std::uint64_t end, std::string& out) {
   out += held({at, end});
   held_.erase(0, static_cast<std::size_t>(end - held_offset_));
   held_offset_ = end;
-  while (!open_values_.empty() && open_values_.front().range.end <= end) open_values_.pop_front();
+  close_until(end);
+}
+
+void StructuredRepair::close_until(std::uint64_t offset) {
+  while (!open_values_.empty() && open_values_.front().range.end <= offset) open_values_.pop_front();
+  while (!open_cdata_.empty() && open_cdata_.front().end <= offset) open_cdata_.pop_front();
 }
 
 /// A column's repairer, which owns the story, may be gone before the change is written.

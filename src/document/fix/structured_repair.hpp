@@ -57,9 +57,14 @@ class StructuredRepair {
   void repair_text(std::string_view rest, bool last);
   void take_change(const Change& change);
   void add_text_change(Replacement replacement);
+  /// Forgets the values and sections that end before `offset`.
+  void close_until(std::uint64_t offset);
   void write_until(std::uint64_t end, std::string& out);
   std::string_view kept_story(std::string_view story);
   [[nodiscard]] std::string_view held(ByteRange range) const noexcept;
+  [[nodiscard]] bool is_markup() const noexcept {
+    return choice_.syntax == Syntax::html || choice_.syntax == Syntax::xml;
+  }
 
   FinderOptions options_;
   SyntaxChoice choice_;
@@ -76,6 +81,7 @@ class StructuredRepair {
   PositionCounter lines_;     // The same.
   bool ends_in_cr_ = false, is_text_started_ = false;
   std::deque<OpenValue> open_values_;
+  std::deque<ByteRange> open_cdata_;
 
   // The input that waits for the repairer of plain text, and the changes to it.
   std::string held_;

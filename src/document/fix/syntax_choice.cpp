@@ -39,7 +39,7 @@ bool looks_like_csv(const csv::DialectGuess& guess) noexcept {
 bool is_text_with_control_separators(std::string_view head, const csv::DialectGuess& guess) {
   if (!guess.dialect.has_control_separator() || guess.regularity < 0.8) return false;
   std::string text(head);
-  std::ranges::replace_if(text, [](char c) { return in_range(c, 1, 8) || c == '\x1E' || c == '\x1F'; }, '\t');
+  std::ranges::replace_if(text, csv::is_separating_control, '\t');
   const auto is_odd_control = [](char c) { return in_range(c, 0, 0x1F) && !is_space(c); };
   // The few bytes of a short binary file can be regular by chance.
   return guess.rows >= 8 ? !detection::is_binary(text) : std::ranges::none_of(text, is_odd_control);

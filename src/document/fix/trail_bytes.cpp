@@ -5,6 +5,7 @@
 #include "base/ascii.hpp"
 #include "base/simd/scan.hpp"
 #include "base/simd/validate.hpp"
+#include "base/whole_text.hpp"
 #include "charsift/detect.hpp"
 #include "text/repair/settings.hpp"
 
@@ -19,7 +20,7 @@ std::optional<Encoding> detect_in_legacy_lines(std::string_view bytes) {
   while (!bytes.empty() && sample.size() < sample_limit) {
     const std::string_view line = bytes.substr(0, std::min(bytes.find('\n'), bytes.size() - 1) + 1);
     bytes.remove_prefix(line.size());
-    if (simd::valid_utf8_size(line) < line.size()) sample += line;
+    if (!is_valid_utf8(line)) sample += line;
   }
   for (const Candidate& candidate : detect(sample + '\n').candidates) {
     if (repair::is_legacy_extension_of_ascii(candidate.encoding)) return candidate.encoding;
@@ -31,7 +32,7 @@ std::optional<Encoding> detect_in_legacy_lines(std::string_view bytes) {
 
 std::string_view without_false_syntax(std::string_view bytes, std::optional<Encoding> legacy, std::string& storage) {
   const auto is_suspect = [](char first, char second) { return (first & 0x80) != 0 && may_be_syntax(second); };
-  if (simd::valid_utf8_size(bytes) == bytes.size()) return bytes;
+  if (is_valid_utf8(bytes)) return bytes;
   if (std::ranges::adjacent_find(bytes, is_suspect) == bytes.end()) return bytes;
   if (!legacy) legacy = detect_in_legacy_lines(bytes);
   const bool is_shift_jis = legacy == Encoding::shift_jis;

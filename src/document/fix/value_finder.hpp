@@ -29,6 +29,7 @@ struct Value {
 struct Found {
   std::vector<Value> values;         ///< In order. Those that are plain ASCII are left out, as a rule.
   std::vector<ByteRange> malformed;  ///< Where the document breaks its syntax.
+  std::vector<ByteRange> cdata;      ///< In order, and only if the options ask for further changes.
 };
 
 struct FinderOptions {

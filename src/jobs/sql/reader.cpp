@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/quote.hpp"
+#include "base/whole_text.hpp"
 #include "charsift/decoder.hpp"
 #include "jobs/sql/relabel.hpp"
 #include "jobs/sql/size_limits.hpp"
@@ -166,8 +167,8 @@ void Reader::convert_statement(Table* updated) {
     } else {
       // Servers show a string in the schema with its introducer, and yet in UTF-8.
       const std::string_view bytes = token.content(input_.text());
-      const bool is_as_introduced = introducer != nullptr && (token.quoting == Quoting::hex || updated != nullptr ||
-                                                              valid_utf8_prefix(bytes).size() < bytes.size());
+      const bool is_as_introduced =
+          introducer != nullptr && (token.quoting == Quoting::hex || updated != nullptr || !is_valid_utf8(bytes));
       if (words.can_be_name(at)) writer_.add_value(token, *column, is_as_introduced ? introducer : session_.charset());
     }
   }
@@ -225,6 +226,7 @@ void Reader::finish() {
   for (const Table& table : schema_.tables()) {
     check_size_limits(table, is_recent_server_, report_);
     writer_.unique_keys().warn(table, report_);
+    check_members(table, report_);
   }
   if (!first_statement_) report_.warn(1, "the dump has no statements");
   if (awaits_trailer_) report_.warn(last_line, "the dump lacks its closing comment, so it may be cut short");

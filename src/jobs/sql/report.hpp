@@ -31,6 +31,7 @@ struct ColumnReport {
   Places lost;                 ///< They hold a character that cannot be recovered.
   Places binary;               ///< Not text, although the schema does not say so.
   Places stale_lengths;        ///< They hold serialized strings that changed, but are no serialized value as a whole.
+  Places equal_keys;           ///< They are JSON or serialized, and the repair has made two keys of one object equal.
   bool copies_binary = false;  ///< Else binary values were decoded, as the server would do.
 };
 

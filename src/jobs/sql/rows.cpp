@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/simd/scan.hpp"
+#include "base/whole_text.hpp"
 #include "jobs/sql/reader.hpp"
 #include "jobs/sql/relabel.hpp"
 
@@ -209,7 +209,7 @@ void Reader::read_insert(const Token& first) {
   target_ = target_at(statement(), name);
   // Most dumps repeat this start for each row or few, and comparing it is much quicker than reading it again.
   const std::string_view start = input_.text().substr(first.begin, input_.position() - first.begin);
-  if (simd::ascii_prefix(start) == start.size()) insert_start_ = start;
+  if (is_all_ascii(start)) insert_start_ = start;
   read_rows();
 }
 

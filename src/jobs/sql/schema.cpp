@@ -77,10 +77,11 @@ std::string Schema::folded_name(const Statement& statement, std::size_t at) cons
 }
 
 Schema::QualifiedName Schema::take_name(const Statement& statement, std::size_t& at) const {
-  QualifiedName name{scope_, folded_name(statement, at), statement.value(at)};
+  QualifiedName name{scope_, folded_name(statement, at), statement.value(at), statement.value(at)};
   for (++at; statement.is(at, '.') && statement.can_be_name(at + 1); at += 2) {
     name.scope = std::exchange(name.name, folded_name(statement, at + 1));
-    name.shown += '.' + statement.value(at + 1);
+    name.spelled = statement.value(at + 1);
+    name.shown += '.' + name.spelled;
   }
   return name;
 }
@@ -88,11 +89,14 @@ Schema::QualifiedName Schema::take_name(const Statement& statement, std::size_t&
 Table& Schema::add_table(const QualifiedName& name, std::uint64_t line) {
   Table& table = tables_.emplace_back(Table{.name = name.shown, .line = line});
   by_name_[name.scope + '.' + name.name] = by_name_['.' + name.name] = &table;
+  if (dialect_ == Dialect::mysql) by_spelling_[name.scope + '.' + name.spelled] = &table;
   return table;
 }
 
 Table& Schema::table_at(const Statement& statement, std::size_t& at, std::uint64_t line) {
   const QualifiedName name = take_name(statement, at);
+  if (const auto same = by_spelling_.find(name.scope + '.' + name.spelled); same != by_spelling_.end())
+    return *same->second;
   auto found = by_name_.find(name.scope + '.' + name.name);
   if (found == by_name_.end()) found = by_name_.find('.' + name.name);
   return found != by_name_.end() ? *found->second : add_table(name, line);
@@ -149,6 +153,11 @@ void Schema::read_mysql_type(const Statement& statement, std::size_t at, std::si
                          : defaults.collation;
   column.kind = type == "enum" ? Column::Kind::enumeration : type == "set" ? Column::Kind::set : Column::Kind::text;
   if (column.charset != nullptr && column.charset->kind == Charset::Kind::binary) column.kind = Column::Kind::binary;
+  column.members.clear();
+  for (std::size_t member = at + 2; is_among(type, "enum set") && statement.is_string(member); member += 2) {
+    column.members.push_back(statement.value(member));
+    if (!statement.is(member + 1, ',')) break;
+  }
   if (text_type == std::end(text_types) || column.kind == Column::Kind::binary) return;
   if (widens_ && text_type->most_bytes != 0 && !is_in_system_database() &&
       (column.charset == nullptr || column.is_converted())) {

@@ -35,6 +35,7 @@ struct Column {
   // The rest is MySQL's.
   const Charset* charset = nullptr;  ///< Before the conversion.
   std::string collation;             ///< After it; empty for the server's default.
+  std::vector<std::string> members;  ///< Of an ENUM or SET.
   std::uint32_t length = 0;          ///< Of CHAR, VARCHAR and their binary twins.
   std::uint32_t most_bytes = 0;      ///< Of a TEXT type, after any widening; 0 if no value can exceed it.
 
@@ -104,6 +105,7 @@ class Schema {
  private:
   struct QualifiedName {
     std::string scope, name;  // As they are looked up.
+    std::string spelled;      // `name` in the case that it was written in.
     std::string shown;
   };
   struct Defaults {
@@ -128,6 +130,7 @@ class Schema {
   bool widens_;
   std::deque<Table> tables_;
   std::unordered_map<std::string, Table*> by_name_;  // Under "scope.name", and under ".name" the latest of any scope.
+  std::unordered_map<std::string, Table*> by_spelling_;  // On Linux, MySQL tells `Users` from `users`.
   std::map<std::string, Defaults> databases_;
   std::set<std::string> enum_types_;
   std::string scope_;  // The current database or schema.

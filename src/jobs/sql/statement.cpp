@@ -1,5 +1,6 @@
 #include "jobs/sql/statement.hpp"
 
+#include "base/whole_text.hpp"
 #include "charsift/decoder.hpp"
 #include "syntax/sql/literal.hpp"
 
@@ -10,7 +11,7 @@ std::string Statement::value(std::size_t index) const {
   const Token& token = tokens_[index];
   std::string buffer;
   const std::string_view bytes = Literal(token).read(token.content(text_), buffer);
-  const bool is_legacy = token.has_non_ascii && (names_.is_binding || valid_utf8_prefix(bytes).size() < bytes.size());
+  const bool is_legacy = token.has_non_ascii && (names_.is_binding || !is_valid_utf8(bytes));
   if (!is_legacy) return std::string(bytes);
   return decode(bytes, names_.encoding.value_or(Encoding::windows_1252), {.bom = Bom::keep}).text;
 }

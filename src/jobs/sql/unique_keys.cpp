@@ -6,8 +6,8 @@
 #include <functional>
 #include <utility>
 
-#include "base/simd/scan.hpp"
 #include "base/utf8.hpp"
+#include "base/whole_text.hpp"
 #include "charsift/decoder.hpp"
 #include "charsift/normalize.hpp"
 #include "text/detect/language_model.hpp"
@@ -82,10 +82,10 @@ std::string_view first_characters(std::string_view text, std::size_t count) noex
 
 void UniqueKeys::add_part(Value& value, const Column& column, std::uint32_t prefix, std::string_view before,
                           std::string_view after, bool is_repaired) {
-  const bool has_non_ascii = simd::ascii_prefix(after) < after.size();
+  const bool has_non_ascii = !is_all_ascii(after);
   const bool has_collation = dialect_ == Dialect::mysql && column.may_be_text();
   std::string_view compared = after;
-  if (has_collation && (!has_non_ascii || valid_utf8_prefix(after).size() == after.size())) {
+  if (has_collation && (!has_non_ascii || is_valid_utf8(after))) {
     fold_for_collation(prefix != 0 ? first_characters(after, prefix) : after, column.collation, compared_);
     compared = compared_;
   }
@@ -106,7 +106,7 @@ void UniqueKeys::add(const Column& column, std::string_view before, std::string_
   }
   if (column.table->may_gain_keys && column.kind != Column::Kind::binary && after.size() <= longest_watched_value) {
     Value value{nullptr};
-    if (is_repaired || simd::ascii_prefix(after) < after.size()) add_part(value, column, 0, before, after, is_repaired);
+    if (is_repaired || !is_all_ascii(after)) add_part(value, column, 0, before, after, is_repaired);
     if (value.parts > 0) check(value, &column, offset);
   }
   if (!column.is_in_unique_key) return;
@@ -187,6 +187,24 @@ void UniqueKeys::warn(const Table& table, DumpReport& report) const {
                                                      "collision in the unique key {} ({})",
                                                      table.name, key.name, columns));
       }
+    }
+  }
+}
+
+void check_members(const Table& table, DumpReport& report) {
+  for (const Column& column : table.columns) {
+    if (table.is_system || !column.is_converted()) continue;
+    std::unordered_map<std::string, std::string_view> seen;
+    for (const std::string& member : column.members) {
+      std::string compared;
+      fold_for_collation(member, column.collation, compared);
+      const std::string_view earlier = seen.emplace(compared, member).first->second;
+      if (earlier == member) continue;
+      report.warn(table.line,
+                  fmt::format("{}.{}: the members \"{}\" and \"{}\" are equal in {}, so the server would store the "
+                              "first for both; give the column COLLATE utf8mb4_bin before loading",
+                              table.name, column.name, earlier, member, column.collation));
+      break;
     }
   }
 }

@@ -64,4 +64,8 @@ class UniqueKeys {
   std::unordered_map<const void*, Collisions> collisions_;  // By key, or by column.
 };
 
+/// Warns of the members of an ENUM or SET that the new collation takes for equal. The server would store the first for
+/// both, with no error under the `sql_mode` that dumps set.
+void check_members(const Table& table, DumpReport& report);
+
 }  // namespace charsift::sql

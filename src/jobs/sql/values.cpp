@@ -8,9 +8,11 @@
 #include "base/families.hpp"
 #include "base/simd/scan.hpp"
 #include "base/utf8.hpp"
+#include "base/whole_text.hpp"
 #include "charsift/decoder.hpp"
 #include "charsift/encoder.hpp"
 #include "document/fix/escapes.hpp"
+#include "document/fix/key_guard.hpp"
 #include "syntax/json_scanner.hpp"
 
 namespace charsift::sql {
@@ -18,9 +20,6 @@ namespace {
 
 constexpr std::size_t piece_size = 1 << 17;
 constexpr int deepest_value = 16;
-
-bool is_ascii_only(std::string_view bytes) noexcept { return simd::ascii_prefix(bytes) == bytes.size(); }
-bool is_whole_utf8(std::string_view bytes) noexcept { return valid_utf8_prefix(bytes).size() == bytes.size(); }
 
 bool has_high_bytes(std::string_view bytes, int fewest) noexcept {
   for (int count = 0; count < fewest; ++count) {
@@ -54,7 +53,7 @@ bool append_decoded(std::string_view bytes, Encoding encoding, std::string& out)
 /// ASCII, since right text such as CAFÉ® has that much by chance.
 std::string utf8_behind_latin1(std::string_view text) {
   Result stored = encode(text, Encoding::windows_1252);
-  return stored.ok() && has_high_bytes(stored.text, 3) && is_whole_utf8(stored.text) ? std::move(stored.text) : "";
+  return stored.ok() && has_high_bytes(stored.text, 3) && is_valid_utf8(stored.text) ? std::move(stored.text) : "";
 }
 
 /// The bytes that delimit something in arrays, records, XML, comments or code.
@@ -98,7 +97,7 @@ ValueConverter::ValueConverter(const Settings& settings)
     : settings_(settings), repairer_(repair_settings(settings.claim)) {}
 
 std::string_view ValueConverter::stored_bytes(std::string_view value, std::string& buffer) const {
-  if (!settings_.undoes_latin1 || is_ascii_only(value)) return value;
+  if (!settings_.undoes_latin1 || is_all_ascii(value)) return value;
   Result stored = encode(value, Encoding::windows_1252);
   if (!stored.ok()) return value;
   return buffer = std::move(stored.text);
@@ -108,7 +107,7 @@ std::optional<Encoding> ValueConverter::choose_encoding(std::string_view value, 
   if (!decoding.encoding || is_wide(*decoding.encoding)) return decoding.encoding;
   // The schema may spell the same name in another encoding, and both must come to the repair as the same text.
   if (settings_.remembers && decoding.is_binding) return decoding.encoding;
-  if (!is_whole_utf8(value)) {
+  if (!is_valid_utf8(value)) {
     // Where the two are mixed in one value, only the repair can tell them apart.
     const bool has_claim = repair_settings(decoding.encoding).options.legacy && settings_.claim == decoding.encoding;
     return !decoding.is_binding && has_claim && 2 * not_utf8_ < sampled_ ? std::nullopt : decoding.encoding;
@@ -149,7 +148,7 @@ void ValueConverter::learn(std::span<const std::string> sample, Decoding decodin
   for (const std::string& value : sample) {
     std::string buffer;
     const std::string& bytes = texts.emplace_back(stored_bytes(value, buffer));
-    const bool is_utf8 = is_whole_utf8(bytes);
+    const bool is_utf8 = is_valid_utf8(bytes);
     const bool minds_nul = settings_.may_be_binary && !is_utf8 && !php::starts_as_serialized(bytes);
     const std::uint32_t controls = controls_in(bytes) & (controls_not_in_text | (minds_nul ? 1U : 0U));
     ++sampled_;
@@ -190,7 +189,7 @@ bool ValueConverter::append_repaired(std::string_view text, std::string& out, Va
                            after = repairs.replacement(patch);
     if (settings_.keeps_punctuation && punctuation_of(before) != punctuation_of(after)) {
       outcome.is_doubtful = true;
-      if (is_whole_utf8(before)) continue;
+      if (is_valid_utf8(before)) continue;
     }
     out.append(text.substr(copied, patch.begin - copied)).append(after);
     copied = patch.end;
@@ -203,7 +202,7 @@ bool ValueConverter::append_repaired(std::string_view text, std::string& out, Va
 bool ValueConverter::append_changed_piece(std::string_view bytes, std::optional<Encoding> encoding, std::string& out,
                                           ValueOutcome& outcome) {
   constexpr std::size_t longest_remembered = 1024, most_remembered = 50000;
-  if (is_ascii_only(bytes)) return false;
+  if (is_all_ascii(bytes)) return false;
   std::string_view text = bytes;
   decoded_.clear();
   bool is_decoded = encoding && append_decoded(bytes, *encoding, decoded_);
@@ -215,7 +214,7 @@ bool ValueConverter::append_changed_piece(std::string_view bytes, std::optional<
     text = decoded_ = std::move(stored);
     is_decoded = has_undone_latin1_ = true;
   }
-  const bool is_utf8 = is_decoded || is_whole_utf8(bytes);
+  const bool is_utf8 = is_decoded || is_valid_utf8(bytes);
   const std::size_t start = out.size();
   bool is_repaired = false;
   if ((is_decoded || !is_utf8) && is_binary(bytes)) {
@@ -235,7 +234,7 @@ bool ValueConverter::append_changed_piece(std::string_view bytes, std::optional<
     is_repaired = !found->second.stories.empty();
     out += found->second.text;
   }
-  if (!is_utf8 && !(is_repaired && is_whole_utf8(std::string_view(out).substr(start)))) {
+  if (!is_utf8 && !(is_repaired && is_valid_utf8(std::string_view(out).substr(start)))) {
     // The repair took it for binary data. As windows-1252 every byte is kept, and can be had back.
     out.resize(start);
     outcome.is_binary = true;
@@ -252,12 +251,16 @@ bool ValueConverter::append_serialized(std::string_view value, std::optional<Enc
   if (!lengths) return false;
   std::size_t copied = 0;
   php::SerializedReader reader(value, *lengths, layout);
+  fixing::KeyGuard keys;
   while (const auto string = reader.next()) {
     const std::string_view content = value.substr(string->begin, string->end - string->begin);
-    if (lengths == php::Lengths::bytes && is_ascii_only(content) && !may_be_json(content)) continue;
+    if (lengths == php::Lengths::bytes && is_all_ascii(content) && !may_be_json(content)) continue;
     out += value.substr(copied, string->begin - copied);
     const std::size_t start = out.size();
     append_value(content, encoding, string->layout, depth + 1, out, outcome);
+    if (string->key_of != 0 &&
+        keys.add(string->key_of, string->depth, {}, content, std::string_view(out).substr(start)))
+      outcome.has_equal_keys = true;
     const std::string length = std::to_string(out.size() - start);
     const std::string_view stated = value.substr(string->digits_begin, string->digits_end - string->digits_begin);
     if (length != stated) {
@@ -275,8 +278,8 @@ bool ValueConverter::append_json(std::string_view value, std::optional<Encoding>
   if (!may_be_json(value)) return false;
   // The second byte of a legacy character may look like a backslash, so decoding comes first.
   std::string decoded;
-  const bool is_decoded = encoding && !is_ascii_only(value);
-  if (is_decoded ? !append_decoded(value, *encoding, decoded) : !is_whole_utf8(value)) return false;
+  const bool is_decoded = encoding && !is_all_ascii(value);
+  if (is_decoded ? !append_decoded(value, *encoding, decoded) : !is_valid_utf8(value)) return false;
   if (is_decoded) value = decoded;
   json::Scanner trial, scanner;
   for (std::size_t at = 0; const auto token = trial.next(value, at, true);) {
@@ -287,13 +290,18 @@ bool ValueConverter::append_json(std::string_view value, std::optional<Encoding>
   std::size_t copied = 0;
   std::string text, repaired;
   std::vector<fixing::Escape> escapes;
+  fixing::KeyGuard keys;
+  std::vector<std::size_t> objects;  // By depth, where the first key of the open one is.
   for (std::size_t at = 0; const auto token = scanner.next(value, at, true);) {
+    const bool is_key = token->kind == json::Token::Kind::key;
+    if (is_key && token->is_first) objects.resize(token->depth + 1), objects.back() = token->begin;
     if (!token->has_unicode) continue;
     const std::string_view raw = value.substr(token->begin, token->end - token->begin);
     text.clear(), repaired.clear(), escapes.clear();
     fixing::unescape(raw, {}, false, text, &escapes);
     if (std::ranges::any_of(escapes, &fixing::Escape::is_opaque)) continue;
     append_value(text, std::nullopt, php::Layout::value, depth + 1, repaired, outcome);
+    if (is_key && keys.add(objects[token->depth], token->depth, {}, text, repaired)) outcome.has_equal_keys = true;
     const auto written = repaired != text ? fixing::write_like(repaired, raw, {}) : std::nullopt;
     if (!written) continue;
     out.append(value.substr(copied, token->begin - copied)).append(*written);
@@ -330,7 +338,7 @@ std::string_view ValueConverter::convert(std::string_view value, Decoding decodi
     bytes = stored = std::move(decoded.text);
   }
   buffer.clear();
-  const bool is_mislabelled = decoding.is_binding && !encoding && !outcome.decoded_from && !is_ascii_only(bytes);
+  const bool is_mislabelled = decoding.is_binding && !encoding && !outcome.decoded_from && !is_all_ascii(bytes);
   may_undo_latin1_ = stores_utf8_as_latin1() && !is_mislabelled;
   has_undone_latin1_ = false;
   bool is_copied = true;

@@ -21,7 +21,8 @@ namespace charsift::sql {
 struct ValueOutcome {
   std::optional<Encoding> decoded_from;
   std::vector<std::string_view> stories;  ///< Of the repairs. They live as long as the converter.
-  bool is_recounted = false, is_doubtful = false, has_lost = false, is_binary = false, has_stale_lengths = false;
+  bool is_recounted = false, is_doubtful = false, has_lost = false, is_binary = false;
+  bool has_stale_lengths = false, has_equal_keys = false;
 };
 
 /// The size of the first piece of a text that is too long to be repaired at once; else the size of the text. The cut is

@@ -9,6 +9,7 @@
 #include "base/hex.hpp"
 #include "base/quote.hpp"
 #include "base/simd/scan.hpp"
+#include "base/whole_text.hpp"
 #include "charsift/decoder.hpp"
 
 namespace charsift::sql {
@@ -78,8 +79,10 @@ void Writer::add_value(const Token& token, const Column& column, const Charset* 
                  std::ranges::all_of(content, is_hex_digit);
   } else if (!needs_look && content.size() > 2 && token.kind == TokenKind::string && column.table != nullptr) {
     // ASCII can change too: a serialized length may be wrong, and JSON may spell mojibake with escapes.
+    const bool starts_as_json =
+        content[0] == '{' || content[0] == '[' || content[0] == '"' || content.starts_with("\\\"");
     needs_look = (column.kind == Column::Kind::text && php::starts_as_serialized(content)) ||
-                 ((content[0] == '{' || content[0] == '[') && content.find("\\u") != std::string_view::npos);
+                 (starts_as_json && content.find("\\u") != std::string_view::npos);
   }
   if (column.kind == Column::Kind::binary) {
     if (column.is_in_unique_key) add_task({token, Action::watch_key, 0, &column});
@@ -159,7 +162,7 @@ ValueConverter& Writer::converter_for(const Task& task) {
       const std::size_t size = std::min(first_piece_size(content), 4 * write_size);
       values.emplace_back(excerpt(Literal((*first)->token).read(content.substr(0, size), buffer)));
     }
-    std::erase_if(values, [](const std::string& value) { return simd::ascii_prefix(value) == value.size(); });
+    std::erase_if(values, [](const std::string& value) { return is_all_ascii(value); });
     state.converter->learn(values, decoding_of(leader));
   }
   state.learnt += std::exchange(state.sample, {}).size();
@@ -170,8 +173,7 @@ ValueConverter& Writer::converter_for(const Task& task) {
 void Writer::check_escapes(const Task& task, std::string_view value) {
   const Charset* stored = task.column->charset;
   if (task.charset != nullptr || options_.from || stored == nullptr || task.token.quoting != Quoting::mysql) return;
-  if (has_backslash_trail(task.token.content(input_.text()), lead_bytes(stored->encoding)) &&
-      valid_utf8_prefix(value).size() < value.size()) {
+  if (has_backslash_trail(task.token.content(input_.text()), lead_bytes(stored->encoding)) && !is_valid_utf8(value)) {
     input_.fail(task.token.begin, fmt::format("the dump names no encoding, and in {0} a backslash may be half of a "
                                               "character; pass --from {0}",
                                               stored->name));
@@ -301,6 +303,7 @@ void Writer::count(const Task& task, const ValueOutcome& outcome) {
   note(known->lost, outcome.has_lost);
   note(known->binary, outcome.is_binary);
   note(known->stale_lengths, outcome.has_stale_lengths);
+  note(known->equal_keys, outcome.has_equal_keys);
   if (is_only_decoded) note_story(std::string("decoded as ").append(name(*outcome.decoded_from)));
   for (const std::string_view story : outcome.stories) note_story(story);
 }

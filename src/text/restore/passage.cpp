@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <charconv>
 
-#include "base/simd/scan.hpp"
 #include "base/simd/validate.hpp"
 #include "base/utf8.hpp"
+#include "base/whole_text.hpp"
 #include "text/escape/reference.hpp"
 
 namespace charsift::restore {
@@ -102,8 +102,7 @@ std::string Passage::spell(std::u32string_view replacement, std::size_t begin, s
 }
 
 bool may_hold_more_than_ascii(std::string_view bytes, Escapes escapes) noexcept {
-  return simd::ascii_prefix(bytes) < bytes.size() ||
-         (escapes != Escapes::none && bytes.find(escape_start(escapes)) != bytes.npos);
+  return !is_all_ascii(bytes) || (escapes != Escapes::none && bytes.find(escape_start(escapes)) != bytes.npos);
 }
 
 }  // namespace charsift::restore

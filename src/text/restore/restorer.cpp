@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "base/whole_text.hpp"
 #include "text/restore/original/original_stage.hpp"
 #include "text/restore/spelling.hpp"
 
@@ -62,6 +63,7 @@ void Restorer::tell(const Change& change) {
   auto story = std::ranges::find(report_.stories, change.story, &RepairReport::Story::text);
   if (story == report_.stories.end()) story = report_.stories.insert(story, {std::string(change.story)});
   note(story->places, change.range.begin, change.line);
+  has_written_utf8_ = has_written_utf8_ || !is_all_ascii(change.after);
   if (on_change_) on_change_(change);
 }
 

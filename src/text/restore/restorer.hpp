@@ -44,6 +44,8 @@ class Restorer final : public Stage, private GuessStage::Client, private repair:
   [[nodiscard]] Faults faults() const noexcept override;
   /// Its `binary` is right from the first output on, and all else once the stream has ended.
   [[nodiscard]] const RepairReport& report() const noexcept { return report_; }
+  /// Whether a change has put UTF-8 beyond ASCII into the output.
+  [[nodiscard]] bool has_written_utf8() const noexcept { return has_written_utf8_; }
 
  private:
   void tell(const Change& change);
@@ -72,7 +74,7 @@ class Restorer final : public Stage, private GuessStage::Client, private repair:
   Passage replacement_;
   RepairReport report_;
   Faults faults_;
-  bool is_finished_ = false;
+  bool is_finished_ = false, has_written_utf8_ = false;
 };
 
 }  // namespace charsift::restore

@@ -142,10 +142,10 @@ void SiteReader::read(const Passage& passage, const Site& site, const Circumstan
   speller_.tidy();
   readings_.clear();
   neighbours_.reset();
-  if (site.end - site.begin > 2 * longest_word) return;
   passage_ = &passage;
   site_ = site;
   circumstances_ = &circumstances;
+  if (site.end - site.begin > 2 * longest_word) return;
   language_ = &lexicon_.languages()[circumstances.mix.languages[0]];
   std::optional<SymbolOrder>& order = symbol_orders_[circumstances.mix.languages[0]];
   symbols_ = order ? &*order : &order.emplace(lexicon_, *language_);

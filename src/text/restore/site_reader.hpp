@@ -16,17 +16,17 @@
 // Weighs the ways to read a site as words and symbols: "�t�" can be "été", "“t”" or "à’t…".
 namespace charsift::restore {
 
-/// What the rest of the text says about a site.
+/// What the rest of the text says about a site. Each cost is that of one assumption about what was lost there.
 struct Circumstances {
   LanguageMix mix;
-  Cost of_damage = 0;                    ///< That a question mark here stands for anything else.
-  Cost of_characters = 0, of_bytes = 0;  ///< That a mark stands for a character, or for a byte.
-  Cost of_shared_mark = impossible;      ///< That it stands for two letters.
-  Cost of_latin1 = 0;                    ///< That a character of Latin-1 was lost,
-  Cost of_surviving = 0;                 ///< and that it was one of
-  const std::bitset<256>* surviving{};   ///< those that are intact elsewhere.
+  Cost of_damage = 0;                    ///< A question mark stands for another character.
+  Cost of_characters = 0, of_bytes = 0;  ///< A mark stands for a character, or for a byte.
+  Cost of_shared_mark = impossible;      ///< A mark stands for two letters.
+  Cost of_latin1 = 0;                    ///< The lost character is in Latin-1.
+  Cost of_surviving = 0;                 ///< The lost character is in `surviving`.
+  const std::bitset<256>* surviving{};   ///< The small letters of Latin-1 that are intact on damaged lines.
   float capitals_at_start = 0.5F;        ///< The share of the lines or fields like this one that start with a capital.
-  Cost of_symbol = 0;                    ///< That what was lost is no letter.
+  Cost of_symbol = 0;                    ///< The lost character is no letter.
   char32_t open_quote = 0;
   bool may_close_quote = true;  ///< A later mark or quote on the line can close one that opens here.
 };

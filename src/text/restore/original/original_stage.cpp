@@ -8,6 +8,7 @@
 #include "base/drain.hpp"
 #include "base/families.hpp"
 #include "base/utf8.hpp"
+#include "base/whole_text.hpp"
 #include "charsift/detect.hpp"
 #include "syntax/declarations.hpp"
 #include "syntax/prescan.hpp"
@@ -46,7 +47,7 @@ std::optional<Encoding> declared_encoding(std::string_view document) {
 
 Encoding encoding_of_original(std::string_view original) {
   if (const auto wide = codec::marked_wide_form(original)) return *wide;
-  if (valid_utf8_prefix(original).size() == original.size()) return Encoding::utf_8;
+  if (is_valid_utf8(original)) return Encoding::utf_8;
   const Detection detection = detect(original, {.dos = true});
   if (detection.binary) throw std::invalid_argument("the original is binary data, not text");
   const Candidate& best = detection.candidates.front();
