@@ -141,12 +141,29 @@ def test_a_cut_coding_gives_the_start(read, name):
         assert row["truncated"] and len(row["text"]) > 200 and PAGE.startswith(row["text"])
 
 
-def test_a_cut_inside_a_character_changes_no_verdict(read):
-    for text, codec, encoding in [(RUSSIAN, "utf-8", "UTF-8"), (JAPANESE, "euc-jp", "EUC-JP")]:
-        block = http(text[:30].encode(codec)[:-1], content_type="text/html")
-        [row] = read(record(block, "a:b", "WARC-Truncated: length")).rows
-        assert (row["text"], row["encoding"]) == (text[:29] + "\ufffd", encoding)
-        assert (row["replacements"], row["truncated"]) == (1, True)
+@pytest.mark.parametrize("options", [[], ["--fix"]])
+@pytest.mark.parametrize(
+    ("body", "charset", "text", "encoding"),
+    [
+        (RUSSIAN[:30].encode()[:-1], "", RUSSIAN[:29], "UTF-8"),
+        (JAPANESE[:30].encode("euc-jp")[:-1], "", JAPANESE[:29], "EUC-JP"),
+        ("<p>日本語".encode("iso-2022-jp")[:-4], "iso-2022-jp", "<p>日本", "ISO-2022-JP"),
+        ("<p>a😀".encode("utf-16")[:-1], "", "<p>a", "UTF-16LE"),
+        ("<p>5 €".encode()[:-1], "utf-8", "<p>5 ", "UTF-8"),
+        ("<p>café".encode()[:-1], "", "<p>caf", "windows-1252"),
+        ("<p>café".encode("cp1252"), "latin1", "<p>café", "windows-1252"),
+    ],
+)
+def test_a_character_that_the_cut_splits_is_left_out(read, options, body, charset, text, encoding):
+    block = http(body, content_type="text/html" + (charset and f"; charset={charset}"))
+    [row] = read(record(block, "a:b", "WARC-Truncated: length"), *options).rows
+    assert (row["text"], row["encoding"], row["replacements"], row["truncated"]) == (text, encoding, 0, True)
+
+
+@pytest.mark.parametrize(("end", "fields"), [(b"\xff", ["WARC-Truncated: length"]), (b"\xd0", [])])
+def test_a_last_byte_that_no_cut_explains_is_a_fault(read, end, fields):
+    [row] = read(record(http(RUSSIAN.encode() + end, content_type="text/html; charset=utf-8"), "a:b", *fields)).rows
+    assert (row["text"], row["replacements"]) == (RUSSIAN + "\ufffd", 1)
 
 
 def test_a_body_shorter_than_its_header_says_is_marked(read):
@@ -268,11 +285,11 @@ def test_bodies_that_are_known_to_be_partial_are_truncated(run):
         (http(text, "Content-Range: bytes 0-9/999", status="206 Partial Content"), RUSSIAN, True),
         (http(text, "Content-Encoding: UTF-8", "Content-Length: 999"), RUSSIAN, True),
         (http(text[:14], "Content-Length: 999"), "<p>Съешь ", True),
-        (http(text[:15], "Content-Length: 999"), "<p>Съешь \ufffd", True),
+        (http(text[:15], "Content-Length: 999"), "<p>Съешь ", True),
         (http(frames, "Content-Encoding: zstd"), RUSSIAN, False),
     ]
     crawl = b"".join(record(response) for response, _, _ in responses)
     for options in ([], ["--fix"]):
         rows = [json.loads(line) for line in run("warc", *options, stdin=crawl).stdout.splitlines()]
         assert [(row["text"], row["truncated"]) for row in rows] == [response[1:] for response in responses]
-        assert sum(row["replacements"] for row in rows) == 1
+        assert sum(row["replacements"] for row in rows) == 0

@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "base/simd/scan.hpp"
+#include "base/utf8.hpp"
+#include "base/whole_text.hpp"
 #include "charsift/decoder.hpp"
 #include "charsift/repair.hpp"
 #include "document/loader.hpp"
@@ -17,12 +19,19 @@ void look_behind_label(std::string_view bytes, loading::LoadedDocument& loaded) 
   const auto label = std::ranges::find(decision.evidence, Encoding::replacement, &Evidence::encoding);
   const auto named = label != decision.evidence.end() ? encoding_for_name(label->label) : std::nullopt;
   // All of them have seven bits.
-  if (named && named != Encoding::replacement && simd::ascii_prefix(bytes) == bytes.size()) {
+  if (named && named != Encoding::replacement && is_all_ascii(bytes)) {
     decision.encoding = *named;
   } else {
     loaded = loading::LoadedDocument(bytes, {.type = DocumentType::text, .dos = false}, {.wants_language = false});
     decision.contradicted = true;
   }
+}
+
+/// Whether `bytes` are malformed at most for want of more.
+bool can_go_on(std::string_view bytes, Encoding encoding) {
+  Decoder decoder(encoding, {OnError::fail, Bom::keep});
+  std::string text;
+  return run_appending(decoder, bytes, text, false) == Status::input_empty;
 }
 
 }  // namespace
@@ -34,19 +43,28 @@ Text TextDecoder::decode(std::string_view bytes, std::string_view content_type, 
   if (loaded.decision.encoding == Encoding::replacement && source_.trust == Trust::bytes)
     look_behind_label(bytes, loaded);
   if (loaded.decision.binary) return {std::move(loaded.decision)};
+  // The start of a character of UTF-8, with only ASCII before it, would be taken for legacy text.
+  if (is_cut && (loaded.decision.source == Source::detected || loaded.decision.source == Source::fallback)) {
+    const std::string_view tail = bytes.substr(simd::ascii_prefix(bytes));
+    if (!tail.empty() && valid_utf8_prefix(tail).empty() && can_go_on(tail, Encoding::utf_8))
+      return decode(bytes.substr(0, bytes.size() - tail.size()), content_type, url, true);
+  }
   const std::string_view utf8 = loaded.text(decoded_);
   Text text{std::move(loaded.decision), utf8, loaded.faults().count};
+  // Half a character at a cut is no fault of the page, and goes with the rest that was cut off.
+  if (const ByteRange last = loaded.faults().last;
+      is_cut && text.replacements > 0 && last.end == bytes.size() && utf8.ends_with("\uFFFD") &&
+      can_go_on(bytes.substr(static_cast<std::size_t>(last.begin)), text.decision.encoding)) {
+    bytes.remove_suffix(static_cast<std::size_t>(last.size()));
+    text.utf8.remove_suffix(utf8_size(replacement_character));
+    --text.replacements;
+  }
 
   if (options_.fix && text.replacements > 0 && text.decision.encoding == Encoding::utf_8) {
     // The bytes that were replaced may be legacy text.
     Repairer repairer;
-    const std::size_t size = bytes.size();
     if (text.decision.source == Source::bom) bytes.remove_prefix(byte_order_mark(Encoding::utf_8).size());
-    // Half a character at a cut is no legacy text.
-    const ByteRange last = loaded.faults().last;
-    const std::size_t half = is_cut && last.end == size ? static_cast<std::size_t>(last.size()) : 0;
-    const std::string repaired =
-        run_all(repairer, bytes.substr(0, bytes.size() - half)).text.append(bytes.substr(bytes.size() - half));
+    const std::string repaired = run_all(repairer, bytes).text;
     text.repaired = repaired != bytes;
     Result valid = charsift::decode(repaired, Encoding::utf_8, {.bom = Bom::keep});  // Binary data is left as it was.
     text.replacements = std::min(text.replacements, repairer.faults().count) + valid.faults.count;
