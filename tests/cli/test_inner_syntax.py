@@ -117,3 +117,13 @@ def test_an_encoded_href_passes_check(run, url, expected):
 def test_check_reads_every_address_of_an_image(run, tag):
     assert b"unsafe-url-character" in run("check", "--type", "html", stdin=tag.encode(), exit=1).stdout
     run("check", "--type", "html", stdin=b'<img srcset="a.png 1x, b.png 2x">')
+
+
+@pytest.mark.parametrize(
+    ("start", "part", "end"),
+    [("<a>see ", "http://a—", "</a>"), ('<!DOCTYPE a [<!ENTITY e "">]><a href="', "é&e;", '"/>')],
+)
+def test_a_long_run_of_addresses_is_searched_once(run, start, part, end):
+    count = 400_000
+    root = ET.fromstring(run("feed", stdin=(start + part * count + end).encode(), timeout=30).stdout)
+    assert (root.text or root.get("href")).count("http://a" if root.text else "é") == count

@@ -38,3 +38,9 @@ def test_feed_refuses_an_endless_prolog(run):
 def test_endless_combining_marks_are_refused(run, command):
     document = ("<a>e" + "\u0301" * 2_000_000 + "</a>").encode()
     assert "line 1: a character has more than" in run(command, stdin=document, exit=1).messages
+
+
+def test_migrate_takes_sections_nested_without_end(run, tmp_path):
+    (tmp_path / "site").mkdir()
+    (tmp_path / "site/.htaccess").write_bytes(b"<IfModule a>\n" * 100_000 + b"AddDefaultCharset latin1\n")
+    assert json.loads(run("migrate", "site", "--json").stdout)["edits"][0]["new"] == "UTF-8"

@@ -184,6 +184,11 @@ def test_a_body_is_not_taken_for_a_request(port):
     assert answer.count(b"HTTP/1.1 ") == 1 and b"Connection: close" in answer
 
 
+def test_a_query_too_long_to_repeat_in_a_redirect_is_refused(get):
+    get("/ja?" + "<" * 30_000, status=414)
+    get("/ja?" + "<" * 16_000, status=301)
+
+
 def test_it_says_why_it_cannot_start(run, site, port):
     assert "Address already in use" in run("serve", "--port", str(port), site, exit=2).messages
     assert "Not a directory" in run("serve", site / "index.html", exit=2).messages

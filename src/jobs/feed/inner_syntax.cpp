@@ -27,6 +27,7 @@ void add_to_name(std::string& name, std::string_view piece, bool begins) {
 void InnerSyntax::start(const article::Run& run) {
   run_ = run;
   read_until_ = url_begin_ = url_end_ = run.text.data();
+  searched_ = run.text.substr(0, 0);
   if (run.part == Part::attribute_name) add_to_name(attribute_, run.text, run.begins);
   if (run.part == Part::tag_open) html_.reset();
   if (!html_ && run.holds_html) {
@@ -54,7 +55,9 @@ void InnerSyntax::read_html(const char* until) {
   }
 }
 
-const char* InnerSyntax::find_url_end(const char* from, char quote) const {
+const char* InnerSyntax::find_url_end(const char* from, char quote) {
+  const char* const known_end = searched_.data() + searched_.size();
+  if (quote == searched_quote_ && from >= searched_.data() && from < known_end) return known_end;
   std::string_view rest(from, run_.text.data() + run_.text.size());
   const auto ends_url = [&] {
     const char c = rest[0];
@@ -63,6 +66,8 @@ const char* InnerSyntax::find_url_end(const char* from, char quote) const {
            (quote == '\'' && (rest.starts_with("&apos;") || rest.starts_with("&#39;")));
   };
   while (!rest.empty() && !ends_url()) rest.remove_prefix(1);
+  searched_ = {from, rest.data()};
+  searched_quote_ = quote;
   return rest.data();
 }
 
@@ -80,9 +85,9 @@ std::string_view InnerSyntax::url_from(std::string_view character) {
     const std::string_view rest(url_end_, end);
     url_begin_ = url_end_ + std::min(rest.find("://"), rest.size());
     url_end_ = find_url_end(url_begin_, '\0');
-    const std::string_view value = trim(run_.text);
-    url_stands_alone_ = url_end_ == value.data() + value.size() &&
-                        std::all_of(value.data(), std::max(url_begin_, value.data()), is_alpha);
+    const bool is_first = rest.data() == run_.text.data();
+    url_stands_alone_ = is_first && trim_start({url_end_, end}).empty() &&
+                        std::ranges::all_of(trim_start({rest.data(), url_begin_}), is_alpha);
   }
   return place > url_begin_ && place < url_end_ ? std::string_view(place, url_end_) : std::string_view();
 }

@@ -29,12 +29,14 @@ class InnerSyntax {
 
  private:
   void read_html(const char* until);
-  [[nodiscard]] const char* find_url_end(const char* from, char quote) const;
+  [[nodiscard]] const char* find_url_end(const char* from, char quote);
 
   article::Run run_{};
   std::string attribute_;  // The name of the latest one of the XML.
   const char *read_until_ = nullptr, *url_begin_ = nullptr, *url_end_ = nullptr;
   bool url_stands_alone_ = false;
+  std::string_view searched_;  // What `find_url_end` has last passed over, so that no text is searched twice.
+  char searched_quote_ = 0;
 
   std::optional<markup::Scanner> html_;  // From the first run of an element that shows a tag or a reference.
   markup::Part html_part_ = markup::Part::text;

@@ -97,7 +97,9 @@ void Reader::open_apache_section(std::string_view line) {
   const std::string_view name = words[0];
   std::string_view value = words.back();
   const bool is_plain = words.size() == 2 && value.find_first_of("*?[") == std::string_view::npos;
-  if (is_among(name, "IfModule")) {
+  // Each section and directive has a copy of the guards, so their number is bounded; any further one is a condition.
+  constexpr std::size_t most_guards = 16;
+  if (is_among(name, "IfModule") && scope.guards.size() < most_guards) {
     scope.guards.emplace_back(line);
   } else if (is_among(name, "Files FilesMatch")) {
     scope.files = value;

@@ -29,6 +29,8 @@ bool is_program(std::string_view path) {
 
 // The address is relative, so that it holds behind a proxy and cannot lead to another host.
 Response redirect_into(std::string_view folder, std::string_view query) {
+  constexpr std::size_t longest_query = 16 << 10;  // Escaped, it still fits in a header field.
+  if (query.size() > longest_query) return plain_response(414, "The query is too long for a redirect.");
   Response response = plain_response(301, "This is a folder.");
   response.headers.emplace_back("Location", "./" + percent_encode(folder.substr(folder.rfind('/') + 1)) + '/' +
                                                 percent_encode(query, {.set = PercentSet::query}));

@@ -67,6 +67,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
       response_.file_range = {};
     }
     head_ = std::move(head);
+    stream_.expires_after(longest_silence);  // Transcoding a large file may have used up the time.
     http::async_write(stream_, head_, next(&Connection::write_file));
   }
 
