@@ -187,6 +187,8 @@ def test_a_fragment_takes_evidence_from_its_surroundings(site):
         ("mac", f"From: a\rContent-Type: text/plain; charset=koi8-r\r\r{RUSSIAN}".encode("koi8-r"), "line 2"),
         ("dump.sql", f"INSERT INTO t VALUES ('{RUSSIAN}');".encode("cp1251"), "of a kind"),
         ("cache.txt", f'a:1:{{i:0;s:{len(RUSSIAN)}:"{RUSSIAN}";}}'.encode("cp1251"), "serialized"),
+        ("data.php", f'<?php exit; ?>s:{len(RUSSIAN)}:"{RUSSIAN}";'.encode("cp1251"), "serialized"),
+        ("cache.php", f"<?php return 's:{len(RUSSIAN)}:\"{RUSSIAN}\";';".encode("cp1251"), "serialized"),
         ("a.php", '<?php\necho "ようこそ、これは表\\示のテストです。";'.encode("cp932"), "line 2, the backslash"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -322,7 +324,6 @@ def test_what_needs_its_author_is_reported_by_line(site):
         ("preg_match('/\\w+/iu', $text);", None),
         ("echo htmlentities($text);", "php-entities"),
         ("echo htmlentities($text, ENT_QUOTES, 'UTF-8');", None),
-        ("$stored = 's:5:\"блины\";';", "php-serialized"),
         ("mysql_query('SET NAMES cp1251');", "database-charset"),
         ("$db->set_charset('cp1251');", "database-charset"),
         ("new PDO('mysql:host=db;charset=cp1251');", "database-charset"),
@@ -359,6 +360,19 @@ def test_what_needs_its_author_is_reported_by_line(site):
 def test_other_kinds_of_file_are_reported_too(site, path, text, rule):
     site.write({path: text.encode("koi8-r")})
     assert [note["rule"] for note in site.plan()[path]["notes"]] == [rule]
+
+
+@pytest.mark.parametrize("text", ["<?php\n$stored = 's:5:\"блины\";';", '<?php exit; ?>\ns:5:"блины";'])
+def test_serialized_data_in_php_that_is_converted_all_the_same_must_change(site, text):
+    site.write({"a.php": text.encode("cp1251")})
+    notes = site.plan("--assume", "a.php=cp1251")["a.php"]["notes"]
+    assert [(note["line"], note["rule"]) for note in notes if note["must_change"]] == [(2, "php-serialized")]
+
+
+def test_a_text_file_that_names_its_own_encoding_is_reported(site):
+    site.write({"ru.ini": f"charset = koi8-r\nmail_charset = latin2\ntitle = {RUSSIAN}\n".encode("koi8-r")})
+    notes = site.plan()["ru.ini"]["notes"]
+    assert [(note["line"], note["rule"]) for note in notes if note["must_change"]] == [(1, "charset-in-code")]
 
 
 def test_other_settings_that_recode_are_reported(site):

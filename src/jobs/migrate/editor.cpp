@@ -221,7 +221,8 @@ void Editor::edit_settings() {
     const std::string_view value = slice(text_, setting.value);
     const bool is_code = entry_.platform != Platform::none, is_leaving = site_.is_leaving(setting.encoding);
     const bool is_sent = site_.sends(setting) && (is_code || entry_.may_be_read);
-    if (setting.encoding == Encoding::utf_8 || (!is_code && !is_sent)) continue;
+    const bool labels_own_text = detection::decoder_of(setting.encoding) == detection::decoder_of(written_);
+    if (setting.encoding == Encoding::utf_8 || !(is_code || is_sent || labels_own_text)) continue;
     if (is_sent && is_leaving && setting.is_plain) {
       // Code may compare it, so its letter case stays.
       add({setting.value, lowercase(value) == value ? "utf-8" : "UTF-8"}, "code-setting");

@@ -42,6 +42,10 @@ bool has_backslash_trails(Encoding encoding) {
          encoding == Encoding::gb18030;
 }
 
+// Applications also keep their data in PHP files, behind `<?php exit; ?>` or in a string, so that nobody can download
+// it.
+bool may_be_serialized(Kind kind) { return kind == Kind::text || kind == Kind::unknown || kind == Kind::php; }
+
 bool is_non_ascii_string(code::Tokens argument) { return !is_all_ascii(code::literal(argument)); }
 
 // Whether a pattern that matches bytes has a character beyond ASCII in a class.
@@ -340,7 +344,7 @@ std::vector<Finding> find_hazards(const Site& site, std::string_view text, Kind 
   }
   for (const ByteRange setting : outline.settings) finder.check_labels(slice(text, setting));
   for (const ByteRange code : outline.inline_code) finder.check_queries(slice(text, code));
-  if (kind == Kind::text || kind == Kind::xml || kind == Kind::unknown) finder.check_serialized(text);
+  if (may_be_serialized(kind) || kind == Kind::xml) finder.check_serialized(text);
   for (const std::string_view line : split_lines(is_line_config(kind) ? text : "")) {
     if (read_directives(line, kind).empty()) finder.check_setting(trim_start(line));
   }
@@ -355,10 +359,8 @@ std::vector<Finding> find_hazards(const Site& site, std::string_view text, Kind 
 std::string find_breakage(std::string_view text, Kind kind, Platform platform, Encoding encoding) {
   const Site no_site;
   Finder finder(no_site, text, encoding);
-  if (kind == Kind::text || kind == Kind::unknown) {
-    finder.check_serialized(text);
-    finder.check_mail_header();
-  }
+  if (may_be_serialized(kind)) finder.check_serialized(text);
+  if (kind == Kind::text || kind == Kind::unknown) finder.check_mail_header();
   if ((platform == Platform::php || platform == Platform::perl) && has_backslash_trails(encoding)) {
     for (const Token& token : outline_of(text, kind, platform).tokens) {
       if (token.is_string() || token.type == Token::Type::pattern)
