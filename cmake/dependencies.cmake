@@ -1,5 +1,14 @@
 # Finds every library before anything is built, so that one error names all that are missing.
 
+# A compiler from a conda environment has its own C library, so the system's libraries must not come before conda's.
+if(DEFINED ENV{CONDA_PREFIX})
+  set(conda_prefix "$ENV{CONDA_PREFIX}")
+  cmake_path(IS_PREFIX conda_prefix "${CMAKE_CXX_COMPILER}" NORMALIZE is_conda_compiler)
+  if(is_conda_compiler)
+    list(APPEND CMAKE_PREFIX_PATH "${conda_prefix}")
+  endif()
+endif()
+
 set(missing "")
 macro(charsift_need found debian_package)
   if(NOT ${found})
