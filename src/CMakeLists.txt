@@ -23,6 +23,10 @@ charsift_modules(charsift_core base base/tables base/simd syntax syntax/http syn
 set_target_properties(charsift_core PROPERTIES EXPORT_NAME core)
 target_link_libraries(charsift_core PRIVATE $<BUILD_INTERFACE:fmt::fmt-header-only>)
 target_include_directories(charsift_core SYSTEM PRIVATE "${HIGHWAY_INCLUDE_DIR}")
+if(cxx_std_23 IN_LIST CMAKE_CXX_COMPILE_FEATURES)
+  set_source_files_properties(base/append_in_place.cpp PROPERTIES COMPILE_OPTIONS ${CMAKE_CXX23_STANDARD_COMPILE_OPTION}
+                                                                  SKIP_UNITY_BUILD_INCLUSION ON)
+endif()
 
 include(../cmake/embed.cmake)
 charsift_embed(charsift_core charsift_model text/detect/model.bin text/detect/model.cpp)

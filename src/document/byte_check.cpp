@@ -8,6 +8,7 @@
 #include "document/warnings.hpp"
 #include "text/detect/forms.hpp"
 #include "text/detect/hints.hpp"
+#include "text/detect/language_of.hpp"
 #include "text/detect/mixture.hpp"
 #include "text/detect/survey.hpp"
 

@@ -5,6 +5,8 @@
 
 #include "base/compiler.hpp"
 #include "base/families.hpp"
+#include "base/simd/validate.hpp"
+#include "base/utf8.hpp"
 #include "charsift/decoder.hpp"
 #include "document/byte_check.hpp"
 #include "document/evidence.hpp"
@@ -19,6 +21,12 @@ void Decider::read_start(std::string_view view) {
   if (!started_) start(view.substr(0, prescan_limit));
   // The usual page declares itself at once, and is settled without a look at the rest.
   seek_meta(view, 0, std::min(view.size(), prescan_limit), false);
+}
+
+void Decider::copy_utf8(std::string_view view, char* copy) noexcept {
+  const std::size_t plain = options_.detect ? detection::uninformative_prefix(view, copy) : 0;
+  first_informative_ = plain;
+  utf8_end_ = plain + simd::copy_valid_utf8(view.substr(plain), copy + plain);
 }
 
 void Decider::advance(std::string_view view, std::uint64_t base, bool last) {
@@ -39,7 +47,8 @@ void Decider::advance(std::string_view view, std::uint64_t base, bool last) {
 
     const std::uint64_t begin = window_start();
     const Window window{view.substr(begin - base, window_end - begin), begin == 0, window_end == end};
-    const bool informs = detection::tells_anything(window);
+    const std::string_view telling = window.bytes.substr(first_informative_ - begin);
+    const bool informs = (!telling.empty() && !is_ascii(byte_at(telling, 0))) || detection::tells_anything(window);
     if (!informs && !window.ends_document) {
       first_informative_ = window_end;
       continue;
@@ -120,8 +129,11 @@ void Decider::end_search() {
 }
 
 void Decider::check_window(std::string_view bytes, std::uint64_t begin, bool ends_document) {
-  const std::size_t valid = valid_utf8_prefix(bytes).size();
-  utf8_end_ = begin + valid;
+  std::size_t valid = std::min<std::uint64_t>(std::max(utf8_end_, first_informative_) - begin, bytes.size());
+  // The end of the window may cut a character of what is known to be valid.
+  while (valid > 0 && utf8_end_ > begin + bytes.size() && is_utf8_trail(bytes.data()[valid])) --valid;
+  valid += valid_utf8_prefix(bytes.substr(valid)).size();
+  utf8_end_ = std::max(utf8_end_, begin + valid);
   const bool wants_language = context_.wants_language && options_.detect_language;
   const Window window{.bytes = bytes,
                       .starts_document = begin == 0,

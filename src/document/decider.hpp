@@ -42,6 +42,8 @@ class Decider {
 
   /// Optional, before `advance`: goes only as far as the start of a whole document, which settles most.
   void read_start(std::string_view view);
+  /// Optional, before `advance`: finds how far a whole document is UTF-8, and copies that much in the same pass.
+  void copy_utf8(std::string_view view, char* copy) noexcept;
   /// Says that the whole document has been decoded in the settled encoding with no error, which spares doing it again.
   void take_as_well_formed() noexcept { is_well_formed_ = true; }
 

@@ -112,6 +112,11 @@ TEST(Detect, ReadsOnUntilTheLanguageIsClear) {
             "uk");
 }
 
+TEST(Detect, TakesNoLanguageFromOneForeignWord) {
+  EXPECT_EQ(detect("<a>Português</a><p>Größere Häuser für ältere Leute").candidates.at(0).language, "de");
+  EXPECT_EQ(detect("<a>Українська</a><p>Příští týden přijede návštěva").candidates.at(0).language, "cs");
+}
+
 TEST(Detect, TellsFieldsThatEndInNulFromUtf16) {
   for (const std::string& bytes : {"a\0"s, "a\0b"s, "a\0b\0c"s, "a\0bc"s, "the\0a\0"s, "a\0é"s, "café\0x\0y\0\0"s,
                                    "./x.c\0y\0"s, repeated("a\0bb\0"s, 30)}) {

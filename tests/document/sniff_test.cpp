@@ -184,6 +184,36 @@ TEST(Sniff, ChecksALongTextAsClosely) {
   EXPECT_TRUE(is_contradicted("Вчера вечером мы долго гуляли по набережной. ", "", koi8_r, windows_1251));
 }
 
+TEST(DecodeDocument, GivesTheSameWithACopyAsWithout) {
+  std::string cut_by_the_window = "a";
+  while (cut_by_the_window.size() < (1 << 20) + 9) cut_by_the_window += "€";
+  const std::string starts[] = {"", "<p>~a ~", "~{", std::string(5000, 'a') + "~/", "\x1B[0m", "\uFEFF"};
+  const std::string ends[] = {
+      "", "Größe", "Gr\xF6\xDF", "Größe\xC3", "é<meta charset=koi8-r>", cut_by_the_window, cut_by_the_window + "\xFF"};
+  const SniffOptions sources[] = {{.content_type = "text/html"},
+                                  {.content_type = "text/plain;charset=utf-8"},
+                                  {.content_type = "text/plain;charset=utf-8", .trust = Trust::bytes},
+                                  {.content_type = "text/html", .detect = false},
+                                  {.content_type = "application/xml", .detect = false}};
+  std::string storage;
+  for (const std::string& start : starts) {
+    for (const std::string& end : ends) {
+      for (const SniffOptions& source : sources) {
+        const std::string bytes = start + end;
+        SCOPED_TRACE(start.substr(0, 9) + end.substr(0, 9) + ' ' + source.content_type);
+        const Document copy = decode_document(bytes, source);
+        const DocumentView view = decode_document_view(bytes, storage, source);
+        EXPECT_TRUE(copy.text == view.text);
+        EXPECT_EQ(copy.faults, view.faults);
+        const auto fields = [](const Decision& one) {
+          return std::tie(one.encoding, one.source, one.confidence, one.ascii, one.language, one.warnings);
+        };
+        EXPECT_EQ(fields(copy.decision), fields(view.decision));
+      }
+    }
+  }
+}
+
 TEST(DecodeDocument, SkipsTheLanguageAndTheCopyOnRequest) {
   const std::string text = "Вчера вечером мы долго гуляли по набережной.", marked = "\uFEFF" + text;
   std::string storage;

@@ -167,6 +167,11 @@ TEST(Kernel, ReadsEveryByteOfEverySingleByteEncoding) {
 }
 
 // Every four of the bytes at which UTF-8's rules change, across each kind of edge between vectors.
+std::pair<std::size_t, std::size_t> copy_valid(std::string_view in, std::span<char> out) {
+  const std::size_t size = copy_valid_utf8(in, out.data());
+  return {size, size};
+}
+
 TEST(Kernel, FindsEveryFaultInUtf8) {
   const std::string_view firsts = "\x80\xBF\xC0\xC1\xC2\xC3\xDF\xE0\xE1\xED\xEF\xF0\xF1\xF4\xF5\xF8\xFF";
   const std::string_view seconds = "\x7F\x80\x8F\x90\x9F\xA0\xBF\xC2\xE0\xF0", others = "a\x80\xBF\xC2";
@@ -187,6 +192,7 @@ TEST(Kernel, FindsEveryFaultInUtf8) {
         std::size_t valid = 0;
         read_by_handler(text, utf_8, &valid);
         ASSERT_EQ(compare_with_twin(text, 0, validate).first, valid);
+        ASSERT_EQ(compare_with_twin(text, text.size(), copy_valid).second, text.substr(0, valid));
         ASSERT_EQ(compare_with_twin(text, 1024, widen).first, valid);
         ASSERT_LE(compare_with_twin(text, 1024, narrow).first, valid);
       }
@@ -205,6 +211,7 @@ TEST(Kernel, ValidatesLongUtf8) {
     EXPECT_EQ(
         compare_with_twin(text, 0, [](std::string_view in, auto) { return std::pair(valid_utf8_size(in), 0U); }).first,
         valid);
+    EXPECT_EQ(compare_with_twin(text, text.size(), copy_valid).second, text.substr(0, valid));
   });
 }
 

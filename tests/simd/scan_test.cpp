@@ -57,6 +57,20 @@ TEST(Scan, FindsAByteAtEveryPosition) {
   }
 }
 
+TEST(Scan, CopiesAllOfThePlainStart) {
+  const auto copy = [](std::string_view in, std::span<char> out) {
+    const std::size_t size = simd::copy_plain_ascii(in, out.data());
+    return std::pair(size, size);
+  };
+  simd::test::for_each_seed(600, [&] {
+    std::string plain(simd::test::any_between(0, 700), ' ');
+    for (char& c : plain) c = simd::test::any_of(std::string_view("abcdefg <>\n\t"));
+    const std::string ends[] = {"", "~", "\x80", "\x1B" + plain};
+    const std::string text = plain + simd::test::any_of(ends);
+    EXPECT_EQ(simd::test::compare_with_twin(text, text.size(), copy).second, plain);
+  });
+}
+
 TEST(Scan, FindsOnlyTheWantedHighByte) {
   std::string every_byte;
   for (int byte = 0; byte < 256; ++byte) every_byte += static_cast<char>(byte);

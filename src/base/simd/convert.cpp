@@ -46,15 +46,11 @@ void decode(Source source, Form to, Cursor& cursor) noexcept {
   scalar::convert(source, scalar::ToUtf16<true>{}, cursor, cursor.left());  // Only big-endian machines ask for it.
 }
 
-void copy_valid_utf8(Cursor& cursor) noexcept {
-  if (scalar::copy_short_ascii<scalar::ToUtf8>(cursor)) return;
-  constexpr std::size_t piece = 8192;  // Still in the cache when it is copied.
-  while (cursor.room() >= 4) {
-    const std::size_t size = valid_utf8_size({cursor.in, std::min({cursor.left(), cursor.room(), piece})});
-    cursor.out = std::copy_n(cursor.in, size, cursor.out);
-    cursor.in += size;
-    if (size + 4 <= piece) break;
-  }
+void copy_utf8(Cursor& cursor) noexcept {
+  if (scalar::copy_short_ascii<scalar::ToUtf8>(cursor) || cursor.room() < 4) return;
+  const std::size_t size = copy_valid_utf8({cursor.in, std::min(cursor.left(), cursor.room())}, cursor.out);
+  cursor.in += size;
+  cursor.out += size;
 }
 
 }  // namespace
@@ -84,7 +80,7 @@ void convert_unicode(Form from, Form to, Cursor& cursor) noexcept {
   if (from == Form::utf16be) return decode(scalar::FromUtf16<true>{}, to, cursor);
   if (to == Form::utf16le) return convert(scalar::FromUtf8{}, scalar::ToUtf16<false>{}, cursor);
   if (to == Form::utf16be) return convert(scalar::FromUtf8{}, scalar::ToUtf16<true>{}, cursor);
-  copy_valid_utf8(cursor);
+  copy_utf8(cursor);
 }
 
 void encode_single_byte(const FlatTable& table, bool extends_latin1, Cursor& cursor) noexcept {

@@ -27,6 +27,10 @@ std::size_t plain_ascii_prefix(std::string_view bytes) noexcept {
   return std::ranges::find_if_not(bytes, is_plain) - bytes.begin();
 }
 
+std::size_t copy_plain_ascii(std::string_view bytes, char* copy) noexcept {
+  return bytes.copy(copy, plain_ascii_prefix<true>(bytes));
+}
+
 std::size_t find_control(std::string_view bytes) noexcept {
   const auto is_control = [](std::uint8_t byte) { return byte < 0x20 && !in_range(byte, '\t', '\r'); };
   return std::ranges::find_if(bytes, is_control) - bytes.begin();
@@ -104,15 +108,27 @@ std::size_t ascii_prefix(std::string_view bytes) noexcept {
 }
 
 template <bool stops_at_tilde>
-std::size_t plain_ascii_prefix(std::string_view bytes) noexcept {
-  if (bytes.size() < width) return scalar::plain_ascii_prefix<stops_at_tilde>(bytes);
+HWY_INLINE Bytes mark_not_plain(Bytes some) {
   // Only an exception to the rule that 20-7F are plain equals the entry for its low four bits.
   alignas(16) static constexpr std::uint8_t exceptions[16] = {
       1, 0, 0, 0, 0, 0, 0, 0, 0, '\t', '\n', 0, '\f', '\r', stops_at_tilde ? '~' : 0, 0};
-  return find_marked(bytes, [](Bytes some) HWY_ATTR {
-    const Bytes index = CHARSIFT_X86 ? some : low_halves(some);  // x86 ignores the other bits, or gives 0.
-    const ByteMask is_exception = hn::Eq(hn::TableLookupBytes(load_table(exceptions), index), some);
-    return hn::VecFromMask(u8, hn::Xor(is_exception, signed_less(some, splat(0x20))));
+  const Bytes index = CHARSIFT_X86 ? some : low_halves(some);  // x86 ignores the other bits, or gives 0.
+  const ByteMask is_exception = hn::Eq(hn::TableLookupBytes(load_table(exceptions), index), some);
+  return hn::VecFromMask(u8, hn::Xor(is_exception, signed_less(some, splat(0x20))));
+}
+
+template <bool stops_at_tilde>
+std::size_t plain_ascii_prefix(std::string_view bytes) noexcept {
+  if (bytes.size() < width) return scalar::plain_ascii_prefix<stops_at_tilde>(bytes);
+  return find_marked(bytes, [](Bytes some) HWY_ATTR { return mark_not_plain<stops_at_tilde>(some); });
+}
+
+std::size_t copy_plain_ascii(std::string_view bytes, char* copy) noexcept {
+  if (bytes.size() < width) return scalar::copy_plain_ascii(bytes, copy);
+  return find_marked_at<0>(bytes, [start = bytes.data(), copy](const char* at) HWY_ATTR {
+    const Bytes some = load(at);
+    store(some, copy + (at - start));
+    return mark_not_plain<true>(some);
   });
 }
 
@@ -201,6 +217,10 @@ std::size_t plain_ascii_prefix(std::string_view bytes) noexcept {
 
 std::size_t plain_ascii_before_tilde(std::string_view bytes) noexcept {
   return CHARSIFT_DISPATCH(plain_ascii_prefix<true>(bytes));
+}
+
+std::size_t copy_plain_ascii(std::string_view bytes, char* copy) noexcept {
+  return CHARSIFT_DISPATCH(copy_plain_ascii(bytes, copy));
 }
 
 std::size_t find_control(std::string_view bytes) noexcept { return CHARSIFT_DISPATCH(find_control(bytes)); }

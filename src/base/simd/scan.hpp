@@ -7,7 +7,7 @@
 
 #include "base/simd/text_set.hpp"
 
-// Kernels that only read.
+// Kernels that search.
 namespace charsift::simd {
 
 /// The number of bytes before the first one above 7F.
@@ -18,6 +18,9 @@ namespace charsift::simd {
 
 /// The same, but `~` ends them too.
 [[nodiscard]] std::size_t plain_ascii_before_tilde(std::string_view bytes) noexcept;
+
+/// The same, and copies them. `copy` has room for all of `bytes`, and the rest of that may be overwritten.
+[[nodiscard]] std::size_t copy_plain_ascii(std::string_view bytes, char* copy) noexcept;
 
 /// The place of the first byte below 20 that is not one of 09-0D, or the size.
 [[nodiscard]] std::size_t find_control(std::string_view bytes) noexcept;

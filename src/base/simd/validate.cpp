@@ -29,6 +29,10 @@ std::size_t valid_utf8_size(std::string_view bytes) noexcept {
   return at;
 }
 
+std::size_t copy_valid_utf8(std::string_view bytes, char* copy) noexcept {
+  return bytes.copy(copy, valid_utf8_size(bytes));
+}
+
 }  // namespace
 }  // namespace charsift::simd::scalar
 
@@ -105,11 +109,15 @@ HWY_INLINE Bytes find_block_faults(const char* at) {
   return faults;
 }
 
+// The functions below call `pass(offset, vector)` with vectors that cover all the bytes that they move over.
+
 // Moves `at`, which is at least 3, up to `end`; or up to a fault, and returns false.
-HWY_INLINE bool check_vectors(std::string_view bytes, std::size_t& at, std::size_t end) {
+template <typename Pass>
+HWY_INLINE bool check_vectors(std::string_view bytes, std::size_t& at, std::size_t end, Pass pass) {
   for (; at < end; at += width) {
     at = std::min(at, bytes.size() - width);  // The last vector overlaps the one before.
     const Bytes faults = find_faults(bytes.data() + at);
+    pass(at, load(bytes.data() + at));
     if (is_clear(faults)) continue;
     at += first_fault(faults);
     return false;
@@ -119,52 +127,70 @@ HWY_INLINE bool check_vectors(std::string_view bytes, std::size_t& at, std::size
 
 // Moves `at` to shortly before a fault or the end. Sorting out the blocks of ASCII first avoids a branch that
 // cannot be predicted; after a round with few of them, the next blocks are all checked.
-HWY_INLINE void check_blocks(std::string_view bytes, std::size_t& at) {
+template <typename Pass>
+HWY_INLINE void check_blocks(std::string_view bytes, std::size_t& at, Pass pass) {
+  const char* const data = bytes.data();
   while (bytes.size() - at >= Block::size) {
-    const char* const start = bytes.data() + at;
     const std::size_t count = std::min<std::size_t>(64, (bytes.size() - at) / Block::size);
-    std::uint64_t mixed = marked_vectors(count, [start](std::size_t i) HWY_ATTR {
-      const char* const block = start + i * Block::size;
-      Bytes all = load(block - 1);  // The block before may end in an unfinished character.
+    std::uint64_t mixed = marked_vectors(count, [data, pass, start = at](std::size_t i) HWY_ATTR {
+      const std::size_t block = start + i * Block::size;
+      Bytes all = load(data + block - 1);  // The block before may end in an unfinished character.
       CHARSIFT_UNROLL(4)
-      for (std::size_t part = 0; part < Block::size; part += width) all = hn::Or(all, load(block + part));
+      for (std::size_t part = 0; part < Block::size; part += width) {
+        const Bytes some = load(data + block + part);
+        all = hn::Or(all, some);
+        pass(block + part, some);
+      }
       return all;
     });
     const std::size_t unsorted = std::popcount(mixed) > 48 ? 32768 : 0;
     for (; mixed != 0; mixed &= mixed - 1) {
       const std::size_t offset = std::countr_zero(mixed) * Block::size;
-      if (is_clear(find_block_faults(start + offset))) continue;
+      if (is_clear(find_block_faults(data + at + offset))) continue;
       at += offset;
       return;
     }
     at += count * Block::size;
     for (const std::size_t end = std::min(at + unsorted, bytes.size()); end - at >= 2 * Block::size;
          at += 2 * Block::size) {
-      const char* const pair = bytes.data() + at;
-      if (!is_clear(hn::Or(find_block_faults(pair), find_block_faults(pair + Block::size)))) return;
+      if (!is_clear(hn::Or(find_block_faults(data + at), find_block_faults(data + at + Block::size)))) return;
+      CHARSIFT_UNROLL(8)
+      for (std::size_t part = 0; part < 2 * Block::size; part += width) pass(at + part, load(data + at + part));
     }
   }
 }
 
 // The position of the first byte that cannot follow those before it, or else the end.
-HWY_INLINE std::size_t find_fault(std::string_view bytes) {
-  const Bytes faults = find_faults(hn::Zero(u8), load(bytes.data()));
+template <typename Pass>
+HWY_INLINE std::size_t find_fault(std::string_view bytes, Pass pass) {
+  const Bytes first = load(bytes.data()), faults = find_faults(hn::Zero(u8), first);
+  pass(0, first);
   if (!is_clear(faults)) return first_fault(faults);
   // The first vectors go one by one, so that little is wasted on input that is full of faults.
   std::size_t at = width;
-  if (!check_vectors(bytes, at, std::min<std::size_t>(bytes.size(), 128)) || at == bytes.size()) return at;
+  if (!check_vectors(bytes, at, std::min<std::size_t>(bytes.size(), 128), pass) || at == bytes.size()) return at;
   at -= reinterpret_cast<std::uintptr_t>(bytes.data() + at) % Block::size;
-  check_blocks(bytes, at);
-  check_vectors(bytes, at, bytes.size());
+  check_blocks(bytes, at, pass);
+  check_vectors(bytes, at, bytes.size(), pass);
   return at;
+}
+
+template <typename Pass>
+HWY_INLINE std::size_t pass_valid_utf8(std::string_view bytes, Pass pass) {
+  // All before that is right, except that the last character may be unfinished.
+  const std::size_t end = find_fault(bytes, pass);
+  const auto back = [&](std::size_t count) { return end >= count ? byte_at(bytes, end - count) : 0; };
+  return end - ((back(1) >= 0xC0) + 2 * (back(2) >= 0xE0) + 3 * (back(3) >= 0xF0));
 }
 
 std::size_t valid_utf8_size(std::string_view bytes) noexcept {
   if (bytes.size() < width + 3) return scalar::valid_utf8_size(bytes);
-  // All before that is right, except that the last character may be unfinished.
-  const std::size_t end = find_fault(bytes);
-  const auto back = [&](std::size_t count) { return end >= count ? byte_at(bytes, end - count) : 0; };
-  return end - ((back(1) >= 0xC0) + 2 * (back(2) >= 0xE0) + 3 * (back(3) >= 0xF0));
+  return pass_valid_utf8(bytes, [](std::size_t /*at*/, Bytes /*some*/) HWY_ATTR {});
+}
+
+std::size_t copy_valid_utf8(std::string_view bytes, char* copy) noexcept {
+  if (bytes.size() < width + 3) return scalar::copy_valid_utf8(bytes, copy);
+  return pass_valid_utf8(bytes, [copy](std::size_t at, Bytes some) HWY_ATTR { store(some, copy + at); });
 }
 
 }  // namespace
@@ -175,5 +201,9 @@ HWY_AFTER_NAMESPACE();
 namespace charsift::simd {
 
 std::size_t valid_utf8_size(std::string_view bytes) noexcept { return CHARSIFT_DISPATCH(valid_utf8_size(bytes)); }
+
+std::size_t copy_valid_utf8(std::string_view bytes, char* copy) noexcept {
+  return CHARSIFT_DISPATCH(copy_valid_utf8(bytes, copy));
+}
 
 }  // namespace charsift::simd

@@ -12,6 +12,7 @@
 #include "text/detect/ebcdic.hpp"
 #include "text/detect/forms.hpp"
 #include "text/detect/hints.hpp"
+#include "text/detect/language_of.hpp"
 #include "text/detect/ranking.hpp"
 #include "text/detect/samples.hpp"
 #include "text/detect/separator.hpp"
@@ -164,10 +165,12 @@ Detection rank(Window window, const DetectOptions& options, Claims claims) {
 
 }  // namespace
 
-std::size_t uninformative_prefix(std::string_view bytes) noexcept {
+std::size_t uninformative_prefix(std::string_view bytes, char* copy) noexcept {
   for (std::size_t at = 0;; ++at) {
-    at += simd::plain_ascii_before_tilde(bytes.substr(at));
+    const std::string_view rest = bytes.substr(at);
+    at += copy != nullptr ? simd::copy_plain_ascii(rest, copy + at) : simd::plain_ascii_before_tilde(rest);
     if (at + 1 >= bytes.size() || bytes[at] != '~' || bytes[at + 1] == '{') return at;
+    if (copy != nullptr) copy[at] = '~';
   }
 }
 

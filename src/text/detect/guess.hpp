@@ -36,8 +36,9 @@ struct Claim {
 using Claims = std::span<const Claim>;
 
 /// The number of bytes that say nothing of the encoding: plain ASCII up to a `~{`, which may start HZ. A last `~` is
-/// left out, so that a caller can go on from here when more bytes have come.
-[[nodiscard]] std::size_t uninformative_prefix(std::string_view bytes) noexcept;
+/// left out, so that a caller can go on from here when more bytes have come. If there is a `copy`, which has room
+/// for all of `bytes`, they are written to it.
+[[nodiscard]] std::size_t uninformative_prefix(std::string_view bytes, char* copy = nullptr) noexcept;
 
 /// Whether a window is more than ASCII with a few controls, such as a log in colour. If not, the next one is tried.
 [[nodiscard]] bool tells_anything(Window window);
@@ -46,8 +47,5 @@ using Claims = std::span<const Claim>;
 [[nodiscard]] bool is_plainly_utf8(const Window& window) noexcept;
 
 [[nodiscard]] Detection guess(Window window, const DetectOptions& options, Claims claims = {});
-
-/// The language of UTF-8 text, which may be damaged; empty if it has too few letters to tell.
-[[nodiscard]] std::string_view language_of(std::string_view text, const DetectOptions& options);
 
 }  // namespace charsift::detection

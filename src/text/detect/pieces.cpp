@@ -5,7 +5,7 @@
 namespace charsift::detection {
 namespace {
 
-constexpr std::size_t reach = 32, enough_letters = 36;
+constexpr std::size_t reach = 32;
 
 constexpr bool is_high(char byte) noexcept { return !is_ascii(static_cast<std::uint8_t>(byte)); }
 
@@ -50,38 +50,45 @@ std::uint64_t fingerprint(std::string_view bytes, const Piece& piece) noexcept {
 }
 
 void Surroundings::add_around(const Piece& piece) noexcept {
-  if (letters_ >= enough_letters) return;
-  std::size_t start = piece.start, end = piece.end;
-  while (start > done_ && piece.start - start < reach && is_prose(bytes_[start - 1])) --start;
-  while (end < bytes_.size() && end - piece.end < reach && is_prose(bytes_[end])) ++end;
-  add_words(start, piece.start);
-  add_words(piece.end, end);
-  done_ = end;
+  if (has_enough()) return;
+  go_to(piece);
+  while (add_word()) continue;
 }
 
-void Surroundings::add_words(std::size_t start, std::size_t end) noexcept {
-  for (std::size_t at = start; at < end; ++at) {
+void Surroundings::go_to(const Piece& piece) noexcept {
+  if (has_enough()) return;
+  std::size_t start = piece.start, end = piece.end;
+  while (start > end_ && piece.start - start < reach && is_prose(bytes_[start - 1])) --start;
+  while (end < bytes_.size() && end - piece.end < reach && is_prose(bytes_[end])) ++end;
+  piece_ = piece, at_ = start, end_ = end;
+}
+
+bool Surroundings::add_word() noexcept {
+  while (at_ < end_) {
+    const std::size_t first = at_ == piece_.start ? piece_.end : at_, end = first < piece_.start ? piece_.start : end_;
     char32_t word[reach];
-    const std::size_t first = at;
+    std::size_t at = first;
     for (; at < end && is_alpha(bytes_[at]); ++at) word[at - first] = byte_at(bytes_, at);
+    at_ = std::min(at + 1, end);
     if (at - first < 2) continue;
     const char32_t before = first > 0 ? byte_at(bytes_, first - 1) : model::unknown_neighbour;
     const char32_t after = at < bytes_.size() ? byte_at(bytes_, at) : model::unknown_neighbour;
     if (in_range(before, 0x80, 0xFF) || in_range(after, 0x80, 0xFF)) continue;  // It is part of a piece.
     model::Costs costs = model::piece_costs({word, at - first}, before, after);
-    costs.limit_to(costs.best() + model::nats(4));
+    costs.limit_to(costs.best() + weight_.most_for_word);
     costs_.add(costs);
     costs_.add_to_all(-costs_.best());
     letters_ += at - first;
+    return true;
   }
+  return false;
 }
 
 model::Costs Surroundings::costs() const noexcept {
-  // Full weight up to a point, and a trace beyond it, which still orders the languages.
-  constexpr int knee = model::nats(9);
+  const auto knee = static_cast<std::int16_t>(weight_.knee);
   model::Costs bounded = costs_;
   for (std::int16_t& cost : bounded.by_language)
-    cost = std::min(cost, static_cast<std::int16_t>(knee + (cost - knee) / 8));
+    cost = std::min(cost, static_cast<std::int16_t>(knee + static_cast<std::int16_t>(cost - knee) / 8));
   return bounded;
 }
 

@@ -55,20 +55,34 @@ class SeenPieces {
 /// a lone E8 is è or č. Markup ends the search.
 class Surroundings {
  public:
-  explicit Surroundings(std::string_view bytes) noexcept : bytes_(bytes) {}
+  /// How far the words can put a language behind the best.
+  struct Weight {
+    int most_for_word;
+    int knee;  ///< All words together count in full up to here. A trace beyond it still orders the languages.
+  };
+
+  explicit Surroundings(std::string_view bytes, Weight weight = {model::nats(4), model::nats(9)}) noexcept
+      : bytes_(bytes), weight_(weight) {}
 
   /// Pieces must come in order.
   void add_around(const Piece& piece) noexcept;
+  /// The same in steps: after `go_to`, `add_word` adds one more, or returns false.
+  void go_to(const Piece& piece) noexcept;
+  bool add_word() noexcept;
+
+  [[nodiscard]] bool has_enough() const noexcept { return letters_ >= enough_letters; }
   /// Relative to the best language, and bounded: a page's plain words may be in another language than the rest.
   [[nodiscard]] model::Costs costs() const noexcept;
   [[nodiscard]] std::size_t letters() const noexcept { return letters_; }
 
  private:
-  void add_words(std::size_t start, std::size_t end) noexcept;
+  static constexpr std::size_t enough_letters = 36;
 
   std::string_view bytes_;
+  Weight weight_;
   model::Costs costs_ = model::Costs::zero();
-  std::size_t done_ = 0;
+  Piece piece_{};
+  std::size_t at_ = 0, end_ = 0;  // What is left of the prose around `piece_`.
   std::size_t letters_ = 0;
 };
 

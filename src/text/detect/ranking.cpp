@@ -9,6 +9,7 @@
 #include "base/simd/scan.hpp"
 #include "text/detect/foreign_bytes.hpp"
 #include "text/detect/hints.hpp"
+#include "text/detect/language_of.hpp"
 #include "text/detect/letter_count.hpp"
 #include "text/detect/pieces.hpp"
 #include "text/detect/reading.hpp"
@@ -26,8 +27,7 @@ constexpr int drop_gap = nats(14);  // A reading this far behind has one chance 
 constexpr int most_for_piece = nats(16);  // What one piece costs a reading beyond this counts only in part.
 constexpr int fair_cost_per_byte = nats(3.5), nonsense_cost_per_byte = nats(7);
 constexpr std::uint8_t words_for_each_byte = 8;  // How often a byte is tried where single-byte readings differ.
-constexpr std::size_t bytes_to_settle_language = 32, most_bytes_for_language = 256;
-constexpr int clear_language_lead = nats(8);
+constexpr std::size_t bytes_to_settle_language = 32;
 static_assert(most_readings <= 64, "Reading::members has a bit for each");
 
 // Of a claim's head start, this much is not counted in the screen, which cannot see what the words would show.
@@ -79,7 +79,6 @@ class CandidateScorer {
   Reading& add_encoding(std::size_t index);
   void measure(Reading& reading) const noexcept;
   void restart() noexcept;
-  [[nodiscard]] bool language_is_clear() const noexcept;
   [[nodiscard]] std::size_t next_wanted(std::size_t from) const noexcept;
   void add_context(const Piece& piece) noexcept;
   void score(const Piece& piece) noexcept;
@@ -217,17 +216,13 @@ void CandidateScorer::run() {
     const std::size_t seen_so_far = scored_bytes_ + std::min(surroundings_.letters(), bytes_to_settle_language / 2);
     if (seen_so_far < bytes_to_settle_language) continue;
     if (active_count_ == 1) {
-      if (only_disputed_ || scored_bytes_ >= most_bytes_for_language || language_is_clear()) break;
+      if (only_disputed_ || scored_bytes_ >= most_bytes_for_language ||
+          has_clear_language(best_reading().by_language(context_costs_)))
+        break;
     } else if (!only_disputed_ || active_count_ != was_active) {
       find_disputed_bytes();
     }
   }
-}
-
-bool CandidateScorer::language_is_clear() const noexcept {
-  const Costs costs = best_reading().by_language(context_costs_);
-  const int limit = costs.best() + clear_language_lead;
-  return std::ranges::count_if(costs.by_language, [limit](int cost) { return cost < limit; }) == 1;
 }
 
 std::size_t CandidateScorer::next_wanted(std::size_t from) const noexcept {
@@ -441,13 +436,6 @@ Ranking rank_encodings(Window window, const DetectOptions& options, Claims claim
     scorer.run();
   } while (scorer.best_is_newly_malformed());
   return scorer.ranking();
-}
-
-std::string_view language_of(std::string_view text, const DetectOptions& options) {
-  CandidateScorer scorer({text}, options, {});
-  scorer.add_utf8({});
-  scorer.run();
-  return scorer.describe(scorer.best_reading()).language;
 }
 
 }  // namespace charsift::detection
