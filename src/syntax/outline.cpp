@@ -93,13 +93,24 @@ void MarkupReader::read() {
   Scanner scanner(options_.dialect, options_.server_code);
   TagReader tags = TagReader::for_text(text_);
   MetaPlace meta_place;
-  std::string_view rest = text_;
-  while (const auto piece = scanner.next(rest, true)) {
-    const Tag* tag = tags.add(*piece);
-    if (piece->part <= Part::tag_open) add_piece(*piece);
-    meta_place.add(*piece, tag);
+  const auto add = [&](const Piece& piece, const Tag* tag) {
+    meta_place.add(piece, tag);
     if (tag != nullptr) add_tag(*tag);
-    if (options_.observer) options_.observer(*piece, tags.latest(), outline_);
+    if (options_.observer) options_.observer(piece, tags.latest(), outline_);
+  };
+  std::size_t ampersand = text_.find('&');
+  for (std::string_view rest = text_; !rest.empty();) {
+    const std::size_t at = text_.size() - rest.size();
+    if (ampersand < at) ampersand = text_.find('&', at);
+    const bool may_take_tag = rest[0] == '<' && !outline_.root.empty();
+    if (const Tag* tag = may_take_tag ? tags.take_whole(scanner, rest, ampersand - at) : nullptr) {
+      previous_ = Part::tag_open;
+      add({Part::tag_close, text_.substr(tag->range.end - 1, 1), tag->range.end - 1}, tag);
+    } else if (const auto piece = scanner.next(rest, true)) {
+      tag = tags.add(*piece);
+      if (piece->part <= Part::tag_open) add_piece(*piece);
+      add(*piece, tag);
+    }
   }
   for (const ByteRange style : styles_) add_style_sheet(text_, style, outline_);
   add_server_code();

@@ -100,7 +100,8 @@ struct MarkupOptions {
   bool is_template = false;
   /// Without it, of the code in `<% … %>` only the directives are read.
   Platform platform = Platform::none;
-  /// Sees each piece, with the latest tag and the outline so far, for what only one job looks for.
+  /// Sees each piece, with the latest tag and the outline so far, for what only one job looks for. Of a tag with no
+  /// `&`, it may see only the closing piece.
   std::function<void(const Piece&, const Tag&, const Outline&)> observer;
 };
 

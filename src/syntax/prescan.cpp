@@ -3,16 +3,14 @@
 #include <utility>
 
 #include "base/ascii.hpp"
-#include "base/compiler.hpp"
 #include "base/simd/scan.hpp"
 #include "syntax/declarations.hpp"
+#include "syntax/walk_attributes.hpp"
 
 namespace charsift::markup {
 namespace {
 
 constexpr std::string_view meta_opener = "<meta";
-
-constexpr bool ends_tag_name(char c) { return c <= '>' && (is_space(c) || c == '/' || c == '>'); }
 
 // The place of the first `<meta` and a space or slash from `from` on, in any case; or the size.
 std::size_t find_meta_opener(std::string_view bytes, std::size_t from) {
@@ -21,36 +19,6 @@ std::size_t find_meta_opener(std::string_view bytes, std::size_t from) {
     if (is_any_of({&bytes[from + 1], 4}, "meta") && (is_space(next) || next == '/')) return from;
   }
   return bytes.size();
-}
-
-// Reads a tag from `at`, which is behind its name. Returns the place of its `>`, or the size if that is not in sight.
-// https://html.spec.whatwg.org/#concept-get-attributes-when-sniffing, which is also what the tokenizer does.
-template <typename Visit>
-CHARSIFT_ALWAYS_INLINE inline std::size_t walk_attributes(std::string_view bytes, std::size_t at, Visit visit) {
-  const auto skip_while = [&](auto holds) {
-    while (at < bytes.size() && holds(bytes[at])) ++at;
-    return at < bytes.size();
-  };
-  while (skip_while([](char c) { return c != '>' && ends_tag_name(c); }) && bytes[at] != '>') {
-    const std::size_t name_start = at++;  // A leading `=` belongs to the name.
-    skip_while([](char c) { return c > '>' || (c != '=' && !ends_tag_name(c)); });
-    Attribute attribute{{&bytes[name_start], at - name_start}, {bytes.data() + at, 0}, at};
-    const bool has_value = skip_while(is_space) && bytes[at] == '=';
-    if (has_value) ++at;
-    if (has_value && skip_while(is_space)) {
-      const bool is_quoted = bytes[at] == '"' || bytes[at] == '\'';
-      const std::size_t start = at + (is_quoted ? 1 : 0);
-      if (is_quoted) {
-        at = std::min(bytes.find(bytes[at], start), bytes.size());
-      } else {
-        skip_while([](char c) { return c != '>' && !is_space(c); });
-      }
-      if (at > start) attribute = {attribute.name, {&bytes[start], at - start}, start};
-      if (is_quoted && at < bytes.size()) ++at;
-    }
-    visit(attribute);
-  }
-  return at;
 }
 
 // Returns whether the tag that opens at `start` is whole.

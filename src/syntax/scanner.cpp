@@ -60,7 +60,9 @@ constexpr Delimiters ends_name("/>"), ends_attribute_name("/>="), ends_unquoted_
 
 // Tells most other tags, by their first two letters, from those that matter outside foreign content.
 bool may_steer(std::string_view name) {
-  constexpr auto bit_of = [](const char* letters) { return std::uint64_t{1} << ((letters[0] * 7 + letters[1]) & 63); };
+  constexpr auto bit_of = [](const char* letters) {
+    return std::uint64_t{1} << (((letters[0] | 0x20) * 7 + (letters[1] | 0x20)) & 63);
+  };
   constexpr std::uint64_t steering = [bit_of] {
     std::uint64_t bits = 0;
     for (const char* known :
@@ -68,7 +70,7 @@ bool may_steer(std::string_view name) {
       bits |= bit_of(known);
     return bits;
   }();
-  return (steering & bit_of(name.data())) != 0 && name.size() >= 3;
+  return name.size() >= 3 && (steering & bit_of(name.data())) != 0;
 }
 
 template <typename Predicate>
@@ -130,6 +132,11 @@ CHARSIFT_FLATTEN std::optional<Piece> Scanner::next(std::string_view& in, bool l
   const std::string_view bytes(in.data(), found.size);
   in.remove_prefix(found.size);
   return Piece{found.part, bytes, std::exchange(offset_, offset_ + found.size), begins};
+}
+
+bool Scanner::can_skip_tag(std::string_view name) const noexcept {
+  return state_ == State::data && carry_.empty() && server_code_ == ServerCode::none &&
+         (dialect_ == Dialect::xml || (foreign_depth_ == 0 && !may_steer(name)));
 }
 
 CHARSIFT_NOINLINE std::optional<Piece> Scanner::next_with_care(std::string_view& in, bool last) {

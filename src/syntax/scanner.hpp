@@ -50,6 +50,11 @@ class Scanner {
   /// Takes the next piece from `in`. Without one, all of `in` has been taken and more is needed.
   std::optional<Piece> next(std::string_view& in, bool last);
 
+  /// Whether it stands in ordinary text, and would do so again behind a tag of this name. The caller may then read
+  /// that tag itself, and `skip` its bytes.
+  [[nodiscard]] bool can_skip_tag(std::string_view name) const noexcept;
+  void skip(std::size_t size) noexcept { offset_ += size; }
+
   [[nodiscard]] Dialect dialect() const noexcept { return dialect_; }
   [[nodiscard]] ServerCode server_code() const noexcept { return server_code_; }
   /// The quote around the latest attribute value, or 0 if it has none.

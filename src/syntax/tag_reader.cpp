@@ -1,5 +1,7 @@
 #include "syntax/tag_reader.hpp"
 
+#include "syntax/walk_attributes.hpp"
+
 namespace charsift::markup {
 
 const Attribute* Tag::find(std::string_view attribute_name) const noexcept {
@@ -20,6 +22,31 @@ const char* TagReader::keep(const Piece& piece) {
   char* const place = copy_.get() + (piece.offset - tag_.range.begin);
   std::ranges::copy(piece.bytes, place);
   return place;
+}
+
+const Tag* TagReader::take_whole(Scanner& scanner, std::string_view& in, std::size_t reach) {
+  const std::string_view bytes = in.substr(0, reach);
+  if (is_open_ || bytes.size() < 3 || bytes[0] != '<') return nullptr;
+  const bool closes = bytes[1] == '/';
+  const std::size_t name_start = closes ? 2 : 1;
+  if (!is_alpha(bytes[name_start])) return nullptr;
+  const std::string_view name(bytes.begin() + name_start, std::find_if(bytes.begin() + name_start, bytes.end(),
+                                                                       [](char c) { return ends_tag_name(c); }));
+  if (!scanner.can_skip_tag(name)) return nullptr;
+
+  const auto begin = static_cast<std::uint64_t>(in.data() - text_);
+  tag_.attributes.clear();
+  const std::size_t size =
+      1 + walk_attributes(bytes, name_start + name.size(), [&](const Attribute& attribute) {
+        tag_.attributes.push_back({attribute.name, attribute.value, begin + attribute.value_offset});
+      });
+  if (size > bytes.size()) return nullptr;
+  tag_.name = name;
+  tag_.closes = closes;
+  tag_.range = {begin, begin + size};
+  scanner.skip(size);
+  in.remove_prefix(size);
+  return &tag_;
 }
 
 const Tag* TagReader::add(const Piece& piece) {

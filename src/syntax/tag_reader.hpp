@@ -51,6 +51,9 @@ class TagReader {
 
   /// Returns the tag that `piece` ends, if it ends one. The tag is valid until the next one opens.
   const Tag* add(const Piece& piece);
+  /// Only `for_text`, in place of `scanner.next(in)`: takes an ordinary tag in one step, if one starts `in` and ends
+  /// within `reach` bytes. Returns null, and takes nothing, otherwise.
+  const Tag* take_whole(Scanner& scanner, std::string_view& in, std::size_t reach);
   /// The tag that is open or has just ended, as far as it has been read.
   [[nodiscard]] const Tag& latest() const noexcept { return tag_; }
 

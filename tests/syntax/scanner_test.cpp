@@ -110,6 +110,35 @@ TEST(Prescan, SeesNoMetaInAQuotedValue) {
   }
 }
 
+TEST(TagReader, TakesWholeTagsAsItAssemblesThem) {
+  const auto describe = [](Dialect dialect, const std::string& document, bool takes_whole) {
+    markup::Scanner scanner(dialect);
+    markup::TagReader reader = markup::TagReader::for_text(document);
+    std::string seen;
+    for (std::string_view rest = document; !rest.empty();) {
+      const markup::Tag* tag = takes_whole ? reader.take_whole(scanner, rest, rest.size()) : nullptr;
+      if (tag == nullptr) {
+        const markup::Piece piece = scanner.next(rest, true).value();
+        if (piece.part < markup::Part::tag_open) seen += testing::PrintToString(std::pair(piece.part, piece.offset));
+        tag = reader.add(piece);
+      }
+      if (tag == nullptr) continue;
+      seen += testing::PrintToString(std::tuple(tag->name, tag->closes, tag->range.begin, tag->range.end));
+      for (const markup::Attribute& one : tag->attributes)
+        seen += testing::PrintToString(std::tuple(one.name, one.value, one.value_offset));
+    }
+    return seen;
+  };
+  EXPECT_TRUE(rc::check([&] {
+    constexpr std::string_view atoms[] = {"<a", "<b ", "</p", ">", ">",    " ",       " ",        "=",    "=\"", "\"",
+                                          "'",  "/",   "x",   "é", "<!--", "<TITLE>", "</title>", "<svg", "<",   "-->"};
+    std::string document;
+    for (std::size_t count = any_between(0, 200); count > 0; --count) document += any_of(atoms);
+    const Dialect dialect = any_of(std::array{Dialect::html, Dialect::xml});
+    RC_ASSERT(describe(dialect, document, true) == describe(dialect, document, false));
+  }));
+}
+
 TEST(TagReader, KeepsServerCodeInValues) {
   std::string_view document = "<a <?=1?> href=\"<?=\">\"?>/x\" id=y>";
   markup::Scanner scanner(Dialect::html, ServerCode::php);
