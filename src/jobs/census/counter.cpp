@@ -6,7 +6,6 @@
 
 #include "base/simd/scan.hpp"
 #include "base/utf8.hpp"
-#include "text/repair/find.hpp"
 #include "text/unicode/segments.hpp"
 
 namespace charsift::census {
@@ -49,9 +48,28 @@ char32_t first_beyond_ascii(std::string_view text) {
 
 }  // namespace
 
+template <typename Locate>
+Passage& Counter::add_passage(Suspicion suspicion, char32_t character, std::string_view text, std::string_view repair,
+                              Locate locate_it) {
+  PassageKey key{suspicion, character, shortened(text)};
+  auto entry = passages_.find(key);
+  if (entry == passages_.end() && passages_.size() >= max_passages) {
+    std::get<std::string>(key).clear();
+    repair = {};
+    entry = passages_.find(key);
+  }
+  if (entry == passages_.end()) {
+    const Passage passage{suspicion, character, std::get<std::string>(key), shortened(repair), 0, locate_it()};
+    entry = passages_.emplace(std::move(key), passage).first;
+  }
+  ++entry->second.count;
+  return entry->second;
+}
+
 TranscodeReport Counter::count(const article::Bytes& bytes, const TranscodeOptions& options, std::size_t file,
                                std::size_t block_size) {
   file_ = file;
+  repairer_.reset();
   std::optional<article::Walker> walker;
   const auto take = [&](const article::Block& block) {
     const Decision& decision = block.report.decision;
@@ -92,7 +110,8 @@ void Counter::count_block(const article::Block& block, article::Walker& walker) 
   std::string_view text = block.text;
   if (alignments_.size() > 1) text = resolved_.append(copied_, block.text.end());
   count_characters(text);
-  look_for_passages(text);
+  count_mojibake(text);
+  count_decomposed(text);
 }
 
 void Counter::count_references(const article::Run& run, const article::Walker& walker) {
@@ -102,7 +121,8 @@ void Counter::count_references(const article::Run& run, const article::Walker& w
     const std::string_view spelt = run.text.substr(at, reference.size);
     at += reference.size;
     if (reference.error == escaping::ReferenceError::unknown_name) {
-      add_passage(Suspicion::unknown_entity, '&', spelt, {}, {file_, locator_->at(spelt.data())});
+      add_passage(Suspicion::unknown_entity, '&', spelt, {},
+                  [&] { return Location{file_, locator_->at(spelt.data())}; });
     }
     if (!reference.resolved) continue;
 
@@ -161,13 +181,19 @@ Counts* Counter::add(char32_t character, std::uint64_t count) {
   return is_new ? &entry.counts : nullptr;
 }
 
-void Counter::look_for_passages(std::string_view text) {
-  for (const repair::Mojibake& found : repair::find_mojibake(text)) {
-    const std::string_view passage = text.substr(found.edit.range.begin, found.edit.range.size());
-    add_passage(Suspicion::mojibake, first_beyond_ascii(passage), passage, found.edit.replacement,
-                locate(found.edit.range.begin));
+void Counter::count_mojibake(std::string_view text) {
+  if (simd::ascii_prefix(text) == text.size()) return;
+  if (!repairer_) repairer_ = std::make_unique<repair::WindowRepairer>(repair::Settings{});
+  for (std::size_t offset = 0; offset < text.size();) {
+    const std::string_view window = text.substr(offset, repair::window_size);
+    const repair::WindowRepairs& repairs = repairer_->repair(window, offset + window.size() == text.size());
+    for (const repair::Patch& patch : repairs.patches) {
+      const std::string_view passage = window.substr(patch.begin, patch.end - patch.begin);
+      add_passage(Suspicion::mojibake, first_beyond_ascii(passage), passage, repairs.replacement(patch),
+                  [&] { return locate(offset + patch.begin); });
+    }
+    offset += repairs.size;
   }
-  count_decomposed(text);
 }
 
 void Counter::count_decomposed(std::string_view text) {
@@ -200,27 +226,12 @@ bool Counter::count_segment(std::string_view segment, std::size_t offset) {
     // The last is the combining mark, where there is one.
     char32_t last = 0;
     for (std::string_view rest = segment; !rest.empty();) last = take_code_point(rest);
-    composition.passage = &add_passage(Suspicion::not_nfc, last, segment, normal, locate(offset));
+    composition.passage = &add_passage(Suspicion::not_nfc, last, segment, normal, [&] { return locate(offset); });
     for (std::string_view rest = normal; !rest.empty();) composition.characters += take_code_point(rest);
   }
   for (const char32_t character : composition.characters) ++entries_[character].composed;
   if (composition.segment.empty()) std::u32string().swap(composition.characters);  // It may be long.
   return composition.passage == nullptr;
-}
-
-Passage& Counter::add_passage(Suspicion suspicion, char32_t character, std::string_view text, std::string_view repair,
-                              const Location& location) {
-  PassageKey key{suspicion, character, shortened(text)};
-  if (passages_.size() >= max_passages && !passages_.contains(key)) {
-    std::get<std::string>(key).clear();
-    repair = {};
-  }
-  const auto [entry, is_new] = passages_.try_emplace(key);
-  if (is_new) {
-    entry->second = {suspicion, character, std::get<std::string>(key), shortened(repair), 0, location};
-  }
-  ++entry->second.count;
-  return entry->second;
 }
 
 Location Counter::locate(std::size_t resolved_offset) const {

@@ -2,17 +2,19 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <map>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 #include <tuple>
+#include <unordered_map>
 #include <vector>
 
 #include "base/character_map.hpp"
 #include "document/blocks/blocks.hpp"
 #include "document/blocks/walker.hpp"
 #include "jobs/census/census.hpp"
+#include "text/repair/window_repairer.hpp"
 
 namespace charsift::census {
 
@@ -46,23 +48,32 @@ class Counter {
     std::u32string characters;
   };
   using PassageKey = std::tuple<Suspicion, char32_t, std::string>;
+  struct PassageHash {
+    std::size_t operator()(const PassageKey& key) const noexcept {
+      return std::hash<std::string>()(std::get<std::string>(key)) + std::get<char32_t>(key);
+    }
+  };
 
   void count_block(const article::Block& block, article::Walker& walker);
   void count_references(const article::Run& run, const article::Walker& walker);
   void count_characters(std::string_view text);
   Counts* add(char32_t character, std::uint64_t count);
-  void look_for_passages(std::string_view text);
+  void count_mojibake(std::string_view text);
   void count_decomposed(std::string_view text);
   /// Returns whether the segment is in NFC.
   bool count_segment(std::string_view segment, std::size_t offset);
+  /// `locate_it` is called only for a new passage.
+  template <typename Locate>
   Passage& add_passage(Suspicion suspicion, char32_t character, std::string_view text, std::string_view repair,
-                       const Location& location);
+                       Locate locate_it);
   [[nodiscard]] Location locate(std::size_t resolved_offset) const;
 
   CharacterMap<Entry> entries_;
-  std::map<PassageKey, Passage> passages_;
+  std::unordered_map<PassageKey, Passage, PassageHash> passages_;
   std::vector<Composition> compositions_;  // By a hash. Decomposed text has the same few again and again.
   std::uint64_t files_ = 0;
+
+  std::unique_ptr<repair::WindowRepairer> repairer_;  // Has the evidence of the file at hand, once that needs one.
 
   // Of the block at hand.
   std::size_t file_ = 0;

@@ -28,8 +28,13 @@ class Report {
   explicit Report(std::size_t most) noexcept : most_(most) {}
 
   void add(Fault fault) {
-    if (kept.size() < most_) return kept.push_back(std::move(fault));
-    ++left_out;
+    if (!leaves_out_next()) kept.push_back(std::move(fault));
+  }
+  /// Counts one more fault if there is no room for it, which spares wording it.
+  bool leaves_out_next() noexcept {
+    const bool is_full = kept.size() >= most_;
+    left_out += is_full ? 1 : 0;
+    return is_full;
   }
 
   std::vector<Fault> kept;

@@ -18,6 +18,7 @@ inline void check_mojibake(const Page& page, Report& report) {
                 fmt::format("write {} for the garbled text that starts here", in_quotes(found->edit.replacement))});
   }
   for (const auto& [edit, story, lossy] : repair::find_mojibake(page.text)) {
+    if (report.leaves_out_next()) continue;
     const std::string_view where = page.text.substr(edit.range.begin, edit.range.size());
     report.add({where, fmt::format("{} looks like {}", in_quotes(where), story),
                 lossy ? "restore the text from an older copy, since bytes were lost"
