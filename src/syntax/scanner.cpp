@@ -58,10 +58,10 @@ class Delimiters {
 
 constexpr Delimiters ends_name("/>"), ends_attribute_name("/>="), ends_unquoted_value(">");
 
-// Tells most other tags, by their first two letters, from those that matter outside foreign content.
+// Tells most other tags, by their first three letters, from those that matter outside foreign content.
 bool may_steer(std::string_view name) {
   constexpr auto bit_of = [](const char* letters) {
-    return std::uint64_t{1} << (((letters[0] | 0x20) * 7 + (letters[1] | 0x20)) & 63);
+    return std::uint64_t{1} << ((((letters[0] | 0x20) + (letters[1] | 0x20)) * 6 + (letters[2] | 0x20)) & 63);
   };
   constexpr std::uint64_t steering = [bit_of] {
     std::uint64_t bits = 0;
