@@ -1,4 +1,5 @@
 import array
+from unittest.mock import Mock
 
 import numpy
 import pandas
@@ -73,7 +74,10 @@ def test_an_arrow_dictionary_keeps_its_order_and_its_unused_values():
 @pytest.mark.parametrize(
     "dtype", [polars.String, polars.Categorical, polars.Enum([one for one in GIVEN if one is not None])]
 )
-def test_polars(dtype):
+@pytest.mark.parametrize("has_pyarrow", [True, False])
+def test_polars(dtype, has_pyarrow, monkeypatch):
+    if not has_pyarrow:
+        monkeypatch.setattr(polars.Series, "to_arrow", Mock(side_effect=ModuleNotFoundError))
     given = polars.Series("name", GIVEN, dtype)
     fixed = charsift.fix_column(given)
     assert (fixed.name, fixed.to_list(), fixed.dtype.base_type()) == ("name", RIGHT, given.dtype.base_type())

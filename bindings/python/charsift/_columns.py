@@ -111,7 +111,11 @@ class _Fixer:
             return self.of_polars(series.cast(polars.String)).cast(series.dtype)
         if series.dtype not in (polars.String, polars.Null):
             raise TypeError(f"expected a series of strings, not of {series.dtype}")
-        rows, texts = self._changes(series.to_list())
+        try:
+            values = series.cast(polars.String).to_arrow()  # This spares making a str of each value.
+        except ImportError:  # Polars does not depend on pyarrow.
+            values = series.to_list()
+        rows, texts = self._changes(values)
         return series.clone().scatter(rows, texts) if rows else series
 
 
