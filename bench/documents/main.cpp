@@ -82,12 +82,12 @@ std::size_t compact_enc_det(const Record& record, char* output) {
 std::vector<Row> all_rows() {
   constexpr Call by_default = owned<true, true>, peer = encoding_rs<rs_owned_document>;
   return {
-      {"UTF-8 pages, declared", {"utf8-pages"}, by_default, peer, 0.9},
-      {"UTF-8 pages, declared; no language", {"utf8-pages"}, owned<true, false>, peer, 1.2},
-      {"UTF-8 pages, declared; no language, no copy", {"utf8-pages"}, viewed, encoding_rs<rs_borrowed_document>, 1.2},
-      {"Legacy pages, declared", {"legacy-pages"}, by_default, peer, 1.5},
+      {"UTF-8 pages, declared", {"utf8-pages"}, by_default, peer, 0.42},
+      {"UTF-8 pages, declared; no language", {"utf8-pages"}, owned<true, false>, peer, 0.75},
+      {"UTF-8 pages, declared; no language, no copy", {"utf8-pages"}, viewed, encoding_rs<rs_borrowed_document>, 0.5},
+      {"Legacy pages, declared", {"legacy-pages"}, by_default, peer, 1.2},
       {"Legacy pages, declared; no check of the label", {"legacy-pages"}, owned<false, true>, peer, 3},
-      {"UTF-8 pages, undeclared", {"utf8-undeclared-pages"}, by_default, peer, 1},
+      {"UTF-8 pages, undeclared", {"utf8-undeclared-pages"}, by_default, peer, 0.3},
       {"Legacy pages, undeclared", {"legacy-undeclared-pages"}, by_default, peer, 1.2},
       {"Detection of pages and texts",
        {"utf8-undeclared-pages", "legacy-undeclared-pages", "utf8-texts", "legacy-texts"},

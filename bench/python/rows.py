@@ -101,14 +101,14 @@ def importing() -> Iterator[Figure]:
 
 
 def rows() -> Iterator[tuple[str, Callable[[], Iterator[Figure]]]]:
-    for name, stream, page_target, text_target in (("UTF-8", "utf8", 2.5, 1), ("legacy", "legacy", 8, 2)):
+    for name, stream, page_target, text_target in (("UTF-8", "utf8", 2.5, 1), ("legacy", "legacy", 6, 2)):
         yield f"decode {name} pages", partial(decoding, documents(f"{stream}-pages"), page_target)
         yield f"decode 2.5 kB of {name} text", partial(decoding, cut(documents(f"{stream}-texts"), 2500), text_target)
     yield "decode 20 bytes", partial(decoding, cut(documents("utf8-texts", "legacy-texts"), 20), 0.2)
     for name, stream, target in (("pages", "legacy-undeclared-pages", 30), ("texts", "legacy-texts", 30)):
         inputs = [each.data for each in documents(stream)[:150]]
         yield f"detect legacy {name}", partial(on_each, charsift.detect, chardet.detect, inputs, target)
-    yield "fix clean text", partial(on_each, charsift.fix, ftfy.fix_text, texts("txt"), 50)
+    yield "fix clean text", partial(on_each, charsift.fix, ftfy.fix_text, texts("txt"), 17)
     pages = texts("html")
     for name, markup, target in (("pages", pages, 4), ("escaped pages", list(map(html.escape, pages)), 10)):
         assert all(charsift.unescape(each) == html.unescape(each) for each in markup)

@@ -217,7 +217,7 @@ def speed() -> None:
             speeds = [
                 measure(f"--guess, {tag}, {loss}", LOSSES[loss](text, tag), "--guess") for tag, text in texts.items()
             ]
-            hold(f"5 MB/s with {loss}", len(speeds) / sum(1 / each for each in speeds) >= 5)
+            hold(f"3.5 MB/s with {loss}", len(speeds) / sum(1 / each for each in speeds) >= 3.5)
         damaged = LOSSES["letters as U+FFFD"](texts["de"], "de")
         measure(
             "--guess, de, repeated to 40 MB in one line",

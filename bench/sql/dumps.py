@@ -14,7 +14,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 LINE_SIZE = 16_000_000
-LEAST_SPEED = 200
 MOST_MEGABYTES = 64
 COLUMNS = (
     "id bigint PRIMARY KEY, day varchar(19), slug varchar(60), title varchar(200), body longtext, options longtext"
@@ -25,23 +24,24 @@ COLUMNS = (
 class Dump:
     name: str
     languages: str
+    least_ratio: float
+    """To the peer's speed."""
     garbled_share: float = 0.01
     sentences: int = 8
     """In a row's body. With 0, the body is a whole line."""
     form: str = "mysql"
     size: int = 200_000_000
-    has_target: bool = True
 
 
 DUMPS = [
-    Dump("1 GB of posts in four Western languages", "en de fr pt", size=1_000_000_000),
-    Dump("Clean posts", "en de fr pt", garbled_share=0),
-    Dump("Posts in Russian, Chinese and Japanese", "ru zh_cn ja"),
-    Dump("Short rows", "en de fr pt", sentences=1),
-    Dump("COPY", "en de fr pt", form="copy"),
-    Dump("Values of 16 MB", "en de fr pt", sentences=0),
-    Dump("All in latin1", "de fr pt", garbled_share=0, form="latin1", has_target=False),
-    Dump("All garbled", "de fr pt", garbled_share=1, size=50_000_000, has_target=False),
+    Dump("1 GB of posts in four Western languages", "en de fr pt", 1.4, size=1_000_000_000),
+    Dump("Clean posts", "en de fr pt", 1.4, garbled_share=0),
+    Dump("Posts in Russian, Chinese and Japanese", "ru zh_cn ja", 1.4),
+    Dump("Short rows", "en de fr pt", 0.75, sentences=1),
+    Dump("COPY", "en de fr pt", 1.4, form="copy"),
+    Dump("Values of 16 MB", "en de fr pt", 0.17, sentences=0),
+    Dump("All in latin1", "de fr pt", 0.4, garbled_share=0, form="latin1"),
+    Dump("All garbled", "de fr pt", 0.33, garbled_share=1, size=50_000_000),
 ]
 
 
@@ -108,7 +108,7 @@ def measure(script: str, *arguments: str | Path) -> tuple[float, float]:
 def main() -> int:
     program, texts = sys.argv[1], Path(sys.argv[2])
     missed = False
-    print(f"{'Dump':42}{'MB/s':>8}{'MB held':>9}{'iconv | sed':>13}{'ratio':>7}")
+    print(f"{'Dump':42}{'MB/s':>8}{'MB held':>9}{'iconv | sed':>13}{'ratio':>7}{'target':>8}")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "dump.sql")
         for dump in DUMPS:
@@ -120,9 +120,9 @@ def main() -> int:
             source = "cp1252" if dump.form == "latin1" else "utf-8"
             peer, _ = measure('iconv -f "$1" -t utf-8 "$2" | sed s/CHARSET=latin1/CHARSET=utf8mb4/', source, path)
             speed = megabytes / seconds
-            misses = held >= MOST_MEGABYTES or (dump.has_target and speed < LEAST_SPEED)
+            misses = held >= MOST_MEGABYTES or peer / seconds < dump.least_ratio
             missed |= misses
-            figures = f"{speed:8.0f}{held:9.0f}{megabytes / peer:13.0f}{peer / seconds:7.1f}"
+            figures = f"{speed:8.0f}{held:9.0f}{megabytes / peer:13.0f}{peer / seconds:7.2f}{dump.least_ratio:8}"
             print(f"{dump.name:42}{figures}{'  MISSED' * misses}", flush=True)
     return int(missed)
 

@@ -21,7 +21,7 @@ import charsift
 ftfy, pandas, polars, pyarrow = map(importlib.import_module, ("ftfy", "pandas", "polars", "pyarrow"))
 PROGRAM, CORPUS = sys.argv[1], Path(sys.argv[2])
 RECORDS, PEER_RECORDS, GARBLED_SHARE = 200_000, 5_000, 0.01
-LEAST_SPEED, LEAST_RATIO, MOST_MEMORY = 200, 30, 64
+MOST_MEMORY = 64
 Record = dict[str, int | str]
 
 
@@ -130,13 +130,14 @@ def rows(languages: str, pattern: str) -> Iterator[Row]:
 
 def main() -> int:
     missed = False
-    print(f"{'':40}{'MB/s':>8}{'ftfy':>8}{'ratio':>8}{'exact %':>9}{'MB':>5}")
-    for languages, pattern in ("Western", r"(en|fr|de|es|it|pt)\b"), ("all languages", ""):
+    print(f"{'':40}{'MB/s':>8}{'ftfy':>8}{'ratio':>8}{'target':>8}{'exact %':>9}{'MB':>5}")
+    for languages, pattern, least_ratio in ("Western", r"(en|fr|de|es|it|pt)\b", 40), ("all languages", "", 24):
         for row in rows(languages, pattern):
-            is_slow = row.speed < LEAST_SPEED or ("fix_column" in row.name and row.speed < LEAST_RATIO * row.peer)
-            miss = (is_slow and "CSV" not in row.name) or (row.memory or 0) > MOST_MEMORY
+            # Escapes make the input longer at no cost to the peer, most of all beyond the Latin script.
+            target = least_ratio * 2 // 3 if "\\u" in row.name else least_ratio
+            miss = row.speed < target * row.peer or (row.memory or 0) > MOST_MEMORY
             missed |= miss
-            figures = f"{row.speed:8.0f}{row.peer:8.1f}{row.speed / row.peer:8.0f}{100 * row.exact:9.3f}"
+            figures = f"{row.speed:8.0f}{row.peer:8.1f}{row.speed / row.peer:8.0f}{target:8}{100 * row.exact:9.3f}"
             print(f"{row.name:40}{figures}{f'{row.memory:5.0f}' if row.memory else '':5}{'  MISSED' if miss else ''}")
     return missed
 
