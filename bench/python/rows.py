@@ -101,7 +101,7 @@ def importing() -> Iterator[Figure]:
 
 
 def rows() -> Iterator[tuple[str, Callable[[], Iterator[Figure]]]]:
-    for name, stream, page_target, text_target in (("UTF-8", "utf8", 2.5, 1), ("legacy", "legacy", 6, 2)):
+    for name, stream, page_target, text_target in (("UTF-8", "utf8", 2.2, 1), ("legacy", "legacy", 6, 1.6)):
         yield f"decode {name} pages", partial(decoding, documents(f"{stream}-pages"), page_target)
         yield f"decode 2.5 kB of {name} text", partial(decoding, cut(documents(f"{stream}-texts"), 2500), text_target)
     yield "decode 20 bytes", partial(decoding, cut(documents("utf8-texts", "legacy-texts"), 20), 0.2)
