@@ -10,13 +10,15 @@ import re
 import sys
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 
 from . import awkward
 from .catalogues import Lines, gather
 from .driver import Driver
 from .kinds import KINDS, western
-from .pairs import UTF_8, all_pairs
+from .pairs import UTF_8, Case, all_pairs
+from .phrases import correct_files, phrases
 from .sentences import sentences
 
 OUTPUT = Path(__file__).parents[2] / "src/text/repair/weights.inc"
@@ -40,26 +42,39 @@ Weights = dict[str, float]
 class Example:
     given: bytes
     right: bytes
-    miss: float  # The loss if it stays garbled,
-    harm: float  # and if it is changed into anything else.
+    miss: float  # The loss for each line that stays garbled,
+    harm: float  # and for each that is changed into anything else.
     left_out: str = ""  # The encodings that the search is not to know.
 
     def loss(self, result: bytes) -> float:
-        return 0 if result == self.right else self.miss if result == self.given else self.harm
+        if result == self.right:
+            return 0
+        lines = zip_longest(*(text.split(b"\n") for text in (result, self.right, self.given)))
+        return sum(self.miss if line == given else self.harm for line, right, given in lines if line != right)
+
+
+def as_file(cases: list[Case], miss: float, harm: float, left_out: str = "") -> Example:
+    return Example(b"\n".join(c.given for c in cases), b"\n".join(c.right for c in cases), miss, harm, left_out)
 
 
 def garbled_examples(prose: Lines, messages: Lines) -> list[Example]:
-    """Wrong text counts as a dozen lines that stay garbled, and the commonest misreading as a third of all."""
+    """Wrong text counts as eight lines that stay garbled, and the commonest misreading as a third of all."""
     examples = []
-    pairs = list(all_pairs(prose))
+    pairs, short = list(all_pairs(prose)), phrases(prose)
     encodings = sorted({pair.written for pair in pairs} - {UTF_8})
     random.Random(2).shuffle(encodings)
     for pair in pairs:
+        miss = 2 if pair.is_common else 0.75
         cases = [case for file in pair.files(prose, 24) for case in file]
-        examples += [Example(case.given, case.right, 1, 12) for case in cases]
+        examples += [Example(case.given, case.right, miss, 8 * miss) for case in cases]
+        files = [file[:20] for file in pair.files(prose, 80)[:2]]
+        examples += [
+            as_file(file, miss, 8 * miss) for file in files + [file[:10] for file in pair.files(short, 80)[:1]]
+        ]
         for fold in (encodings[start::FOLDS] for start in range(FOLDS)):
             if pair.written in fold or pair.read in fold:
                 examples += [Example(case.given, case.right, 0, 2, ",".join(fold)) for case in cases[::6]]
+                examples += [as_file(file[:10], 0, 0.5, ",".join(fold)) for file in files[:1]]
     for kind in KINDS:
         count, miss = (6000, 4) if kind.damage is western else (200, 1)
         examples += [Example(case.given, case.right, miss, 6) for case in kind.cases(messages, count)]
@@ -73,6 +88,7 @@ def correct_examples(prose: Lines, messages: Lines) -> list[Example]:
     texts = [line for own in prose.values() for line in own[:400]] + numbers.sample(pool, 80_000)
     texts += [line.upper() for line in numbers.sample(pool, 50_000)]
     texts += awkward.words(prose | messages, 150_000) + awkward.lists(prose, 40_000) + awkward.ornaments(6000)
+    texts += awkward.notation(3000) + awkward.shouts(prose, 2000) + correct_files(phrases(prose), 4000)
     return [Example(text.encode(), text.encode(), 0, 15) for text in texts]
 
 
@@ -102,7 +118,12 @@ def near_the_line(driver: Driver, garbled: list[Example], correct: list[Example]
         each for each, result in results(driver, changed, with_caution(weights, 14)).items() if not each.loss(result)
     ]
     bold, shy = (results(driver, garbled, with_caution(weights, nats)) for nats in (-4, 8))
-    return near + [each for each in bold if each.loss(bold[each]) or each.loss(shy[each])]
+    # A file is worth its time only if several of its lines are at stake.
+    return near + [
+        each
+        for each in bold
+        if max(each.loss(bold[each]), each.loss(shy[each])) > (2 * each.miss if b"\n" in each.given else 0)
+    ]
 
 
 def descend(driver: Driver, examples: list[Example], weights: Weights, nats: float) -> Weights:

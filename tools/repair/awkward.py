@@ -59,6 +59,7 @@ def _lists_of(tag: str, own: list[str], numbers: random.Random) -> Iterator[list
         yield numbers.sample(acronyms, min(len(acronyms), size))
         yield ["".join(numbers.choices(initials, k=numbers.randint(2, 4))) for _ in range(size)]
         yield numbers.choice([run, [letter + letter.upper() for letter in run], [case("".join(run))]])
+        yield [case("".join(numbers.sample(letters, min(len(letters), size + 2))))]  # As on a keyboard.
         yield [case("".join(c for c in letters if unicodedata.normalize("NFD", c)[0] == base))]
         for group in numbers.sample(names, min(len(names), 2)):
             first = numbers.randrange(len(group) - 1)
@@ -95,3 +96,41 @@ def ornaments(count: int) -> list[str]:
         return left + joint.join(line * numbers.randint(0, 4) for _ in range(numbers.randint(1, 4))) + right
 
     return [line for _ in range(count) if not (line := numbers.choice([formula, border, frame])()).isascii()]
+
+
+def shouts(lines: Lines, count: int) -> list[str]:
+    """Words in capitals that end in an accented letter, and then a sign."""
+    numbers = random.Random(5)
+    own = [word.upper() for word in words(lines, 40 * count) if "\xc0" <= word.upper()[-1] <= "\xde"]
+    return [word + numbers.choice("…”’»®™–") for word in own[:count]]
+
+
+def notation(count: int) -> list[str]:
+    """Sizes, tolerances, the symbols of science, and names in half-width kana. Each item has several of one sort."""
+    numbers = random.Random(4)
+
+    def pick(choices: str) -> str:
+        return numbers.choice(choices.split(" "))
+
+    def amount() -> str:
+        return pick("1 2 12 0,5 0.05 40 ½ ¼ ¾ 1½ 2¼")
+
+    def size() -> str:
+        return pick(" Ø ø Ø ± ≈ £ € ¥ Δ R") + amount() + pick("× × ± ÷ – · °±") + amount() + pick(" mm µm ° °C ″ m² Å³")
+
+    def tolerance() -> str:
+        return pick("Ø Ø ø Δ Ω R Å °") + pick("± ± ≥ ≤ ×") + amount()
+
+    def symbol() -> str:
+        return chr(numbers.choice([*range(0x391, 0x3A2), *range(0x3A3, 0x3AA), *range(0x3B1, 0x3CA)])) + pick(
+            "± ° ² ³ ′ † ⁺ ₀ ·x"
+        )
+
+    def kana() -> str:
+        return "".join(map(chr, numbers.choices(range(0xFF71, 0xFF9D), k=numbers.randint(2, 4))))
+
+    def item() -> str:
+        make = numbers.choice([size, tolerance, symbol, kana])
+        return pick("  Tee: id, x=") + numbers.choice(_LAYOUTS)([make() for _ in range(numbers.randint(1, 4))])
+
+    return [item() for _ in range(count)]

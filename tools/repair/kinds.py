@@ -10,6 +10,7 @@ from .catalogues import Lines
 from .pairs import Case, read_as, table
 
 CYRILLIC = ("ru", "uk", "bg", "be", "sr", "mk")
+CENTRAL = ("pl", "cs", "sk", "hu", "hr", "sl")
 WESTERN = ("de", "fr", "es", "pt", "pt_BR", "it", "nl", "ca", "gl", "sv", "da", "nb", "fi", "is", "ga", "en_GB")
 
 
@@ -101,9 +102,12 @@ def half_legacy(codec: str) -> Callable[[str], bytes]:
     return damage
 
 
-def half_garbled(line: str) -> str:
-    middle = line.find(" ", len(line) // 2) + 1
-    return line if line[:middle].isascii() else line[:middle] + western(line[middle:])
+def half(garble: Callable[[str], str]) -> Callable[[str], str]:
+    def damage(line: str) -> str:
+        middle = line.find(" ", len(line) // 2) + 1
+        return line if line[:middle].isascii() else line[:middle] + garble(line[middle:])
+
+    return damage
 
 
 KINDS = [
@@ -129,7 +133,8 @@ KINDS = [
     Kind("Lower-cased", 90, then(str.lower), WESTERN, str.lower),
     Kind("Decomposed (NFD)", 95, then(lambda text: unicodedata.normalize("NFD", text)), WESTERN),
     Kind("Normalized (NFKC)", 90, then(lambda text: unicodedata.normalize("NFKC", text)), WESTERN),
-    Kind("Half the line garbled", 95, half_garbled),
+    Kind("Half the line garbled", 95, half(western)),
+    Kind("Half of it windows-1250 as 1252", 70, half(misread("cp1250", "cp1252")), CENTRAL),
     Kind("C1 controls", 95, controls, WESTERN),
     Kind("CESU-8", 95, cesu_8, prepare=with_emoji),
     Kind(

@@ -84,6 +84,12 @@ class Pair:
     def __str__(self) -> str:
         return f"{self.written} as {self.read}"
 
+    @property
+    def is_common(self) -> bool:
+        """Whether each side is a default, or has much of some language's text."""
+        main = {name for language in COMMON_LANGUAGES for name, share in language.encodings.items() if share >= 0.1}
+        return {self.written, self.read} <= main | {UTF_8, *_DEFAULT_READERS}
+
     def garble(self, language: str, line: str) -> Case | None:
         """Nothing if the line would stay as it is, or lose characters."""
         written, read = str(codec_of(self.written)), str(codec_of(self.read))

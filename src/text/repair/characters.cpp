@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <bitset>
 #include <span>
 
 #include "text/detect/languages.hpp"
@@ -57,6 +58,38 @@ char32_t base_letter(char32_t c) noexcept {
   }();
   while (c < without_accent.size() && without_accent[c] != 0) c = without_accent[c];
   return model::to_small(c);
+}
+
+std::size_t smallest_alphabet_with(std::u32string_view letters) noexcept {
+  using Languages = std::bitset<model::language_count>;
+  // The code pages have no Latin letter beyond these.
+  constexpr std::size_t latin_end = 0x250;
+  static const struct Alphabets {
+    std::array<Languages, latin_end> users{};
+    std::array<std::size_t, model::language_count> sizes{};
+
+    Alphabets() noexcept {
+      for (model::Language language = 0; language < model::language_count; ++language) {
+        // The loose model of names has the letters of all Western languages.
+        if (model::language_tags[language][0] == 0) continue;
+        for (const char32_t letter : model::letters_of(language)) {
+          if (is_ascii(letter)) continue;
+          ++sizes[language];
+          if (letter < latin_end) users[letter].set(language);
+        }
+      }
+    }
+  } alphabets;
+  Languages users = ~Languages();
+  for (const char32_t letter : letters) {
+    const char32_t small = model::to_small(letter);
+    if (small >= latin_end || (users &= alphabets.users[small]).none()) return 0;
+  }
+  std::size_t smallest = SIZE_MAX;
+  for (model::Language language = 0; language < model::language_count; ++language) {
+    if (users[language]) smallest = std::min(smallest, alphabets.sizes[language]);
+  }
+  return smallest;
 }
 
 }  // namespace charsift::repair

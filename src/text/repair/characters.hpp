@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string_view>
+
 #include "base/utf8.hpp"
 #include "text/detect/language_model.hpp"
 
@@ -11,6 +13,7 @@ using model::nats;
 
 constexpr bool is_ascii_letter(char32_t c) noexcept { return (c | 0x20) - 'a' < 26; }
 constexpr bool is_c1_control(char32_t c) noexcept { return in_range(c, 0x80, 0x9F); }
+constexpr bool is_half_width_kana(char32_t c) noexcept { return in_range(c, 0xFF61, 0xFF9F); }
 
 /// `model::kind_of`, inlined.
 inline Kind kind(char32_t c) noexcept { return c <= 0xFFFF ? model::character(c).kind : model::kind_of(c); }
@@ -29,10 +32,14 @@ inline bool is_alphabet_letter(char32_t c) noexcept {
 
 /// Whether it is among the few thousand ideographs, kana and Hangul syllables that make up nearly all text.
 [[nodiscard]] inline bool is_common_ideograph(char32_t c) noexcept {
-  return kind(c) == Kind::ideograph && !in_range(c, 0xFF61, 0xFF9F) && lowest_cost(c) < nats(11);
+  return kind(c) == Kind::ideograph && !is_half_width_kana(c) && lowest_cost(c) < nats(11);
 }
 
 /// The small letter without its accents.
 [[nodiscard]] char32_t base_letter(char32_t c) noexcept;
+
+/// How many letters beyond ASCII the language has that has the fewest, and all of `letters` among them. Only for
+/// languages in Latin letters; 0 if there is none.
+[[nodiscard]] std::size_t smallest_alphabet_with(std::u32string_view letters) noexcept;
 
 }  // namespace charsift::repair

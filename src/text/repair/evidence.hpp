@@ -45,7 +45,10 @@ class Evidence {
   [[nodiscard]] const KnownMisreading* leader() const noexcept;
   /// Whether nearly all recent passages had it.
   [[nodiscard]] bool is_dominant(const KnownMisreading& known) const noexcept;
-
+  /// The same, and they were many.
+  [[nodiscard]] bool is_pervasive(const KnownMisreading& known) const noexcept {
+    return known.count >= 16 && is_dominant(known);
+  }
   /// Whether most recent passages did not.
   [[nodiscard]] bool is_rare(const KnownMisreading& known) const noexcept { return 4 * known.count < recent(); }
 

@@ -28,6 +28,11 @@ bool has_combining_marks(const Codec& page) noexcept {
   return std::ranges::any_of(page.characters, [](char16_t c) { return in_range(c, 0x300, 0x36F); });
 }
 
+/// Text is often read by the programs of those who speak its language.
+int reader_cost(const Codec& read, model::Language language) noexcept {
+  return std::min<int>(read.share_cost, read.language_costs.by_language[language] + nats(1));
+}
+
 }  // namespace
 
 std::size_t Judge::take_work() noexcept { return std::exchange(scorer_.work, 0) + (inner_ ? inner_->take_work() : 0); }
@@ -110,13 +115,14 @@ Judge& Judge::inner() {
 }
 
 /// The language of a passage that is plainly correct. Of a long one it searches only the unusual words.
-std::optional<model::Language> Judge::language_if_correct(std::u32string_view text, const LanguageTally& languages) {
-  const std::optional<model::Language> language = space_.is_named() ? std::nullopt : language_if_ordinary(text);
+std::optional<model::Language> Judge::language_if_correct(const Trial& trial, std::u32string_view text) {
+  const std::optional<model::Language> language =
+      space_.is_named() ? std::nullopt : language_if_ordinary(text, trial.is_joined);
   const std::u32string_view part = language ? unusual_part(text, *language, excerpt_) : text;
   if (part.empty()) return language;
   if (part.size() == text.size()) return std::nullopt;
   const Evidence none;
-  LanguageTally with_own = languages;
+  LanguageTally with_own = trial.languages;
   with_own.count(*language);
   const Verdict verdict = inner().judge({.text = part, .evidence = none, .languages = with_own, .is_excerpt = true});
   return verdict.outcome == Outcome::correct ? language : std::nullopt;
@@ -127,19 +133,21 @@ Verdict Judge::judge_text(const Trial& trial, std::u32string_view text) {
     is_scoring_ = false;
     pieces_.clear();
     scorer_.work += 2 + text.size() / 64;
-    if (const auto language = language_if_correct(text, trial.languages)) return {.language = *language};
+    if (const auto language = language_if_correct(trial, text)) return {.language = *language};
   }
   start(trial, text);
   const KnownMisreading* leader = trial.evidence.leader();
   if (leader != nullptr) consider(leader->misreading);
   const bool is_neutral = is_neutral_;
+  // The bytes of UTF-8 fit most legacy encodings too.
+  if (leader != nullptr && is_wholly_commonest_garble(text)) consider(catalog_.commonest());
   if (is_beyond_doubt()) return decide();
   for (const KnownMisreading& known : trial.evidence.known()) {
     if (&known != leader && ((known.is_established && known.count >= 1) || known.is_refuted))
       consider(known.misreading);
   }
   if (best_.total == INT32_MAX && !trial.evidence.known().empty()) {
-    if (const auto language = language_if_correct(text, trial.languages))
+    if (const auto language = language_if_correct(trial, text))
       return {.language = *language, .is_neutral = is_neutral};
   }
 
@@ -200,17 +208,31 @@ bool Judge::is_everyday(Misreading misreading) const noexcept {
   return misreading == catalog_.commonest() || misreading == Misreading{western, western};
 }
 
+/// Of the encodings that give the passage the same bytes as the misreading's reader, the search tries only one.
+CodecId Judge::likeliest_reader(Misreading misreading, model::Language language) const noexcept {
+  CodecId likeliest = misreading.read;
+  if (likeliest >= catalog_.single_byte_count()) return likeliest;
+  for (CodecId id = 0; id < catalog_.single_byte_count(); ++id) {
+    const auto has_same_byte = [&](char32_t c) {
+      return catalog_.bytes_of(c).bytes[id] == catalog_.bytes_of(c).bytes[misreading.read];
+    };
+    if (reader_cost(catalog_[id], language) < reader_cost(catalog_[likeliest], language) && space_.may_have_read(id) &&
+        id != misreading.written && std::ranges::all_of(garbled_.text, has_same_byte))
+      likeliest = id;
+  }
+  return likeliest;
+}
+
 /// The hurdle of a misreading that the file has not shown, without the cost of the encoding that was written.
 int Judge::hurdle_alone(Misreading misreading, model::Language language) const noexcept {
   const int protection = trial_->evidence.protection();
 
   if (is_everyday(misreading)) return nats(weights_.commonest_margin) + protection / 4;
   const Codec &read = catalog_[misreading.read], &written = catalog_[misreading.written];
-  // Text is often read by the programs of those who speak its language.
-  const int share = std::min<int>(read.share_cost, read.language_costs.by_language[language] + nats(1));
-  const int reader = space_.named_read              ? 0
-                     : read.family == Family::utf16 ? nats(weights_.utf16_margin)
-                                                    : static_cast<int>(weights_.read_share * share);
+  const int reader = space_.named_read ? 0
+                     : read.family == Family::utf16
+                         ? nats(weights_.utf16_margin)
+                         : static_cast<int>(weights_.read_share * reader_cost(read, language));
   if (space_.is_named()) return reader;
   if (written.family == Family::utf8) {
     // Once it is plain that UTF-8 was misread, only the readers' shares tell which of them it was.
@@ -231,6 +253,24 @@ bool Judge::gives_usual_spelling(const ScoredReading& scored) {
   result_.clear();
   append_with_pieces(result_, garbled_.text, 0, garbled_.text.size(), scored.reading.pieces);
   return is_spelled_as_usual(result_, scored.language);
+}
+
+/// For a reading that only joins the last letters of words with the signs behind them: `Ø±0.1`, `HYVÄ…`, `Σ°`.
+int Judge::hurdle_for_trailing_signs(Misreading misreading, std::span<const Piece> pieces) const noexcept {
+  const std::u32string_view text = garbled_.text;
+  bool is_latin1 = true;
+  for (const Piece& piece : pieces) {
+    const Kind before = kind(character_before(text, piece.begin));
+    const char32_t sign = text[piece.end - 1];
+    if (piece.end != piece.begin + 2 || is_letter(sign) || is_c1_control(sign) || before == Kind::small ||
+        is_letter(character_at(text, piece.end)))
+      return 0;
+    // Its two leads end few words but Portuguese ones in capitals.
+    const bool is_everyday_lead = misreading == catalog_.commonest() && piece.character < 0x100;
+    if (is_everyday_lead && (before != Kind::capital || kind(sign) != Kind::closing)) return 0;
+    is_latin1 &= is_everyday_lead;
+  }
+  return nats(weights_.letter_and_sign) / (is_latin1 ? 2 : 1);
 }
 
 /// What the language model misses of a reading that correct text gives easily.
@@ -300,8 +340,11 @@ void Judge::consider(Misreading misreading) {
   if (!undo(misreading, known_effects)) return;
   ScoredReading& scored = current_.scored;
   const std::uint64_t hash = hash_of(scored.reading.pieces);
-  if (std::ranges::count(tried_, hash) > 0) return;
-  tried_.push_back(hash);
+  // The same changes make a better story if they account for more of the words that stay.
+  const auto tried = std::ranges::find(tried_, hash, &Tried::hash);
+  const std::size_t spans = scored.reading.spans.size();
+  if (tried != tried_.end() && tried->spans >= spans) return;
+  (tried == tried_.end() ? tried_.emplace_back() : *tried) = {hash, spans};
   start_scoring();
 
   const bool is_utf8 = misreading.written == catalog_.utf8();
@@ -325,9 +368,13 @@ void Judge::consider(Misreading misreading) {
   int hurdle = known_hurdle;
   // That a file has shown these in only a few passages makes them no less likely than in any other.
   const bool is_likely_alone = is_utf8 || is_everyday(misreading);
+  if (known == nullptr && !is_likely_alone) misreading.read = likeliest_reader(misreading, scored.language);
   if (known == nullptr || is_likely_alone)
     hurdle = hurdle_alone(misreading, scored.language) + hurdle_for_shape(misreading, scored);
-  if (known != nullptr) hurdle = std::min(hurdle, known_hurdle);
+  // Correct text gives these so easily that a few garbled passages nearby are no proof.
+  const bool is_settled = space_.is_named() || (known != nullptr && trial_->evidence.is_pervasive(*known));
+  const int for_signs = is_settled ? 0 : hurdle_for_trailing_signs(misreading, scored.reading.pieces);
+  hurdle = known != nullptr && for_signs == 0 ? std::min(hurdle, known_hurdle) : hurdle + for_signs;
   // Twins differ in a few characters, of which the model makes too little.
   if (known != nullptr && !is_likely_alone && !known->is_named)
     hurdle += (gives_usual_spelling(scored) ? -1 : 1) * nats(weights_.unusual_result);
@@ -424,6 +471,8 @@ bool Judge::is_utf8_beyond_doubt() {
   if (fit.kept_words + fit.broken_words > 0) return false;
   const bool is_commonest = best_.misreading == catalog_.commonest();
   const int surplus = scorer_.cost() - best_.total;
+  // Two characters of GBK are two sequences often enough, but then seldom of good text.
+  if (fit.trail_bytes <= 2 && fit.cost > 2 * fit.usual_cost + nats(weights_.fit_slack)) return false;
   if (is_commonest && best_.scored.effects == 0 && fit.stray_words == 0 && fit.trail_bytes >= 2) return surplus > 0;
   return surplus > nats(12) && (fit.trail_bytes >= 3 || is_commonest);
 }
@@ -439,14 +488,15 @@ bool Judge::is_only_lone_leads() const noexcept {
   });
 }
 
-/// The same for a table of East Asian characters. Each is two letters in some other encoding, but no text has only
-/// words of two letters.
+/// The same for a table of East Asian characters. Each is two letters in some other encoding, or one in UTF-8, but no
+/// text has only such words.
 bool Judge::is_only_lone_wide_characters() const noexcept {
-  if (catalog_[best_.misreading.read].family != Family::double_byte || best_.misreading.written == catalog_.utf8())
-    return false;
-  return std::ranges::all_of(pieces_, [text = garbled_.text](const Piece& piece) {
-    return piece.begin == piece.end || (!is_letter(character_before(text, piece.begin)) &&
-                                        !is_letter(character_at(text, piece.end)) && piece.end == piece.begin + 1);
+  if (catalog_[best_.misreading.read].family != Family::double_byte) return false;
+  const bool is_utf8 = best_.misreading.written == catalog_.utf8();
+  return std::ranges::all_of(pieces_, [is_utf8, text = garbled_.text](const Piece& piece) {
+    if (piece.begin == piece.end) return !is_utf8;
+    return !is_letter(character_before(text, piece.begin)) && !is_letter(character_at(text, piece.end)) &&
+           (is_utf8 ? in_range(piece.character, 0x370, 0x7FF) : piece.end == piece.begin + 1);
   });
 }
 
@@ -466,12 +516,15 @@ Verdict Judge::decide() {
 
   verdict.gain = scorer_.cost() - best_.scored.cost + best_.scored.encoding_cost;
   verdict.surplus = scorer_.cost() - best_.total - hurdle_for_few_characters();
-  if (verdict.gain <= nats(2) && verdict.surplus <= 0) return verdict;
+  // Where all else is garbled, even a passage that reads better as it stands may be.
+  const bool is_exception = best_.known != nullptr && !is_everyday(best_.misreading) &&
+                            trial_->evidence.is_pervasive(*best_.known) && verdict.surplus > -2 * warning_reach;
+  if (verdict.gain <= nats(2) && verdict.surplus <= 0 && !is_exception) return verdict;
   verdict.misreading = best_.misreading;
+  verdict.repaired_language = best_.scored.language;
   verdict.effects = best_.scored.effects;
-  verdict.outcome =
-      std::max(verdict.outcome,
-               verdict.surplus > -warning_reach && verdict.gain > warning_reach ? Outcome::doubtful : Outcome::weak);
+  const bool is_near = is_exception || (verdict.surplus > -warning_reach && verdict.gain > warning_reach);
+  verdict.outcome = std::max(verdict.outcome, is_near ? Outcome::doubtful : Outcome::weak);
 
   int runner_up_total = INT32_MAX;
   for (const Rival& rival : rivals_) {
@@ -505,6 +558,8 @@ Objection Judge::object(Verdict& verdict) {
       return Objection::substitution;
   }
   const bool is_utf8 = best_.misreading.written == catalog_.utf8();
+  const auto is_unassigned = [](const Piece& piece) { return in_range(piece.character, 0x40000, 0xDFFFF); };
+  if (std::ranges::any_of(pieces_, is_unassigned)) return Objection::misfit;
   // Controls that give punctuation in its usual places, or a letter that is common in some language, need no more
   // proof, whatever the words around them are.
   const auto is_in_place = [this](const Piece& piece) {
@@ -528,6 +583,7 @@ Objection Judge::object(Verdict& verdict) {
       best_.scored.language < model::language_count && model::letters_of(best_.scored.language).empty();
   const double ratio =
       has_ideographs && !is_utf8 && best_.known == nullptr ? weights_.ideograph_fit_ratio : weights_.fit_ratio;
+  const bool is_usual = is_spelled_as_usual(result_, best_.scored.language);
   double allowed = ratio * fit.usual_cost + leniency * nats(weights_.fit_slack);
   if (is_utf8) {
     // Each trail byte in its place is unlikely by chance, though less so where a character holds two bytes.
@@ -540,10 +596,10 @@ Objection Judge::object(Verdict& verdict) {
     if (is_commonest) return Objection::none;
   } else {
     // Any bytes fit some legacy encoding, so to explain only a part of a line, the rest must be plainly correct.
-    if (fit.odd_kept_words > 0 && leniency <= 2) return Objection::misfit;
+    if (fit.odd_kept_words + fit.spoiled_words > 0 && leniency <= 2) return Objection::misfit;
     allowed += weights_.fit_ratio * fit.kept_usual_cost - fit.kept_cost;
     // It is unlikely by chance that all bytes land on the few accented letters of one language.
-    if (is_spelled_as_usual(result_, best_.scored.language) && model::is_in_latin_script(best_.scored.language)) {
+    if (is_usual && model::is_in_latin_script(best_.scored.language)) {
       allowed += static_cast<double>(fit.trail_bytes) * nats(weights_.fit_slack_per_letter);
     }
   }
@@ -551,7 +607,7 @@ Objection Judge::object(Verdict& verdict) {
 
   // More text gives a substitution more room to gain by chance.
   const int most = nats(leniency * (is_utf8 ? weights_.utf8_substitution : weights_.substitution)) +
-                   std::min(fit.usual_cost / 32, nats(8));
+                   std::min(fit.usual_cost / 32, nats(8)) + (is_usual ? nats(weights_.usual_substitution) : 0);
   if (trial_->is_hurried) return Objection::none;
   std::u32string given;
   for (const Piece& piece : pieces_) given += piece.character;

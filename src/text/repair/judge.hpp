@@ -20,6 +20,7 @@ struct Trial {
   /// The input has used up its time, so only the misreadings that it has shown, and the commonest, are tried.
   bool is_hurried = false;
   std::optional<Misreading> outer;  ///< The one that was just undone to get this text.
+  bool is_joined = false;           ///< It is several passages.
   bool is_excerpt = false;          ///< It is the unusual part of a passage.
 };
 
@@ -37,9 +38,10 @@ struct Verdict {
   Objection objection = Objection::none;
   std::optional<Misreading> misreading, runner_up;
   Effects effects = 0;
-  model::Language language = odd_language;  ///< Of the text as the verdict leaves it.
-  int gain = 0;                             ///< By how much the text reads better,
-  int surplus = 0;                          ///< and what is left of that beyond the misreading's hurdle.
+  model::Language language = odd_language;           ///< Of the text as the verdict leaves it.
+  model::Language repaired_language = odd_language;  ///< As the misreading would leave it.
+  int gain = 0;                                      ///< By how much the text reads better,
+  int surplus = 0;                                   ///< and what is left of that beyond the misreading's hurdle.
   int substitution_gain = 0;
   bool is_neutral = false;  ///< The file's leading misreading would not have changed it.
 };
@@ -73,6 +75,10 @@ class Judge {
     std::uint64_t hash;
     int total;
   };
+  struct Tried {
+    std::uint64_t hash;  // Of a reading's pieces.
+    std::size_t spans;
+  };
 
   bool compose(std::u32string_view text);
   void uncompose_pieces();
@@ -83,8 +89,10 @@ class Judge {
   void consider(Misreading misreading);
   [[nodiscard]] const KnownMisreading* established(Misreading misreading) const noexcept;
   [[nodiscard]] bool is_everyday(Misreading misreading) const noexcept;
+  [[nodiscard]] CodecId likeliest_reader(Misreading misreading, model::Language language) const noexcept;
   [[nodiscard]] int hurdle_alone(Misreading misreading, model::Language language) const noexcept;
   bool gives_usual_spelling(const ScoredReading& scored);  // Sets `result_`.
+  [[nodiscard]] int hurdle_for_trailing_signs(Misreading misreading, std::span<const Piece> pieces) const noexcept;
   int hurdle_for_shape(Misreading misreading, const ScoredReading& scored);
   [[nodiscard]] int hurdle_for_few_characters() const;
   [[nodiscard]] bool is_only_lone_leads() const noexcept;
@@ -100,7 +108,7 @@ class Judge {
   [[nodiscard]] bool has_sequence_left() const noexcept;
   bool is_garbled_beneath();
   Judge& inner();
-  std::optional<model::Language> language_if_correct(std::u32string_view text, const LanguageTally& languages);
+  std::optional<model::Language> language_if_correct(const Trial& trial, std::u32string_view text);
 
   const SearchSpace& space_;
   const Catalog& catalog_;
@@ -112,7 +120,7 @@ class Judge {
   bool is_scoring_ = false, is_neutral_ = false, is_spelled_as_usual_ = false;
   Candidate best_, current_;
   std::vector<Rival> rivals_;
-  std::vector<std::uint64_t> tried_;  // The hashes of the readings so far.
+  std::vector<Tried> tried_;
   std::vector<Piece> pieces_;
   std::u32string result_, composed_, excerpt_;
   std::vector<std::uint32_t> composed_starts_;  // Where each character of `composed_` starts in the passage.

@@ -59,6 +59,8 @@ bool LineUndoer::undo(std::string_view line, bool is_cut, const Catalog& catalog
     ends[size] = static_cast<std::uint16_t>(at + 1);
   }
   const std::string_view written(bytes, size);
+  // The bytes of UTF-8 fit most legacy encodings too.
+  if (misreading.written != catalog.utf8() && is_well_formed(written)) return false;
   const bool is_read =
       (written.find('\0') == written.npos && read(written, is_cut, catalog[misreading.written].encoding)) ||
       (effects != 0 && read_damaged(line, written, is_cut, catalog[misreading.read], effects));

@@ -63,6 +63,21 @@ bool has_twin_reader(std::string_view text, const Catalog& catalog, CodecId read
   return false;
 }
 
+/// Whether the character at `at` is a letter of another script in a word of ASCII letters.
+bool changes_script(std::string_view text, std::size_t at) noexcept {
+  const auto [c, size] = peek_character(text, at);
+  return ((at > 0 && is_alpha(text[at - 1])) || (at + size < text.size() && is_alpha(text[at + size]))) &&
+         is_letter(c) && model::script_of(c) != model::Script::latin;
+}
+
+/// Whether each run is two characters at the end of a word, of which the first follows no small letter.
+bool may_be_letters_and_signs(std::string_view garbled, const LineUndoer& undone) noexcept {
+  return std::ranges::all_of(undone.runs(), [garbled](const LineUndoer::Run& run) {
+    return run.text_end - run.text_begin == 2 && (run.begin == 0 || !in_range(garbled[run.begin - 1], 'a', 'z')) &&
+           (run.end == garbled.size() || !is_alpha(garbled[run.end]));
+  });
+}
+
 void add_patch(Repairs& out, std::size_t begin, std::size_t end, std::size_t text_begin, std::size_t text_end,
                std::string_view story) {
   out.patches.push_back({begin, end, text_begin, text_end, story});
@@ -154,11 +169,11 @@ std::size_t PassageRepairer::spot_check_interval() const noexcept {
   return 2 * (std::max(expected_verdicts_, fewest_expected) - fewest_expected);
 }
 
-/// Whether what is new from `from` on is too little for a misreading of the whole passage, and is no misread UTF-8.
+/// Whether what is new from `from` on is too little for a misreading of the whole passage, and garbles no word.
 bool PassageRepairer::is_nearly_familiar(std::string_view text, std::size_t from) {
   std::size_t novelties = 0;
   for (; from < text.size(); from = screen_.find_unfamiliar(text, from + peek_character(text, from).size)) {
-    if (may_be_misread_utf8(text, from, catalog_)) return false;
+    if (may_be_misread_utf8(text, from, catalog_) || changes_script(text, from)) return false;
     ++novelties;
   }
   const auto starts_character = [](char byte) { return static_cast<std::uint8_t>(byte) >= 0xC0; };
@@ -169,11 +184,12 @@ std::size_t PassageRepairer::find_trouble(std::string_view text, std::size_t fro
   return find_unvouched(text, from, evidence_[0].is_trusted());
 }
 
-bool PassageRepairer::survey(std::span<const std::string_view> sample) {
+bool PassageRepairer::survey(std::span<const std::string_view> sample, bool has_suspect) {
   if (credit_ < 0 || sample.size() < 2 || (space_.named_written && space_.named_read)) return false;
   std::vector<std::u32string> texts;
   for (const std::string_view bytes : sample) append_text(texts.emplace_back(), bytes);
-  const bool has_established = repair::survey(std::move(texts), judge(), space_, evidence_, languages_);
+  const bool has_established = (has_suspect || look_garbled_together(texts, judge(), evidence_[0], languages_)) &&
+                               repair::survey(std::move(texts), judge(), space_, evidence_, languages_);
   credit_ -= static_cast<std::int64_t>(judge_->take_work());
   // It may have learnt from garbled passages that were too weak.
   if (has_established) screen_.clear();
@@ -191,6 +207,7 @@ PassageRepairer::Response PassageRepairer::repair(const Request& request, Repair
     return {request.bytes.size()};
   } else {
     const TableResult result = undo_by_table(request, out, response);
+    response.has_suspect = result == TableResult::wants_survey;
     if (result == TableResult::done || result == TableResult::wants_survey) return response;
     is_known_correct = result != TableResult::needs_judge && !space_.is_named() &&
                        (wants_every_passage() || (request.is_cut && spot_check_interval() > 0)) &&
@@ -290,8 +307,10 @@ PassageRepairer::TableResult PassageRepairer::undo_by_table(const Request& reque
   const bool ends_in_utf8 = layers[depth - 1].written == catalog_.utf8();
   // Several sequences in a row are no accident, and each has made the text shorter by at least two bytes.
   const bool is_no_accident = ends_in_utf8 && garbled.size() >= text.size() + (leader != nullptr ? 6 : 8);
+  const bool is_pervasive = leader != nullptr && evidence_[0].is_pervasive(*leader);
+  if (!is_pervasive && ends_in_utf8 && may_be_letters_and_signs(garbled, *innermost)) return TableResult::needs_judge;
   const int gain = is_no_accident ? INT32_MAX : gain_of_first_runs(garbled, *innermost, ends_in_utf8);
-  if (gain < -decisive_gain && depth == 1) return TableResult::not_garbled;
+  if (gain < -decisive_gain && depth == 1 && !is_pervasive) return TableResult::not_garbled;
   if (gain < (leader != nullptr ? nats(3) : decisive_gain)) return TableResult::needs_judge;
   if (text.find("\uFEFF") != text.npos) return TableResult::needs_judge;
   const bool cannot_be_checked = credit_ < 0 && leader != nullptr && evidence_[0].is_dominant(*leader);
@@ -353,6 +372,14 @@ bool PassageRepairer::wants_survey(const Request& request, const Verdict& verdic
   return is_plausible ? request.may_survey : request.may_survey_if_weak;
 }
 
+bool PassageRepairer::wants_glance(const Request& request, const Verdict& verdict) const noexcept {
+  // A few words of an alphabet, or the accented letters of a sentence.
+  constexpr std::ptrdiff_t few = 16;
+  const std::u32string_view text = passage_.text();
+  return request.may_glance && request.is_well_formed && verdict.outcome < Outcome::garbled &&
+         evidence_[0].leader() == nullptr && std::ssize(text) - std::ranges::count_if(text, is_ascii) <= few;
+}
+
 /// Works on `passage_`. Returns false if it wants a survey first.
 bool PassageRepairer::undo_misreadings(const Request& request, bool is_familiar_text, Repairs& out,
                                        Response& response) {
@@ -377,7 +404,8 @@ bool PassageRepairer::undo_misreadings(const Request& request, bool is_familiar_
       verdict = judge().judge({passage_.text(), evidence, languages_, request.is_cut,
                                request.may_gain_syntax && round == 0, is_hurried, outer});
       credit_ -= static_cast<std::int64_t>(judge_->take_work());
-      if (round == 0 && wants_survey(request, verdict)) return false;
+      response.has_suspect = round == 0 && wants_survey(request, verdict);
+      if (response.has_suspect || (round == 0 && wants_glance(request, verdict))) return false;
     }
     if (verdict.outcome == Outcome::garbled) {
       const KnownMisreading* leader = evidence.leader();

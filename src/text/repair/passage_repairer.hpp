@@ -33,11 +33,13 @@ class PassageRepairer {
     bool is_last;          ///< So that there is no use in learning from it.
     /// Whether to stop for a survey at a misreading that is not yet established: if it is plausible, or even if weak.
     bool may_survey, may_survey_if_weak;
+    bool may_glance;  ///< Whether to stop for one even at a passage that seems correct, if it says little.
   };
   struct Response {
-    std::size_t size = 0;     ///< How many of the bytes are done. None are if it wants a survey.
-    bool is_novel = false;    ///< It was not familiar, and so belongs in a later survey.
-    bool is_partial = false;  ///< Some of its words were misread UTF-8, and the others are not familiar.
+    std::size_t size = 0;      ///< How many of the bytes are done. None are if it wants a survey.
+    bool is_novel = false;     ///< It was not familiar, and so belongs in a later survey.
+    bool has_suspect = false;  ///< It wants the survey because it may be garbled, not because it says too little.
+    bool is_partial = false;   ///< Some of its words were misread UTF-8, and the others are not familiar.
   };
   /// Adds to `out`. Of a U+FFFD in a patch, it sets `repaired_offset` to the place in `out.text`.
   Response repair(const Request& request, Repairs& out);
@@ -48,7 +50,8 @@ class PassageRepairer {
   [[nodiscard]] bool wants_every_passage() const noexcept;
 
   /// For well-formed passages that lie near each other. Returns whether they established a misreading.
-  bool survey(std::span<const std::string_view> sample);
+  /// Unless one of them `has_suspect`, it first takes a glance at them all.
+  bool survey(std::span<const std::string_view> sample, bool has_suspect = true);
 
   /// The search may take time in proportion to the input.
   void earn_time(std::size_t input_size) noexcept;
@@ -79,6 +82,7 @@ class PassageRepairer {
 
   bool undo_misreadings(const Request& request, bool is_familiar, Repairs& out, Response& response);
   [[nodiscard]] bool wants_survey(const Request& request, const Verdict& verdict) const noexcept;
+  [[nodiscard]] bool wants_glance(const Request& request, const Verdict& verdict) const noexcept;
   void add_doubt(const Request& request, const Verdict& verdict, Repairs& out);
   bool respell();
   std::size_t record(const Request& request, Repairs& out);

@@ -68,7 +68,7 @@ bool visit_unusual(std::u32string_view text, model::Language language, Visit vis
   // The loose model of names has the letters of all Western languages, and so would vouch for their mojibake.
   if (language >= model::language_count || model::language_tags[language][0] == 0) return false;
   const std::u16string_view letters = model::letters_of(language);
-  std::size_t ideographs = 0, rare = 0;
+  std::size_t ideographs = 0, rare = 0, glued = 0;
   // Spares most letters the search among the language's own: each is kept at the place that its low bits give.
   std::array<char32_t, 128> own{};
   for (std::size_t at = 0; at < text.size(); ++at) {
@@ -76,6 +76,7 @@ bool visit_unusual(std::u32string_view text, model::Language language, Visit vis
     if (is_ascii(c)) continue;
     if (kind(c) == Kind::ideograph) {
       ++ideographs;
+      glued += in_range(character_before(text, at), 'a', 'z') ? 1 : 0;
       rare += is_common_ideograph(c) ? 0 : 1;
       continue;
     }
@@ -85,7 +86,7 @@ bool visit_unusual(std::u32string_view text, model::Language language, Visit vis
     if (is_usual) kept = c;
     if ((!is_usual || starts_commonest_garble(text, at)) && !visit(at)) return false;
   }
-  return rare * 8 <= ideographs && (ideographs == 0 || letters.empty());
+  return rare * 8 <= ideographs && glued * 3 <= ideographs && (ideographs == 0 || letters.empty());
 }
 
 bool costs_as_usual(int cost, int usual) noexcept { return cost <= usual * 4 / 3 + nats(6); }
@@ -93,14 +94,15 @@ bool costs_as_usual(int cost, int usual) noexcept { return cost <= usual * 4 / 3
 /// A few words of a line.
 class WordSample {
  public:
-  explicit WordSample(std::u32string_view text) noexcept {
+  WordSample(std::u32string_view text, bool is_joined) noexcept {
+    const std::size_t wanted = is_joined ? most_words : 3;
     std::size_t plain_count = 0;
-    for (std::size_t begin = 0, end = 0; begin < text.size() && count_ + plain_count < most_words + most_plain;
+    for (std::size_t begin = 0, end = 0; begin < text.size() && count_ + plain_count < wanted + most_plain;
          begin = end + 1) {
       for (end = begin; end < text.size() && end - begin < longest && is_letter(text[end]);) ++end;
       const std::u32string_view word = text.substr(begin, end - begin);
       if (!std::ranges::all_of(word, is_ascii)) {
-        if (count_ < most_words) words_[count_++] = word;
+        if (count_ < wanted) words_[count_++] = word;
       } else if (word.size() > 1 && plain_count < most_plain) {
         plain_words_[plain_count++] = word;
       }
@@ -118,17 +120,22 @@ class WordSample {
     for (std::size_t i = 1; i < count_; ++i) costs.add(score(words_[i], ' ', ' '));
     auto total = costs;
     // Only in Latin letters do the plain words tell the language.
-    for (const std::u32string_view word : plain_words_) {
-      if (!word.empty() && model::script_of(words_[0][0]) == model::Script::latin) total.add(score(word, ' ', ' '));
-    }
+    const bool has_plain_words = !plain_words_[0].empty() && model::script_of(words_[0][0]) == model::Script::latin;
+    auto plain = has_plain_words ? score(plain_words_[0], ' ', ' ') : costs;
+    for (std::size_t i = 1; has_plain_words && i < most_plain && !plain_words_[i].empty(); ++i)
+      plain.add(score(plain_words_[i], ' ', ' '));
+    if (has_plain_words) total.add(plain);
     const model::Language language = std::min(total.best_language(), model::language_count - 1);
+    // A garbled word is often ordinary in another language than the line's.
+    if (plain.by_language[language] > plain.best() + nats(5))
+      return std::min(plain.best_language(), model::language_count - 1);
     int usual = 0;
     for (const std::u32string_view word : words_) usual += usual_cost_of(word, language);
     return costs_as_usual(costs.by_language[language], usual) ? std::optional(language) : std::nullopt;
   }
 
  private:
-  static constexpr std::size_t most_words = 3, most_plain = 4, longest = 16;
+  static constexpr std::size_t most_words = 8, most_plain = 4, longest = 16;
   std::array<std::u32string_view, most_words> words_;
   std::array<std::u32string_view, most_plain> plain_words_;
   std::size_t count_ = 0;
@@ -172,8 +179,8 @@ bool is_ordinary_word(std::u32string_view word, model::Language language) noexce
          costs_as_usual(model::piece_cost(word, language, ' ', ' '), usual_cost_of(word, language) + nats(2));
 }
 
-std::optional<model::Language> language_if_ordinary(std::u32string_view text) noexcept {
-  const WordSample sample(text);
+std::optional<model::Language> language_if_ordinary(std::u32string_view text, bool is_joined) noexcept {
+  const WordSample sample(text, is_joined);
   if (!sample.has_letters()) return model::english;
   return sample.needs_further_languages() ? sample.language_if_ordinary(model::wide_piece_costs)
                                           : sample.language_if_ordinary(model::piece_costs);

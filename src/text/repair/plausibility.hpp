@@ -22,8 +22,10 @@ namespace charsift::repair {
 [[nodiscard]] bool is_ordinary_word(std::u32string_view word, model::Language language) noexcept;
 
 /// The language in which a few words of a line are ordinary. That takes a small part of a search's time, and no search
-/// finds a better reading for the characters that are spelled as usual in it.
-[[nodiscard]] std::optional<model::Language> language_if_ordinary(std::u32string_view text) noexcept;
+/// finds a better reading for the characters that are spelled as usual in it. Of several passages that are
+/// joined, it reads more words.
+[[nodiscard]] std::optional<model::Language> language_if_ordinary(std::u32string_view text,
+                                                                  bool is_joined = false) noexcept;
 
 /// The words around the characters that are not spelled as usual. Empty if there are none, and all of `text` if they
 /// are many. The view may be of `buffer`.

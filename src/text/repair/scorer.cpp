@@ -317,6 +317,10 @@ Fit PassageScorer::measure_fit(const ScoredReading& scored) {
     ++fit.undone_words;
     fit.stray_words += span.has_stray ? 1 : 0;
     fit.broken_words += span.has_stray && looks_garbled(text_, costs_[scored.costs[i]]) ? 1 : 0;
+    const std::u32string_view before = text_of(*garbled_, garbled_->words[span.first_word]);
+    if (cost_as_is(span, scored.language) + nats(weights_->spoiled_word) < costs_[scored.costs[i]][scored.language] &&
+        std::ranges::any_of(before, is_ascii_letter) && is_ordinary(before, costs_[costs_of_word(span.first_word)]))
+      ++fit.spoiled_words;
     if (std::ranges::count(counted, scored.costs[i]) > 0) continue;
     counted.push_back(scored.costs[i]);
     fit.cost += costs_[scored.costs[i]][scored.language];

@@ -42,6 +42,7 @@ struct Fit {
   std::size_t undone_words = 0, kept_words = 0;
   std::size_t broken_words = 0;    ///< Those that still look garbled.
   std::size_t stray_words = 0;     ///< Those that were undone but for some character.
+  std::size_t spoiled_words = 0;   ///< Those in Latin letters that were ordinary, and read far worse now.
   std::size_t odd_kept_words = 0;  ///< Those of the others that no language would have.
   std::size_t trail_bytes = 0;     ///< In the UTF-8 of the different characters that it gives.
 };

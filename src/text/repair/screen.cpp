@@ -48,14 +48,17 @@ constexpr std::uint16_t first_two_bytes(const char* bytes) noexcept {
   return static_cast<std::uint16_t>(static_cast<std::uint8_t>(bytes[0]) << 8 | static_cast<std::uint8_t>(bytes[1]));
 }
 
-/// A bit for each byte of the block at `at` that starts a character beyond ASCII, but for those in the given range.
+/// A bit for each byte of the block at `at` that starts a character beyond ASCII, but for those in the given range
+/// that have no ASCII letter beside them.
 std::uint64_t find_leads(std::string_view text, std::size_t at, std::uint16_t first, std::uint16_t count) noexcept {
-  std::array<char, block_size + 1> padded;
+  // With one byte before it, and two behind.
+  std::array<char, block_size + 3> padded;
   const char* bytes = &text[at];
-  if (text.size() - at < padded.size()) {
+  if (at == 0 || text.size() - at < block_size + 2) {
     padded.fill(0);
-    text.copy(padded.data(), padded.size(), at);
-    bytes = padded.data();
+    padded[0] = at > 0 ? text[at - 1] : ' ';
+    text.copy(&padded[1], block_size + 2, at);
+    bytes = &padded[1];
   }
   // Compilers make vector code of these loops.
   std::array<std::uint8_t, block_size> flags;
@@ -71,7 +74,10 @@ std::uint64_t find_leads(std::string_view text, std::size_t at, std::uint16_t fi
       const auto lower = static_cast<std::uint8_t>(lead - (next < first_trail ? 1 : 0));
       const auto higher = static_cast<std::uint8_t>(lead + (next > last_trail ? 1 : 0));
       const auto is_outside = static_cast<std::uint8_t>((lower < first_lead ? 1 : 0) | (higher > last_lead ? 1 : 0));
-      flags[i] = lead >= 0xC0 ? is_outside : 0;
+      const auto before = static_cast<std::uint8_t>((*(bytes + i - 1) | 0x20) - 'a');
+      const auto after = static_cast<std::uint8_t>((bytes[i + 2] | 0x20) - 'a');
+      const std::uint8_t is_mixed = std::min(before, after) < 26 ? 1 : 0;
+      flags[i] = lead >= 0xC0 ? is_outside | is_mixed : 0;
     }
   }
   const auto words = std::bit_cast<std::array<std::uint64_t, block_size / 8>>(flags);
@@ -166,7 +172,7 @@ PairScreen::Symbol PairScreen::add_symbol(char32_t c) {
   Symbol& symbol = symbols_[pages_[c / page_size] * page_size + c % page_size];
   // The characters of the commonest mojibake are always told apart.
   const bool is_western = c < 0x100 || in_range(c, U'–', U'›');
-  if (kind(c) == Kind::ideograph && !in_range(c, 0xFF61, 0xFF9F)) return symbol = any_ideograph;
+  if (kind(c) == Kind::ideograph && !is_half_width_kana(c)) return symbol = any_ideograph;
   if (followers_.size() >= most_symbols - (is_western ? 0 : 168))
     return symbol = first_kind + static_cast<Symbol>(kind(c));
   followers_.emplace_back();

@@ -1,6 +1,7 @@
 #include "text/repair/survey.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace charsift::repair {
 namespace {
@@ -18,6 +19,21 @@ struct SampledPassage {
   Verdict verdict;
   bool is_explained = false, has_voted = false;
 };
+
+/// Judges passages as one text, in which those that have new characters come first.
+template <typename Passages>
+Verdict judge_together(const Passages& passages, Judge& judge, const LanguageTally& languages) {
+  std::u32string text, rest;
+  for (const std::u32string& passage : passages) {
+    const bool is_new =
+        std::ranges::any_of(passage, [&text](char32_t c) { return !is_ascii(c) && text.find(c) == text.npos; });
+    (is_new ? text : rest).append(passage) += ' ';
+  }
+  text += rest;
+  if (text.size() > longest_joined_text)
+    text.resize(std::min(text.rfind(' ', longest_joined_text), longest_joined_text));
+  return judge.judge({.text = text, .evidence = {}, .languages = languages, .is_cut = true, .is_joined = true});
+}
 
 class Surveyor {
  public:
@@ -42,6 +58,7 @@ class Surveyor {
     for (std::size_t round = 0; round < most_misreadings; ++round) {
       if (const std::optional<Misreading> favourite = most_voted()) examine(*favourite);
     }
+    if (undone_.empty()) examine_all();
     std::size_t correct = 0;
     for (const SampledPassage& passage : passages_) {
       if (passage.is_explained || passage.verdict.outcome > Outcome::weak) continue;
@@ -83,20 +100,6 @@ class Surveyor {
                 : std::nullopt;
   }
 
-  /// As one text, in which those that have new characters come first.
-  [[nodiscard]] static std::u32string joined(const std::vector<SampledPassage*>& group) {
-    std::u32string text, rest;
-    for (const SampledPassage* passage : group) {
-      const bool is_new =
-          std::ranges::any_of(passage->text, [&text](char32_t c) { return !is_ascii(c) && text.find(c) == text.npos; });
-      (is_new ? text : rest).append(passage->text) += ' ';
-    }
-    text += rest;
-    if (text.size() > longest_joined_text)
-      text.resize(std::min(text.rfind(' ', longest_joined_text), longest_joined_text));
-    return text;
-  }
-
   void examine(Misreading favourite) {
     std::vector<SampledPassage*> group;
     std::size_t sure = 0;
@@ -120,8 +123,8 @@ class Surveyor {
     if (has_no_twin && sure >= 2) return establish(favourite, true);
 
     // Many misreadings are alike on the few characters of one passage, and only all passages together tell them apart.
-    const std::u32string text = joined(group);
-    const Verdict verdict = judge_.judge({.text = text, .evidence = none_, .languages = languages_, .is_cut = true});
+    const auto text_of = [](const SampledPassage* passage) -> const std::u32string& { return passage->text; };
+    const Verdict verdict = judge_together(group | std::views::transform(text_of), judge_, languages_);
     if (!verdict.misreading || verdict.surplus <= protection_ || verdict.objection == Verdict::Objection::misfit) {
       if (favourite == catalog.commonest() && sure >= 2) establish(favourite, true);
       return;
@@ -134,10 +137,26 @@ class Surveyor {
       for (SampledPassage* passage : group) passage->has_voted = true;
       return;
     }
-    establish(*verdict.misreading, sure >= 2);
+    establish(*verdict.misreading, sure >= 2, verdict.repaired_language);
   }
 
-  void establish(Misreading misreading, bool has_sure_passages) {
+  /// Short passages may each read well in some language as they stand, but not all in the same.
+  void examine_all() {
+    if (passages_.size() < 2) return;
+    const Verdict verdict =
+        judge_together(passages_ | std::views::transform(&SampledPassage::text), judge_, languages_);
+    const KnownMisreading* known = verdict.misreading ? evidence_.find(*verdict.misreading) : nullptr;
+    if (verdict.misreading && verdict.surplus > protection_ && verdict.objection <= Verdict::Objection::runner_up &&
+        (known == nullptr || !known->is_refuted))
+      establish(*verdict.misreading, false, verdict.repaired_language);
+  }
+
+  /// `language` is that of the passages together, when they are undone.
+  void establish(Misreading misreading, bool has_sure_passages, model::Language language = odd_language) {
+    const LanguageTally before = languages_;
+    // UTF-8 has all languages side by side.
+    if (misreading.written == space_.catalog().utf8()) language = odd_language;
+    for (std::size_t i = 0; i < std::min(passages_.size(), convincing_run); ++i) languages_.count(language);
     std::vector<SampledPassage*> agreeing, neutral;
     std::vector<std::u32string> undone;
     std::size_t others = 0;
@@ -154,7 +173,10 @@ class Surveyor {
       }
     }
     const auto count = static_cast<double>(agreeing.size());
-    if (count < 2 || (!has_sure_passages && count < agreeing_share * (count + static_cast<double>(others)))) return;
+    if (count < 2 || (!has_sure_passages && count < agreeing_share * (count + static_cast<double>(others)))) {
+      languages_ = before;
+      return;
+    }
     KnownMisreading& known = evidence_.entry(misreading);
     known.is_established = true;
     known.is_refuted = false;
@@ -189,6 +211,12 @@ bool survey(std::vector<std::u32string> sample, Judge& judge, const SearchSpace&
   if (undone.empty()) return false;
   if (evidence.size() > 1) survey(std::move(undone), judge, space, evidence.subspan(1), languages);
   return true;
+}
+
+bool look_garbled_together(std::span<const std::u32string> sample, Judge& judge, const Evidence& evidence,
+                           const LanguageTally& languages) {
+  const Verdict verdict = judge_together(sample, judge, languages);
+  return verdict.misreading && verdict.surplus > evidence.protection();
 }
 
 }  // namespace charsift::repair

@@ -13,4 +13,8 @@ namespace charsift::repair {
 bool survey(std::vector<std::u32string> sample, Judge& judge, const SearchSpace& space, std::span<Evidence> evidence,
             LanguageTally& languages);
 
+/// Whether passages that may each pass for correct look garbled together. That takes far less time than a survey.
+[[nodiscard]] bool look_garbled_together(std::span<const std::u32string> sample, Judge& judge, const Evidence& evidence,
+                                         const LanguageTally& languages);
+
 }  // namespace charsift::repair

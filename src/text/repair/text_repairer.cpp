@@ -73,7 +73,7 @@ std::size_t TextRepairer::repair(const Text& text, Repairs& out) {
     const std::size_t patch_count = out.patches.size(), doubt_count = out.doubts.size();
     const PassageRepairer::Response response = passages_.repair(request, out);
     if (response.size == 0) {
-      done = survey_around(bounds, out);
+      done = survey_around(bounds, response.has_suspect, out);
       continue;
     }
     // The fields of a record may have each their own past.
@@ -93,6 +93,7 @@ std::size_t TextRepairer::repair(const Text& text, Repairs& out) {
       if (recent_.size() == surveyed_before) recent_.erase(recent_.begin());
       recent_.push_back({std::string(surveyed_part(request.bytes)), bounds.begin});
       ++since_survey_;
+      ++since_glance_;
     }
   }
 }
@@ -166,27 +167,32 @@ PassageRepairer::Request TextRepairer::request_for(const Bounds& bounds) {
           .may_gain_syntax = may_gain_syntax,
           .is_last = is_last,
           .may_survey = is_past_survey && since_survey_ >= least_interval,
-          .may_survey_if_weak = is_past_survey && since_survey_ >= std::max(survey_interval_, least_interval)};
+          .may_survey_if_weak = is_past_survey && since_survey_ >= std::max(survey_interval_, least_interval),
+          .may_glance = is_past_survey && since_glance_ >= glance_interval_ && !text_.is_value};
 }
 
 /// Returns where to go on.
-std::size_t TextRepairer::survey_around(const Bounds& bounds, Repairs& out) {
+std::size_t TextRepairer::survey_around(const Bounds& bounds, bool has_suspect, Repairs& out) {
   std::vector<std::string_view> sample;
   sample.reserve(recent_.size() + surveyed_after);
   for (const Recent& recent : recent_) sample.push_back(recent.bytes);
-  surveyed_end_ = bounds.begin;
-  for (std::size_t count = 0; count < surveyed_after && surveyed_end_ < text_.limit; ++count) {
-    const std::size_t trouble =
-        surveyed_end_ + simd::ascii_prefix(text_.bytes.substr(surveyed_end_, text_.limit - surveyed_end_));
+  std::size_t end = bounds.begin;
+  for (std::size_t count = 0; count < surveyed_after && end < text_.limit; ++count) {
+    const std::size_t trouble = end + simd::ascii_prefix(text_.bytes.substr(end, text_.limit - end));
     if (trouble == text_.limit) break;
-    const Bounds next = bounds_of(surveyed_end_, trouble);
+    const Bounds next = bounds_of(end, trouble);
     const std::string_view passage = text_.bytes.substr(next.begin, next.end - next.begin);
     if (is_well_formed(passage)) sample.push_back(surveyed_part(passage));
-    surveyed_end_ = next.end;
+    end = next.end;
   }
-  surveyed_end_ = std::max(surveyed_end_, bounds.end);
+  const bool has_established = passages_.survey(sample, has_suspect);
+  since_glance_ = 0;
+  glance_interval_ = std::min<std::size_t>(2 * glance_interval_ + surveyed_before, 1024);
+  // A glance that finds nothing must not keep a suspect among these passages from its survey.
+  if (!has_suspect && !has_established) return bounds.begin;
+  surveyed_end_ = std::max(end, bounds.end);
   since_survey_ = 0;
-  if (!passages_.survey(sample)) {
+  if (!has_established) {
     survey_interval_ = std::min<std::size_t>(2 * survey_interval_ + 1, 256);
     return bounds.begin;
   }

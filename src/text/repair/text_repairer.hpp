@@ -51,7 +51,7 @@ class TextRepairer {
   std::size_t next_trouble(std::size_t from);
   [[nodiscard]] Bounds bounds_of(std::size_t done, std::size_t trouble) const noexcept;
   [[nodiscard]] PassageRepairer::Request request_for(const Bounds& bounds);
-  std::size_t survey_around(const Bounds& bounds, Repairs& out);
+  std::size_t survey_around(const Bounds& bounds, bool has_suspect, Repairs& out);
 
   PassageRepairer passages_;
   Text text_;
@@ -61,6 +61,7 @@ class TextRepairer {
   std::size_t surveyed_end_ = 0;  // In the current text.
   // Surveys that find nothing get rarer. These count novel passages.
   std::size_t since_survey_ = 0, survey_interval_ = 0;
+  std::size_t since_glance_ = 0, glance_interval_ = 0;
   char byte_before_ = '\n';  // The last of the text before.
   bool has_started_ = false, has_plain_start_ = false, is_inside_bare_line_ = false;
 };

@@ -133,7 +133,10 @@ class AlternativeFinder {
     for (const auto& [character, form] : compatibility_forms) {
       if (rest.empty() || rest[0] != form[0] || !rest.starts_with(form)) continue;
       const std::uint8_t trail = catalog_.bytes_of(character).bytes[read_];
-      if (is_trail(trail)) add_byte(partial, trail, form.size(), effect::compatibility, each_cost());
+      // The model would pay for one letter less, as if `Ãa` were likelier `ê` than `ía`.
+      const bool takes_letter = form.size() == 1 && is_ascii_letter(form[0]) && (seen_ & effect::compatibility) == 0;
+      if (is_trail(trail))
+        add_byte(partial, trail, form.size(), effect::compatibility, each_cost() + (takes_letter ? nats(4) : 0));
     }
   }
 
@@ -261,6 +264,12 @@ class Utf8Undoer {
     return unfollowed >= 2 && 2 * unfollowed >= span.end - span.begin;
   }
 
+  /// Whether the sequence before `end` has taken the mark that a correct quotation needs.
+  [[nodiscard]] bool takes_closing_quote(std::size_t end) const noexcept {
+    return is_in_quotation_ && std::u32string_view(U"”“’‘»«›‹").find(text_[end - 1]) != std::u32string_view::npos &&
+           !is_letter(character_at(text_, end));
+  }
+
   /// Returns the next word.
   std::size_t undo_span(std::size_t word) {
     Span span{.begin = words_[word].begin,
@@ -279,7 +288,9 @@ class Utf8Undoer {
         stray_letters += is_letter(text_[at]) ? 1 : 0;
         span.assumed_cost += nats(is_letter(text_[at]) ? context_.weights.stray_letter : context_.weights.stray_sign);
         span.has_stray = true;
+        is_in_quotation_ |= kind(text_[at]) == Kind::opening;
       }
+      if (end == at + 2 && takes_closing_quote(end)) span.assumed_cost += nats(context_.weights.stray_letter);
       at = std::max(end, at + 1);
       // A piece that has taken the space behind the word joins it to the next.
       if (at <= span.end) continue;
@@ -422,7 +433,7 @@ class Utf8Undoer {
     // A reading with all its bytes goes before one that is not clearly better.
     for (std::size_t i = 0; i < alternatives.size(); ++i) {
       if (costs[i] < close && (alternatives[best].effects & effect::dropped_byte) != 0 &&
-          (alternatives[i].effects & effect::dropped_byte) == 0)
+          (alternatives[i].effects & (effect::dropped_byte | effect::compatibility)) == 0)
         best = i;
     }
     const Alternative& chosen = alternatives[best];
@@ -460,6 +471,7 @@ class Utf8Undoer {
   std::vector<Choice> choices_;
   std::u32string nearby_;
   Effects seen_ = 0;
+  bool is_in_quotation_ = false;  // An opening mark stands among the correct characters so far.
 };
 
 }  // namespace

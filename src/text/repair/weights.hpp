@@ -14,6 +14,8 @@ struct Weights {
   double odd_start;        ///< For the first letter of a script in a word.
   double odd_letter;       ///< For a letter in the script and case of the one before.
   double odd_accent;       ///< The same for a Latin letter beyond ASCII, of which there are far more.
+  double odd_kana;         ///< For a half-width kana, in which old records have their names.
+  double odd_row;          ///< For a row of one language's accented letters, besides the choice of each.
   double odd_related;      ///< For the same base letter again, the next in the alphabet, or a sign that the word has.
   double odd_ascending;    ///< For a letter a little later in the alphabet.
   double odd_sign;         ///< The most for a new sign.
@@ -28,6 +30,7 @@ struct Weights {
   double commonest_margin, utf8_margin, legacy_margin, utf16_margin;
   double odd_punctuation;  ///< Added for C1 controls that give signs where none belong.
   double single_sign;      ///< Added to a rarer misreading of UTF-8 that gives one sign for two, and nothing else.
+  double letter_and_sign;  ///< Added to one that only joins the last letters of words with the signs behind them.
   double letter_to_sign;   ///< Added to a legacy misreading that only turns a letter at the edge of words into a sign.
   double short_margin;     ///< The most that is added to a legacy misreading for a line of few letters.
   double usual_spelling;   ///< Added to it if the line as it stands has only its language's letters, in usual places,
@@ -36,6 +39,7 @@ struct Weights {
   // What an explanation has to assume besides.
   double utf8_switch, legacy_switch;  ///< For each change between garbled and correct words in a line.
   double stray_letter, stray_sign;    ///< For a correct character inside a garbled word.
+  double glued_digit;                 ///< For a word of an alphabet that it gives right beside a digit.
   double rare_result;                 ///< A factor on how rare the characters are that a word of UTF-8 gives.
   double common_effect, rare_effect;  ///< Once a line: for a lost byte or space, and for any other side effect.
   double each_effect;                 ///< At each place of a side effect.
@@ -47,7 +51,9 @@ struct Weights {
   double ideograph_fit_ratio;              ///< (or this many in East Asian text, which varies less)
   double fit_slack, fit_slack_per_trail;   ///< plus this, and this for each trail byte of UTF-8.
   double fit_slack_per_letter;             ///< For each different accented letter, if all are the language's own.
+  double spoiled_word;                     ///< The most that a legacy repair may make an ordinary word worse.
   double substitution, utf8_substitution;  ///< The most that putting another letter for a character may gain.
+  double usual_substitution;               ///< Added to that if the repair has only its language's letters.
   double file_substitution;                ///< The same in many lines together.
   double misplaced, well_placed;  ///< Added to that gain for each word in which it is out of place, or else taken off.
 };

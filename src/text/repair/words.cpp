@@ -1,9 +1,11 @@
 #include "text/repair/words.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "text/detect/languages.hpp"
 #include "text/repair/catalog.hpp"
+#include "text/repair/sequence.hpp"
 
 namespace charsift::repair {
 namespace {
@@ -18,6 +20,7 @@ bool is_east_asian_or_beyond(char32_t c) noexcept {
 
 /// One of so many ideographs, or of the letters of an alphabet.
 int odd_letter_cost(char32_t c, std::size_t position, const Weights& weights) noexcept {
+  if (is_half_width_kana(c)) return nats(weights.odd_kana);
   if (kind(c) == Kind::ideograph) return std::max(lowest_cost(c), nats(7));
   if (is_ascii(c)) return nats(3.25);
   // An acronym or a unit has few letters.
@@ -74,6 +77,37 @@ int odd_cost(std::u32string_view word, const Weights& weights) noexcept {
   return cost;
 }
 
+/// A keyboard or a program lists the accented letters of one language in any order, each once.
+int row_cost(std::u32string_view word, const Weights& weights) noexcept {
+  constexpr std::size_t fewest = 3;
+  constexpr int never = nats(1000);
+  if (word.size() < fewest) return never;
+  for (std::size_t at = 0; at < word.size(); ++at) {
+    if (is_ascii(word[at]) || kind(word[at]) > Kind::capital || word.find(word[at]) < at) return never;
+    if (at > 1 && kind(word[at]) != kind(word[1])) return never;
+  }
+  const std::size_t choices = smallest_alphabet_with(word);
+  if (choices < word.size() || (kind(word[0]) == Kind::small && kind(word[1]) == Kind::capital)) return never;
+  // Most rows have most of the letters.
+  double cost = weights.odd_row + static_cast<double>(choices - word.size()) / 2;
+  for (std::size_t at = 0; at < word.size(); ++at) cost += std::log(static_cast<double>(choices - at));
+  return nats(cost);
+}
+
+/// What the model does not charge for in the result of a repair.
+int cost_beyond_model(std::u32string_view word, char32_t before, char32_t after, const Weights& weights) noexcept {
+  // It sees only the letter behind an Arabic presentation form.
+  const auto is_form = [](char32_t c) { return in_range(c, 0xFE70, 0xFEFC); };
+  // It takes a digit for the edge of a word. Signs have digits beside them, and Greek and Latin letters as symbols.
+  const auto shuns_digits = [](char32_t c) {
+    return (c >= 0x400 && kind(c) < Kind::ideograph) || is_half_width_kana(c);
+  };
+  const bool is_glued = (kind(after) == Kind::digit && shuns_digits(word.back())) ||
+                        (kind(before) == Kind::digit && shuns_digits(word.front()));
+  return static_cast<int>(std::ranges::count_if(word, is_form)) * nats(2.5) +
+         (is_glued ? nats(weights.glued_digit) : 0);
+}
+
 void add_chunk(WordCosts& costs, std::u32string_view chunk, char32_t before, char32_t after, Source source,
                const Weights& weights) {
   // Far above what any word's lanes differ by, and low enough to add to.
@@ -85,13 +119,14 @@ void add_chunk(WordCosts& costs, std::u32string_view chunk, char32_t before, cha
   if (word.empty()) return;
 
   model::WideCosts own = model::wide_piece_costs(word, before, after);
+  if (source != Source::as_is) own.add_to_all(cost_beyond_model(word, before, after, weights));
   int lowest = own.best();
   int odd = lowest + nats(weights.odd_plain_word);
   if (!std::ranges::all_of(word, is_ascii)) {
     const bool is_lone_letter = source == Source::as_is && word.size() == 1 && kind(word[0]) < Kind::ideograph;
     odd = source == Source::legacy_repair ? lowest + nats(weights.foreign_word)
           : is_lone_letter                ? nats(weights.odd_lone_letter + 1.5)
-                                          : odd_cost(word, weights);
+                                          : std::min(odd_cost(word, weights), row_cost(word, weights));
     if (source == Source::utf8_repair) odd += nats(weights.odd_result);
     // All of Latin-1 starts with one of two leads, and the trail may have become a space.
     bool may_be_garbled = after == ' ' && (word.back() == U'Â' || word.back() == U'Ã');
@@ -114,6 +149,18 @@ bool starts_commonest_garble(std::u32string_view text, std::size_t at) noexcept 
   const Catalog& catalog = Catalog::standard();
   const auto is_trail_at = [&](std::size_t i) { return (catalog.bytes_of(character_at(text, i)).trails & 1) != 0; };
   return is_trail_at(at + 1) && (text[at] < U'à' || is_trail_at(at + 2) || text[at + 1] == U'€');
+}
+
+bool is_wholly_commonest_garble(std::u32string_view text) noexcept {
+  const Catalog::Page page = Catalog::standard().page(Catalog::standard().commonest().read);
+  std::size_t wanted = 0;
+  for (const char32_t c : text) {
+    const std::uint8_t byte = page.byte_of(c);
+    if (is_trail(byte) != (wanted > 0)) return false;
+    if (wanted == 0 && (wanted = is_ascii(c) ? 1 : sequence_size(byte)) == 0) return false;
+    --wanted;
+  }
+  return wanted == 0;
 }
 
 void split_words(std::u32string_view text, std::vector<Word>& words) {

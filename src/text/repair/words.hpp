@@ -29,6 +29,9 @@ void split_words(std::u32string_view text, std::vector<Word>& words);
 /// Whether the commonest misreading would leave the characters at `at`, however ordinary they are.
 [[nodiscard]] bool starts_commonest_garble(std::u32string_view text, std::size_t at) noexcept;
 
+/// Whether all of `text` is what that misreading leaves.
+[[nodiscard]] bool is_wholly_commonest_garble(std::u32string_view text) noexcept;
+
 /// What a few words cost in each language. Each of them may be foreign to that language, at a price.
 struct WordCosts {
   int lowest = 0;
