@@ -19,6 +19,7 @@ from tools.repair.catalogues import Lines, gather
 from tools.repair.driver import Driver
 from tools.repair.kinds import KINDS, WESTERN, Kind, misread, western
 from tools.repair.pairs import UTF_8, Case, Pair, all_pairs
+from tools.repair.phrases import correct_files, phrases
 from tools.repair.sentences import sentences
 
 SET = os.environ.get("BENCH_LINES", "held-out")
@@ -34,7 +35,7 @@ def by_ftfy(line: bytes) -> bytes:
         text = line.decode()
     except UnicodeError:
         text = ftfy.guess_bytes(line)[0]
-    fixed: str = ftfy.fix_encoding(text)
+    fixed = "\n".join(map(ftfy.fix_encoding, text.split("\n")))
     return fixed.encode("utf-8", "surrogatepass")
 
 
@@ -115,6 +116,14 @@ class Accuracy:
         yield Row(f"of the wrong, {mean.variant:.2f}% only have ş and ţ for ș and ț", "", True)
         yield Row(f"ftfy     {Score.mean([by_peer(flat(own)) for own in self.garbled.values()])}", "", True)
 
+    def short_lines(self) -> Iterator[Row]:
+        """Files of a dozen lines with up to three words each, in the common pairs."""
+        short = phrases(self.prose)
+        garbled = [(pair, pair.files(short, 80)) for pair in all_pairs(short) if pair.is_common]
+        scores = [in_files(self.driver, [file[:12] for file in own], str(pair)) for pair, own in garbled if own]
+        mean = Score.mean(scores)
+        yield Row(f"{len(scores)} pairs: {mean}", "97%", mean.right >= 97)
+
     def unknown(self) -> Iterator[Row]:
         """Each fifth of the encodings is taken out in turn."""
         encodings = sorted(
@@ -178,6 +187,7 @@ class Accuracy:
 
     def rows(self) -> Iterator[tuple[str, Callable[[], Iterator[Row]]]]:
         yield "Every pair", self.pairs
+        yield "Files of short lines", self.short_lines
         yield "Unknown encodings", self.unknown
         correct: list[tuple[str, Callable[[], list[str]], int]] = [
             ("sentences", lambda: self.sample(self.prose, 100_000), 20_000),
@@ -185,6 +195,7 @@ class Accuracy:
             ("messages in capitals", lambda: [line.upper() for line in self.sample(self.messages, 50_000)], 20_000),
             ("words", lambda: awkward.words(self.prose | self.messages, int(300_000 * SHARE)), 50_000),
             ("lists", lambda: awkward.lists(self.prose, int(50_000 * SHARE)), 10_000),
+            ("files of short lines", lambda: correct_files(phrases(self.prose), int(20_000 * SHARE)), 5000),
         ]
         for name, make, one_in in correct:
             yield f"Correct {name}", partial(self.correct, make, one_in)

@@ -35,12 +35,14 @@ TEST(Repair, UndoesEachMisreading) {
   const struct {
     std::string_view text;
     Encoding written, read;
-  } cases[] = {
-      {french, utf_8, windows_1252},         {japanese, utf_8, windows_1252},     {czech, utf_8, windows_1250},
-      {russian, utf_8, windows_1251},        {latvian, utf_8, windows_1257},      {french, utf_8, macintosh},
-      {chinese, gbk, windows_1252},          {japanese, shift_jis, windows_1252}, {korean, euc_kr, windows_1252},
-      {russian, windows_1251, windows_1252}, {greek, windows_1253, windows_1252}, {russian, koi8_r, windows_1251},
-      {russian, windows_1251, koi8_r},       {"无法打开文件", utf_8, gbk}};
+  } cases[] = {{french, utf_8, windows_1252},        {japanese, utf_8, windows_1252},
+               {czech, utf_8, windows_1250},         {russian, utf_8, windows_1251},
+               {latvian, utf_8, windows_1257},       {french, utf_8, macintosh},
+               {chinese, gbk, windows_1252},         {japanese, shift_jis, windows_1252},
+               {korean, euc_kr, windows_1252},       {russian, windows_1251, windows_1252},
+               {greek, windows_1253, windows_1252},  {russian, koi8_r, windows_1251},
+               {russian, windows_1251, koi8_r},      {"无法打开文件", utf_8, gbk},
+               {"Tässä on kolme päivää", utf_8, gbk}};
   for (const auto& [text, written, read] : cases) {
     EXPECT_EQ(fix(misread(text, written, read)).text, text) << written << " read as " << read;
   }
@@ -73,6 +75,7 @@ TEST(Repair, UndoesSideEffects) {
   const std::string_view cases[][3] = {
       {"sarÃ la festa del paese", "sarà la festa del paese", "spaces collapsed"},
       {"BrasÃlia e o avÃ´", "Brasília e o avô", "soft hyphens dropped"},
+      {"MarÃa DÃaz y JosÃ© GarcÃa", "María Díaz y José García", "soft hyphens dropped"},
       {"he said â€œnoâ€.", "he said “no”.", "controls dropped"},
       {"the cafã© is closed, itâ€™s late", "the café is closed, it’s late", "case changed"},
       {"le cafA\u0303© est fermA\u0303©", "le café est fermé", "NFD"},
@@ -127,6 +130,47 @@ TEST(Repair, LetsAFileSettleItsWeakLines) {
   const std::string weak = misread(lines[5], windows_1252, windows_1250);
   EXPECT_EQ(fix(weak).text, weak);
   EXPECT_EQ(fix(misread(file, windows_1252, windows_1250)).text, file);
+}
+
+TEST(Repair, JudgesShortLinesTogetherInAnyOrder) {
+  const std::pair<Encoding, std::vector<std::string>> dialogues[] = {
+      {windows_1254, {"Haklısın.", "Kapıyı aç.", "Değil mi?", "Başka?", "Yarın.", "Şaka mı?", "Ağlama.", "Çalışıyor."}},
+      {windows_1250, {"Možeš ući.", "Moći ćemo.", "Odlično.", "Među nama.", "Sinoć.", "Čuješ li?", "Rođak."}},
+      {windows_1251, {"Да.", "Нет.", "Я не знаю.", "Кто?", "И ты.", "Это он.", "Где мы?"}}};
+  for (auto [written, lines] : dialogues) {
+    for (std::size_t turn = 0; turn < lines.size(); ++turn) {
+      std::ranges::rotate(lines, lines.begin() + 1);
+      std::string file;
+      for (const std::string& line : lines) file.append(line) += '\n';
+      EXPECT_EQ(fix(misread(file, written, windows_1252)).text, file);
+      EXPECT_EQ(fix(file).text, file);
+    }
+  }
+}
+
+TEST(Repair, UndoesControlsBesideTheLettersThatTwoEncodingsShare) {
+  const std::string_view text = "Ključ je ostao u školi, a učenici čekaju kod kuće.";
+  EXPECT_EQ(fix(misread(text, windows_1250, iso_8859_2)).text, text);
+}
+
+TEST(Repair, TakesNoMisreadUtf8ForTheLegacyMojibakeAroundIt) {
+  for (const auto& [written, line] : {std::pair{gbk, chinese}, {euc_kr, korean}}) {
+    for (const int count : {3, 300}) {
+      std::string text;
+      for (int number = 0; number < count; ++number) text.append(std::to_string(number)).append(line) += '\n';
+      const std::string last = "Un thé pour la réunion\n";
+      EXPECT_TRUE(fix(misread(text, written, windows_1252) + western(last)).text == text + last) << count;
+    }
+  }
+}
+
+TEST(Repair, ReadsWesternLinesAtTheEndOfALongFileInAnotherAlphabet) {
+  const std::string last = "La dernière réunion a été annulée\nSchöne Grüße aus München\n";
+  for (const auto& [legacy, line] : {std::pair{windows_1251, russian}, {windows_1253, greek}}) {
+    std::string text;
+    for (int count = 0; count < 1000; ++count) text.append(line) += '\n';
+    EXPECT_EQ(fix(encode(text, legacy).text + encode(last, windows_1252).text).text.substr(text.size()), last);
+  }
 }
 
 TEST(Repair, FindsOneGarbledLineDeepInACleanFile) {
@@ -227,6 +271,19 @@ TEST(Repair, LeavesCorrectTextAlone) {
         "©º°¨¨°º©", "2√π·r", "ä, è, é, ê, î", "\uFEFF“a” &amp; ｂ ﬁ\r\n"}) {
     EXPECT_EQ(fix(text).text, text);
   }
+}
+
+TEST(Repair, LeavesNotationAndRowsOfLettersAlone) {
+  for (const char* text : {"const row = \"ěščřžýáíé\";", "ĺľňôŕšťúýžáäčďéí", "ÑÍÁÚÉÓ", "Bolt 2×¾\nPipe 3×½\nTee 1×¼\n",
+                           "hole,Ø±0.2\npin,Ø±0.01\n", "Ω±, Σ°, Ξ±", "7,ﾐｵ\n8,ﾐｸ\n9,ﾐｷ\n"}) {
+    EXPECT_EQ(fix(text).text, text);
+  }
+}
+
+TEST(Repair, LeavesCapitalsBeforeSignsBesideRealMojibake) {
+  const std::string garbled = western("Crème fraîche\nJosé’s piñata\nKäsespätzle\n");
+  for (const std::string line : {"“A MAÇÃ”", "PÄIVÄÄ… EHKÄ…", "NESCAFÉ®", "12 Å³"})
+    EXPECT_EQ(fix(garbled + line).text, fix(garbled).text + line);
 }
 
 TEST(Repair, LeavesCodeAndTablesOfCharactersAlone) {

@@ -76,10 +76,10 @@ def garbled_examples(prose: Lines, messages: Lines) -> list[Example]:
                 examples += [Example(case.given, case.right, 0, 2, ",".join(fold)) for case in cases[::6]]
                 examples += [as_file(file[:10], 0, 0.5, ",".join(fold)) for file in files[:1]]
     for kind in KINDS:
-        count, miss = (6000, 4) if kind.damage is western else (200, 1)
-        examples += [Example(case.given, case.right, miss, 6) for case in kind.cases(messages, count)]
-    western_words = awkward.words({tag: own for tag, own in prose.items() if len(own) > 100}, 6000)
-    return examples + [Example(western(word).encode(), word.encode(), 2, 6) for word in western_words]
+        count, miss = (20_000, 6) if kind.damage is western else (200, 1)
+        examples += [Example(case.given, case.right, miss, 6 + miss) for case in kind.cases(messages, count)]
+    western_words = awkward.words({tag: own for tag, own in prose.items() if len(own) > 100}, 30_000)
+    return examples + [Example(western(word).encode(), word.encode(), 6, 12) for word in western_words]
 
 
 def correct_examples(prose: Lines, messages: Lines) -> list[Example]:

@@ -95,7 +95,12 @@ def ornaments(count: int) -> list[str]:
         )
         return left + joint.join(line * numbers.randint(0, 4) for _ in range(numbers.randint(1, 4))) + right
 
-    return [line for _ in range(count) if not (line := numbers.choice([formula, border, frame])()).isascii()]
+    def pattern() -> str:
+        signs = numbers.choice([_SIGNS, "─│┌┐└┘├┤┬┴┼═║╔╗╚╝░▒▓█"])
+        return ("".join(numbers.choices(signs, k=2)) + numbers.choice("oxae-= ")) * numbers.randint(3, 6)
+
+    makers = [formula, border, frame, pattern]
+    return [line for _ in range(count) if not (line := numbers.choice(makers)()).isascii()]
 
 
 def shouts(lines: Lines, count: int) -> list[str]:

@@ -88,6 +88,12 @@ def with_emoji(line: str) -> str:
     return line.replace(" ", f" {chr(0x1F600 + len(line) % 64)} ", 1)
 
 
+def with_signs(line: str) -> str:
+    """As programs print their banners and lists: ASCII, with one sign between its parts."""
+    words = line.encode("ascii", "ignore").decode().split()
+    return f" {'·•–—→©×'[len(line) % 7]} ".join(" ".join(words[at : at + 3]) for at in range(0, min(len(words), 9), 3))
+
+
 def cesu_8(line: str) -> bytes:
     units = line.encode("utf-16-le")
     return "".join(map(chr, memoryview(units).cast("H"))).encode("utf-8", "surrogatepass")
@@ -120,6 +126,8 @@ KINDS = [
     Kind("UTF-8 as Mac Roman", 99, misread("utf-8", "mac_roman")),
     Kind("UTF-8 as Mac Roman, twice", 99, misread("utf-8", "mac_roman", 2)),
     Kind("UTF-8 as IBM437", 99, misread("utf-8", "cp437")),
+    Kind("Only signs, as IBM437", 90, misread("utf-8", "cp437"), WESTERN, with_signs),
+    Kind("Only signs, as Mac Roman", 90, misread("utf-8", "mac_roman"), WESTERN, with_signs),
     Kind("UTF-8 as GBK", 95, misread("utf-8", "gbk")),
     Kind("windows-1251 as Latin-1", 95, misread("cp1251", "latin-1"), CYRILLIC),
     Kind("The same, then as UTF-8 again", 95, lambda line: western(misread("cp1251", "cp1252")(line)), CYRILLIC),

@@ -159,7 +159,7 @@ void SqlBlobs::scan_literal(std::string_view window, bool well_formed) {
   Tally& tally = tallies_[open_.column];
   ++tally.values;
   // The end of the window may cut through a character.
-  if (!well_formed && !is_well_formed(ends ? value : value.substr(0, start_of_character(value, value.size() - 1)))) {
+  if (!well_formed && !is_valid_utf8(ends ? value : value.substr(0, start_of_character(value, value.size() - 1)))) {
     const std::uint32_t controls = odd_controls(value) | (has_escaped_control ? 1 : 0);
     tally.with_controls += controls != 0 ? 1 : 0;
     open_.is_binary |= are_several(controls);
@@ -196,7 +196,7 @@ void find_binary_lines(std::string_view window, bool continues, std::vector<Byte
       binary_end = window.npos;
       doubtful.clear();
       has_run = false;
-    } else if (is_well_formed(line)) {
+    } else if (is_valid_utf8(line)) {
       continue;
     } else if (!is_near && !are_several(controls)) {
       doubtful.push_back(begin);

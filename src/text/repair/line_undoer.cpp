@@ -60,7 +60,7 @@ bool LineUndoer::undo(std::string_view line, bool is_cut, const Catalog& catalog
   }
   const std::string_view written(bytes, size);
   // The bytes of UTF-8 fit most legacy encodings too.
-  if (misreading.written != catalog.utf8() && is_well_formed(written)) return false;
+  if (misreading.written != catalog.utf8() && is_valid_utf8(written)) return false;
   const bool is_read =
       (written.find('\0') == written.npos && read(written, is_cut, catalog[misreading.written].encoding)) ||
       (effects != 0 && read_damaged(line, written, is_cut, catalog[misreading.read], effects));
@@ -141,7 +141,7 @@ bool LineUndoer::read_damaged(std::string_view line, std::string_view bytes, boo
     return at;
   };
   return read_runs(bytes, read_run) && std::cmp_equal(std::ranges::count(bytes.substr(0, size_), 0), marks) &&
-         is_well_formed(text());
+         is_valid_utf8(text());
 }
 
 bool LineUndoer::read(std::string_view bytes, bool is_cut, Encoding written) {

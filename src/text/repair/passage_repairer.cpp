@@ -88,7 +88,7 @@ bool has_utf8_word(std::string_view bytes) noexcept {
   while (!(bytes = bytes.substr(simd::ascii_prefix(bytes))).empty()) {
     std::size_t size = 1;
     while (size < bytes.size() && byte_at(bytes, size) >= 0x80) ++size;
-    if (size >= 3 && is_utf8_trail(bytes[1]) && is_well_formed(bytes.substr(0, size))) return true;
+    if (size >= 3 && is_utf8_trail(bytes[1]) && is_valid_utf8(bytes.substr(0, size))) return true;
     bytes.remove_prefix(size);
   }
   return false;
@@ -224,7 +224,7 @@ PassageRepairer::Response PassageRepairer::repair(const Request& request, Repair
 
 bool PassageRepairer::decode_by_table(const Request& request, Repairs& out, Response& response) {
   LineUndoer& undoer = undoers_[0];
-  if (is_respelling() || space_.is_named() || (!strays_.is_mostly_legacy() && is_well_formed(request.bytes)))
+  if (is_respelling() || space_.is_named() || (!strays_.is_mostly_legacy() && is_valid_utf8(request.bytes)))
     return false;
   // UTF-8 that is read two bytes at a time gives ideographs too, which a spot check would let pass.
   if (family_of(strays_.encoding()) == Family::double_byte && has_utf8_word(request.bytes)) return false;
@@ -332,7 +332,9 @@ PassageRepairer::TableResult PassageRepairer::undo_by_table(const Request& reque
       if (language) count_verdict(false);
     }
     if (!language) return TableResult::needs_judge;
-    if (leader == nullptr && request.may_survey) return TableResult::wants_survey;
+    // Passages that are sure need no help from others, and establish their misreading by themselves.
+    const bool needs_survey = has_left_passage_ || gain < 2 * decisive_gain || !is_utf8;
+    if (leader == nullptr && request.may_survey && needs_survey) return TableResult::wants_survey;
     if (!request.is_last) {
       languages_.count(*language);
       screen_.learn(text);
@@ -420,6 +422,7 @@ bool PassageRepairer::undo_misreadings(const Request& request, bool is_familiar_
       break;
     }
   }
+  has_left_passage_ |= depth == 0;
   count_verdict(is_surprise || verdict.outcome == Outcome::doubtful);
   const auto is_left = [this](const char32_t& c) {
     return !is_ascii(c) && passage_.origin(&c - passage_.text().data()).story == 0;

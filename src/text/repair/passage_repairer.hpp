@@ -98,6 +98,7 @@ class PassageRepairer {
   std::int64_t credit_;                // In the units of `Judge::take_work`.
   std::size_t expected_verdicts_ = 0;  // Since the last surprise, roughly.
   std::size_t since_spot_check_ = 0;
+  bool has_left_passage_ = false;  // Some passage was judged and not repaired.
 
   std::unique_ptr<Judge> judge_;
   std::array<LineUndoer, 3> undoers_;  // For the outermost misreading, and by turns for those beneath it.

@@ -23,12 +23,15 @@ bool is_usual_sign(std::u32string_view text, std::size_t at, model::Language lan
   const char32_t c = text[at];
   // Persian and the scripts of India have these inside their words.
   if ((c == U'\u200C' || c == U'\u200D') && is_alphabet_letter(character_before(text, at))) return true;
+  // An alphabet's own hyphen, as Hebrew's, joins its short words to numbers and names.
+  if (kind(c) == Kind::joiner && c >> 7 == character_before(text, at) >> 7 && is_alphabet_letter(text[at - 1]))
+    return true;
   if (lowest_cost(c) > common_sign_cost && model::character_costs(c).by_language[language] > common_sign_cost)
     return false;
   const std::size_t before = count_letters(text, at, -1), after = count_letters(text, at, 1);
   switch (kind(c)) {
     case Kind::apostrophe:
-      return before > 0;
+      return before > 0 || (after > 0 && kind(character_before(text, at)) == Kind::digit);
     case Kind::joiner:  // A dash has whole words on both sides, or spaces.
       return c == U'\u00A0' || before + after == 0 || before + after == 6;
     case Kind::opening:  // Some languages close their quotations with these, but none with a low one.
@@ -94,8 +97,8 @@ bool costs_as_usual(int cost, int usual) noexcept { return cost <= usual * 4 / 3
 /// A few words of a line.
 class WordSample {
  public:
-  WordSample(std::u32string_view text, bool is_joined) noexcept {
-    const std::size_t wanted = is_joined ? most_words : 3;
+  WordSample(std::u32string_view text, bool is_large) noexcept {
+    const std::size_t wanted = is_large ? most_words : 3;
     std::size_t plain_count = 0;
     for (std::size_t begin = 0, end = 0; begin < text.size() && count_ + plain_count < wanted + most_plain;
          begin = end + 1) {
@@ -116,8 +119,13 @@ class WordSample {
 
   template <typename Score>
   [[nodiscard]] std::optional<model::Language> language_if_ordinary(Score score) const noexcept {
-    auto costs = score(words_[0], ' ', ' ');
-    for (std::size_t i = 1; i < count_; ++i) costs.add(score(words_[i], ' ', ' '));
+    // Thai has no spaces, so that its words are cut anywhere.
+    const auto score_word = [&score](std::u32string_view word) {
+      const char32_t edge = word.size() == longest ? model::unknown_neighbour : ' ';
+      return score(word, edge, edge);
+    };
+    auto costs = score_word(words_[0]);
+    for (std::size_t i = 1; i < count_; ++i) costs.add(score_word(words_[i]));
     auto total = costs;
     // Only in Latin letters do the plain words tell the language.
     const bool has_plain_words = !plain_words_[0].empty() && model::script_of(words_[0][0]) == model::Script::latin;
@@ -151,7 +159,18 @@ std::u32string_view unusual_part(std::u32string_view text, model::Language langu
   constexpr std::size_t reach = 8, longest_word = 12, most_repeats = 2;
   buffer.clear();
   std::size_t copied = 0;
+  // A misreading would hardly have spared many letters, and hit only a sign that stands apart.
+  constexpr std::size_t many = 12;
+  std::size_t letters = 0;
+  for (std::size_t at = 0; at < text.size() && letters < many; ++at)
+    letters += !is_ascii(text[at]) && is_letter(text[at]) ? 1 : 0;
+  const auto stands_apart = [text](std::size_t at) {
+    const auto is_plain = [](char32_t c) { return is_ascii(c) && !is_ascii_letter(c); };
+    return !is_letter(text[at]) && kind(text[at]) != Kind::invalid && is_plain(character_before(text, at)) &&
+           is_plain(character_at(text, at + 1));
+  };
   const auto add_words = [&](std::size_t at) {
+    if (letters == many && stands_apart(at)) return true;
     if (at < copied || (!starts_commonest_garble(text, at) &&
                         std::cmp_greater_equal(std::ranges::count(buffer, text[at]), most_repeats)))
       return true;
@@ -180,10 +199,16 @@ bool is_ordinary_word(std::u32string_view word, model::Language language) noexce
 }
 
 std::optional<model::Language> language_if_ordinary(std::u32string_view text, bool is_joined) noexcept {
-  const WordSample sample(text, is_joined);
-  if (!sample.has_letters()) return model::english;
-  return sample.needs_further_languages() ? sample.language_if_ordinary(model::wide_piece_costs)
-                                          : sample.language_if_ordinary(model::piece_costs);
+  const auto in_sample = [text](bool is_large) -> std::optional<model::Language> {
+    const WordSample sample(text, is_large);
+    if (!sample.has_letters()) return model::english;
+    return sample.needs_further_languages() ? sample.language_if_ordinary(model::wide_piece_costs)
+                                            : sample.language_if_ordinary(model::piece_costs);
+  };
+  // A name or two at its start should not send a long passage to the search.
+  constexpr std::size_t long_passage = 160;
+  const std::optional<model::Language> language = in_sample(is_joined);
+  return language || is_joined || text.size() < long_passage ? language : in_sample(true);
 }
 
 bool may_be_misread_utf8(std::string_view text, std::size_t at, const Catalog& catalog) noexcept {

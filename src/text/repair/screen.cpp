@@ -126,8 +126,8 @@ std::size_t PairScreen::find_unfamiliar(std::string_view text, std::size_t from)
       if (bulk_count_ != 0 && is_in_bulk(text, previous_end)) after = any_small_letter;
       if (!is_familiar(left, own) || !is_familiar(own, after)) return at;
       previous = own;
-      if (own != any_ideograph || after != more_than_ascii || !is_familiar(own, own)) continue;
-      previous_end = skip_ideographs(text, previous_end);
+      if (own != any_ideograph || after != more_than_ascii || bulk_count_ != 0) continue;
+      previous_end = skip_east_asian(text, previous_end, previous);
       leads = previous_end < next ? leads >> (previous_end - block) << (previous_end - block) : 0;
       next = std::max(next, previous_end);
     }
@@ -135,12 +135,17 @@ std::size_t PairScreen::find_unfamiliar(std::string_view text, std::size_t from)
   return text.size();
 }
 
-/// Passes the known ideographs from `at` on, as far as more than ASCII follows them.
-std::size_t PairScreen::skip_ideographs(std::string_view text, std::size_t at) const noexcept {
+/// Passes familiar characters of three bytes from `at` on, as far as more than ASCII follows them. `previous` is the
+/// symbol before `at`, and then that before the result.
+std::size_t PairScreen::skip_east_asian(std::string_view text, std::size_t at, Symbol& previous) const noexcept {
+  Symbol left = previous;
   for (; at + 3 < text.size() && byte_at(text, at) >> 4 == 0xE && !is_ascii(byte_at(text, at + 3)); at += 3) {
     const std::size_t page = (byte_at(text, at) & 0x0FU) << 6 | (byte_at(text, at + 1) & 0x3FU);
-    if (symbols_[pages_[page] * page_size + (byte_at(text, at + 2) & 0x3FU)] != any_ideograph) break;
+    const Symbol own = symbols_[pages_[page] * page_size + (byte_at(text, at + 2) & 0x3FU)];
+    if (!is_familiar(left, own)) break;
+    left = own;
   }
+  previous = left;
   return at;
 }
 

@@ -33,7 +33,7 @@ class PairScreen {
     return (followers_[left][right / 64] >> right % 64 & 1) != 0;
   }
   Symbol add_symbol(char32_t c);
-  [[nodiscard]] std::size_t skip_ideographs(std::string_view text, std::size_t at) const noexcept;
+  [[nodiscard]] std::size_t skip_east_asian(std::string_view text, std::size_t at, Symbol& previous) const noexcept;
   void vote_for_alphabet(char32_t letter) noexcept;
   [[nodiscard]] bool is_in_bulk(std::string_view text, std::size_t at) const noexcept;
 

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <string_view>
 
-#include "base/simd/validate.hpp"
 #include "base/utf8.hpp"
+#include "base/whole_text.hpp"
 
 // UTF-8 sequences in bytes that may be anything.
 namespace charsift::repair {
@@ -17,8 +17,6 @@ constexpr std::size_t sequence_size(std::uint8_t lead) noexcept {
 }
 
 constexpr bool is_trail(std::uint8_t byte) noexcept { return in_range(byte, 0x80, 0xBF); }
-
-inline bool is_well_formed(std::string_view bytes) noexcept { return simd::valid_utf8_size(bytes) == bytes.size(); }
 
 /// Steps back from the middle of a sequence.
 constexpr std::size_t start_of_character(std::string_view bytes, std::size_t at) noexcept {

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "base/simd/scan.hpp"
+#include "base/whole_text.hpp"
 #include "charsift/decoder.hpp"
 #include "charsift/detect.hpp"
 #include "text/codec/handlers.hpp"
@@ -33,8 +34,6 @@ int word_cost(std::u32string_view word) noexcept {
 int rarity_cost(char32_t c) noexcept {
   return in_range(c, 0x180, 0x7FF) ? std::clamp(world_cost(c) - nats(9), 0, nats(4)) : 0;
 }
-
-bool is_all_ascii(std::string_view bytes) noexcept { return simd::ascii_prefix(bytes) == bytes.size(); }
 
 /// Removes and returns a word or one separator. No legacy encoding uses a separator inside a character.
 std::string_view take_word(std::string_view& bytes) noexcept {
@@ -114,7 +113,7 @@ int read_word(std::string_view word, std::size_t offset, LegacyLine& legacy, Utf
         std::memcpy(remnant.bytes.data(), rest.data(), std::min<std::size_t>(sequence.size, remnant.bytes.size()));
       passage.set_last_remnant(remnant);
       // A lone lead is a letter in most legacy encodings, and tells of a cut only behind other UTF-8.
-      const bool follows_utf8 = at > 0 && is_utf8_trail(word[at - 1]) && is_well_formed(word.substr(0, at));
+      const bool follows_utf8 = at > 0 && is_utf8_trail(word[at - 1]) && is_valid_utf8(word.substr(0, at));
       refund += follows_utf8 || is_surrogate || rest.starts_with("\xE2\x80") ? nats(12)
                 : sequence.size > 1                                          ? 0
                                                                              : -nats(20);
@@ -165,7 +164,7 @@ void StrayReader::survey(std::string_view bytes) {
     const std::string_view line = bytes.substr(0, std::min(bytes.find('\n'), bytes.size() - 1) + 1);
     bytes.remove_prefix(line.size());
     if (is_all_ascii(line)) continue;
-    const bool is_legacy = !is_well_formed(line) && (sample_.size() > sample_limit || sample_line(line));
+    const bool is_legacy = !is_valid_utf8(line) && (sample_.size() > sample_limit || sample_line(line));
     ++(is_legacy ? ill_formed_ : well_formed_);
     seen_ += is_legacy ? line.size() : 0;
   }
@@ -216,7 +215,7 @@ bool StrayReader::sample_line(std::string_view line) {
     const bool is_legacy = !is_damaged_utf8(word), is_plain = !is_legacy && is_all_ascii(word);
     has_legacy |= is_legacy;
     if (!is_legacy && !is_plain) utf8_bytes += word.size();
-    if (!is_legacy && !is_plain && utf8_sample_.size() < 200 && word.size() < 200 && is_well_formed(word))
+    if (!is_legacy && !is_plain && utf8_sample_.size() < 200 && word.size() < 200 && is_valid_utf8(word))
       utf8_sample_.append(word) += ' ';
     if (is_legacy || (is_plain && sample_.size() <= sample_limit)) sample_ += word.substr(0, sample_limit);
   }

@@ -18,6 +18,10 @@ constexpr std::string_view row_separator = "),(";
 
 bool is_line_end(char byte) noexcept { return byte == '\n' || byte == '\r'; }
 
+bool is_delimiter(char byte) noexcept {
+  return byte == '"' || byte == '\'' || byte == ',' || byte == ';' || byte == '|' || byte == '\t';
+}
+
 /// A comma counts only where prose would not have it.
 bool ends_field(std::string_view bytes, std::size_t at) noexcept {
   return bytes[at] == '\t' || bytes[at] == ';' ||
@@ -148,13 +152,13 @@ PassageRepairer::Request TextRepairer::request_for(const Bounds& bounds) {
   const std::string_view bytes = text_.bytes.substr(bounds.begin, bounds.end - bounds.begin);
   const char before = bounds.begin > 0 ? text_.bytes[bounds.begin - 1] : byte_before_;
   const bool is_last = text_.is_last && bounds.end == text_.bytes.size();
-  const bool is_utf8 = !text_.has_strays || (is_well_formed(bytes) && !passages_.strays().is_utf8_by_accident(bytes));
+  const bool is_utf8 = !text_.has_strays || (is_valid_utf8(bytes) && !passages_.strays().is_utf8_by_accident(bytes));
 
   // Text that was read as UTF-16 hides its own delimiters. They may come back only on a line that has no others, and
   // that is no cell under a plain title: it starts the input, or holds line ends of its own.
   bool may_gain_syntax = text_.is_value;
   if (!may_gain_syntax && is_utf8 && byte_at(bytes, 0) >= 0xE0 && bytes.substr(0, 3) != "\uFEFF" &&
-      (is_line_end(before) || is_inside_bare_line_) && bytes.find_first_of("\"',;|\t") == bytes.npos) {
+      (is_line_end(before) || is_inside_bare_line_) && std::ranges::none_of(bytes, is_delimiter)) {
     may_gain_syntax = !has_plain_start_ || is_inside_bare_line_ || hides_line_end(bytes);
   }
   const bool is_past_survey = bounds.begin >= surveyed_end_ && (!is_last || !recent_.empty());
@@ -182,7 +186,7 @@ std::size_t TextRepairer::survey_around(const Bounds& bounds, bool has_suspect, 
     if (trouble == text_.limit) break;
     const Bounds next = bounds_of(end, trouble);
     const std::string_view passage = text_.bytes.substr(next.begin, next.end - next.begin);
-    if (is_well_formed(passage)) sample.push_back(surveyed_part(passage));
+    if (is_valid_utf8(passage)) sample.push_back(surveyed_part(passage));
     end = next.end;
   }
   const bool has_established = passages_.survey(sample, has_suspect);
@@ -214,7 +218,7 @@ void TextRepairer::learn(std::span<const std::string_view> values) {
     if (plain == value.size()) continue;
     const std::string_view part =
         value.substr(0, start_of_character(value, std::min(plain + longest_passage, value.size())));
-    if (!is_well_formed(part)) {
+    if (!is_valid_utf8(part)) {
       if (strays.size() < 16 * longest_passage)
         strays.append(part.substr(plain - std::min(plain, longest_lead))) += '\n';
     } else if (sample.size() < most &&

@@ -405,7 +405,7 @@ class Utf8Undoer {
       for (const char32_t c : text) {
         if (bytes += static_cast<char>(catalog_.bytes_of(c).bytes[read]); bytes.back() == 0) return false;
       }
-      return is_well_formed(bytes);
+      return is_valid_utf8(bytes);
     };
     while (!std::ranges::all_of(text, is_ascii) && (is_utf8_in(read_) || is_utf8_in(catalog_.commonest().read))) {
       text.clear();

@@ -20,7 +20,7 @@ bool is_text_character(char32_t c) noexcept {
 
 /// Whether `bytes` are UTF-8 without controls.
 bool is_narrow_text(std::string_view bytes) noexcept {
-  return is_well_formed(bytes) &&
+  return is_valid_utf8(bytes) &&
          std::ranges::all_of(bytes, [](char byte) { return is_text_character(static_cast<std::uint8_t>(byte)); });
 }
 

@@ -119,7 +119,7 @@ void add_chunk(WordCosts& costs, std::u32string_view chunk, char32_t before, cha
   if (word.empty()) return;
 
   model::WideCosts own = model::wide_piece_costs(word, before, after);
-  if (source != Source::as_is) own.add_to_all(cost_beyond_model(word, before, after, weights));
+  if (source != Source::as_is) costs.lowest += cost_beyond_model(word, before, after, weights);
   int lowest = own.best();
   int odd = lowest + nats(weights.odd_plain_word);
   if (!std::ranges::all_of(word, is_ascii)) {
