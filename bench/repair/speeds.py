@@ -153,7 +153,7 @@ class Speeds:
         yield "Speed: wholly legacy", partial(self.files, in_legacy, 100)
         yield "Speed: UTF-8 as windows-1252", partial(self.files, lambda text, _: western(text).encode(), 100)
         yield "Speed: legacy as Latin-1", partial(self.files, in_latin_1, 30)
-        for name, target in ("check", 30), ("census", 13):
+        for name, target in ("check", 30), ("census", 30):
             yield f"Speed: the same in {name}", partial(self.command, name, target)
         yield "Speed: lossy mojibake", partial(self.files, lossy, 10)
         yield "Speed: the worst input", self.worst

@@ -2,9 +2,10 @@
 
 DRIVER is the build's bench/repair/repair_driver, CORPUS is ../shared/corpus, and WORK keeps the downloaded texts. It
 starts from the weights that the file has, and moves each by up to 1.5 nats where that lowers the loss. Run it again
-until nothing moves. A run takes about five minutes.
+until nothing moves. A run takes about ten minutes.
 """
 
+import math
 import random
 import re
 import sys
@@ -32,7 +33,9 @@ FACTORS = (
 MARGINS = ("commonest_margin", "utf8_margin", "legacy_margin", "utf16_margin")
 # The examples lack some rare sorts of text. Below these, a letter that is named in a sentence is taken for a garbled
 # foreign word, and a file of weak lines, or a name that ends in two signs, is not repaired.
-FLOORS = {"foreign_word": 10, "odd_line": 3, "odd_sign": 7.5}
+FLOORS = {"foreign_word": 10, "odd_line": 3, "odd_sign": 8}
+# Above these, a name or a banner with one garbled character stays, as does a garbled word after correct ones.
+CEILINGS = {"utf8_margin": 7, "utf8_switch": 4.5, "read_share": 0.625}
 FOLDS = 5
 
 Weights = dict[str, float]
@@ -139,7 +142,8 @@ def descend(driver: Driver, examples: list[Example], weights: Weights, nats: flo
     for name in weights:
         for sign in (1, -1):
             trial = weights | {name: weights[name] + sign * (nats / 8 if name in FACTORS else nats)}
-            if trial[name] >= FLOORS.get(name, 0) and (new := loss(trial)) <= lowest - least_gain:
+            is_allowed = FLOORS.get(name, 0) <= trial[name] <= CEILINGS.get(name, math.inf)
+            if is_allowed and (new := loss(trial)) <= lowest - least_gain:
                 weights, lowest = trial, new
                 print(f"  {name} = {weights[name]:g}: loss {lowest}", flush=True)
                 break

@@ -43,7 +43,7 @@ CodecId Judge::likeliest_reader(Misreading misreading, model::Language language)
   if (likeliest >= catalog_.single_byte_count()) return likeliest;
   for (CodecId id = 0; id < catalog_.single_byte_count(); ++id) {
     const auto has_same_byte = [&](char32_t c) {
-      return catalog_.bytes_of(c).bytes[id] == catalog_.bytes_of(c).bytes[misreading.read];
+      return is_ascii(c) || catalog_.bytes_of(c).bytes[id] == catalog_.bytes_of(c).bytes[misreading.read];
     };
     if (reader_cost(catalog_[id], language) < reader_cost(catalog_[likeliest], language) && space_.may_have_read(id) &&
         id != misreading.written && std::ranges::all_of(garbled_.text, has_same_byte))
@@ -84,7 +84,7 @@ bool Judge::gives_usual_spelling(const ScoredReading& scored) {
   return is_spelled_as_usual(result_, scored.language);
 }
 
-/// For a reading that only joins the last letters of words with the signs behind them: `Ø±0.1`, `HYVÄ…`, `Σ°`.
+/// For a reading that only joins signs with what stands before them in a word or number: `Ø±0.1`, `HYVÄ…`, `2×½`.
 int Judge::hurdle_for_trailing_signs(Misreading misreading, std::span<const Piece> pieces) const noexcept {
   const std::u32string_view text = garbled_.text;
   bool is_latin1 = true;
@@ -92,8 +92,8 @@ int Judge::hurdle_for_trailing_signs(Misreading misreading, std::span<const Piec
   for (const Piece& piece : pieces) {
     const Kind before = kind(character_before(text, piece.begin));
     const char32_t sign = text[piece.end - 1];
-    if (piece.end != piece.begin + 2 || !is_letter(text[piece.begin]) || is_letter(sign) || is_c1_control(sign) ||
-        before == Kind::small || is_letter(character_at(text, piece.end)))
+    if (piece.end != piece.begin + 2 || !(is_letter(text[piece.begin]) || before == Kind::digit) || is_letter(sign) ||
+        is_c1_control(sign) || before == Kind::small || is_letter(character_at(text, piece.end)))
       return 0;
     const bool is_commonest = misreading == catalog_.commonest();
     if (is_commonest && !may_follow_word(text, piece)) return 0;

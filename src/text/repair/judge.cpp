@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <bitset>
 #include <numeric>
 #include <utility>
 
@@ -18,6 +19,22 @@ constexpr std::size_t most_legacy_readings = 10;
 
 bool has_combining_marks(const Codec& page) noexcept {
   return std::ranges::any_of(page.characters, [](char16_t c) { return in_range(c, 0x300, 0x36F); });
+}
+
+/// Whether markup or code holds words of more scripts than any encoding but UTF-8 has. Only single words of it could be
+/// garbled, and to try all misreadings on each would take long.
+bool is_medley(std::u32string_view text) noexcept {
+  constexpr std::size_t fewest_scripts = 5;
+  if (2 * std::ranges::count_if(text, is_ascii) <= std::ssize(text)) return false;
+  std::bitset<256> scripts;
+  for (std::size_t at = 2; at < text.size(); ++at) {
+    if (is_ascii(text[at]) || !is_letter(text[at])) continue;
+    // UTF-16 that is misread has letters of all scripts too, but no words.
+    const model::Script script = model::script_of(text[at]);
+    if (model::script_of(text[at - 1]) == script && model::script_of(text[at - 2]) == script)
+      scripts.set(static_cast<std::size_t>(script));
+  }
+  return scripts.count() >= fewest_scripts;
 }
 
 }  // namespace
@@ -101,18 +118,29 @@ Judge& Judge::inner() {
   return *inner_;
 }
 
-/// The language of a passage that is plainly correct. Of a long one it searches only the unusual words.
-std::optional<model::Language> Judge::language_if_correct(const Trial& trial, std::u32string_view text) {
-  const std::optional<model::Language> language =
-      space_.is_named() ? std::nullopt : language_if_ordinary(text, trial.is_joined);
+/// For a passage that is plainly to be left alone. Of a long one it searches only the unusual words.
+std::optional<Verdict> Judge::verdict_if_plain(const Trial& trial, std::u32string_view text) {
+  if (space_.is_named()) return std::nullopt;
+  const std::optional<model::Language> language = language_if_ordinary(text, trial.is_joined);
   const std::u32string_view part = language ? unusual_part(text, *language, excerpt_) : text;
-  if (part.empty()) return language;
-  if (part.size() == text.size()) return std::nullopt;
+  if (part.empty()) return Verdict{.language = language.value_or(odd_language)};
+  // A menu of languages has a word of each. Among much correct text, so few could not gain enough to be repaired.
+  const bool is_trusted = trial.evidence.is_trusted();
+  if (const auto own = is_trusted ? language_of_few_words(text, words_) : std::nullopt)
+    return Verdict{.language = *own};
+  if (!language || part.size() == text.size()) return std::nullopt;
+
   const Evidence none;
   LanguageTally with_own = trial.languages;
   with_own.count(*language);
-  const Verdict verdict = inner().judge({.text = part, .evidence = none, .languages = with_own, .is_excerpt = true});
-  return verdict.outcome == Outcome::correct ? language : std::nullopt;
+  Verdict verdict = inner().judge({.text = part,
+                                   .evidence = trial.evidence.known().empty() ? trial.evidence : none,
+                                   .languages = with_own,
+                                   .is_excerpt = true});
+  verdict.language = *language;
+  // The rest of the passage could add this much by telling its language.
+  const bool is_hopeless = is_trusted && verdict.outcome == Outcome::weak && verdict.surplus < -nats(6);
+  return verdict.outcome == Outcome::correct || is_hopeless ? std::optional(verdict) : std::nullopt;
 }
 
 Verdict Judge::judge_text(const Trial& trial, std::u32string_view text) {
@@ -120,7 +148,7 @@ Verdict Judge::judge_text(const Trial& trial, std::u32string_view text) {
     is_scoring_ = false;
     pieces_.clear();
     scorer_.work += 2 + text.size() / 64;
-    if (const auto language = language_if_correct(trial, text)) return {.language = *language};
+    if (const std::optional<Verdict> verdict = verdict_if_plain(trial, text)) return *verdict;
   }
   start(trial, text);
   const KnownMisreading* leader = trial.evidence.leader();
@@ -134,22 +162,26 @@ Verdict Judge::judge_text(const Trial& trial, std::u32string_view text) {
       consider(known.misreading);
   }
   if (best_.total == INT32_MAX && !trial.evidence.known().empty()) {
-    if (const auto language = language_if_correct(trial, text))
-      return {.language = *language, .is_neutral = is_neutral};
+    if (std::optional<Verdict> verdict = verdict_if_plain(trial, text)) {
+      verdict->is_neutral = is_neutral;
+      return *verdict;
+    }
   }
 
   start_scoring();
   // The shortlist goes by one language, and a line of several may give it none that has this.
   const CodecId western = catalog_.commonest().read;
   if (std::ranges::any_of(text, is_c1_control)) consider({western, western});
-  if (!trial.is_hurried) {
+  if (!trial.is_hurried && !is_medley(text)) {
     // Once a legacy misreading has made much better text of it, only that one's twins are in question.
     const bool is_legacy = best_.total != INT32_MAX && best_.misreading.written != catalog_.utf8() &&
                            scorer_.cost() - best_.total > nats(100) &&
                            scorer_.measure_fit(best_.scored).kept_words == 0;
     if (!is_legacy) search_utf8();
     if (!is_legacy) search_wide();
-    if (!is_utf8_beyond_doubt()) search_legacy();
+    const bool is_in_vain = trial.evidence.is_trusted() && !space_.is_named() && !trial.is_joined &&
+                            scorer_.most_gain() < nats(weights_.legacy_margin) + trial.evidence.protection();
+    if (!is_in_vain && !is_utf8_beyond_doubt()) search_legacy();
   } else {
     consider(catalog_.commonest());
   }

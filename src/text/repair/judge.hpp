@@ -108,7 +108,7 @@ class Judge {
   [[nodiscard]] bool has_sequence_left() const noexcept;
   bool is_garbled_beneath();
   Judge& inner();
-  std::optional<model::Language> language_if_correct(const Trial& trial, std::u32string_view text);
+  std::optional<Verdict> verdict_if_plain(const Trial& trial, std::u32string_view text);
 
   const SearchSpace& space_;
   const Catalog& catalog_;

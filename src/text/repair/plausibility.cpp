@@ -1,6 +1,7 @@
 #include "text/repair/plausibility.hpp"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 #include "text/detect/languages.hpp"
@@ -209,6 +210,26 @@ std::optional<model::Language> language_if_ordinary(std::u32string_view text, bo
   constexpr std::size_t long_passage = 160;
   const std::optional<model::Language> language = in_sample(is_joined);
   return language || is_joined || text.size() < long_passage ? language : in_sample(true);
+}
+
+std::optional<model::Language> language_of_few_words(std::u32string_view text, std::vector<Word>& words) {
+  std::array<std::u32string_view, 2> few;
+  std::size_t count = 0;
+  split_words(text, words);
+  for (const Word& word : words) {
+    const std::u32string_view own = text.substr(word.begin, word.end - word.begin);
+    if (word.is_plain || std::ranges::count(few, own) > 0) continue;
+    if (count == few.size() || own.size() > model::longest_piece) return std::nullopt;
+    few[count++] = own;
+  }
+  model::Language language = 0;
+  for (const std::u32string_view word : std::span(few).first(count)) {
+    const model::WideCosts costs = model::wide_piece_costs(word, ' ', ' ');
+    language = std::min(costs.best_language(), model::language_count - 1);
+    if (!costs_as_usual(costs.best(), usual_cost_of(word, language)) || !is_spelled_as_usual(word, language))
+      return std::nullopt;
+  }
+  return language;
 }
 
 bool may_be_misread_utf8(std::string_view text, std::size_t at, const Catalog& catalog) noexcept {

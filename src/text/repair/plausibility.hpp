@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "text/repair/catalog.hpp"
 #include "text/repair/words.hpp"
@@ -26,6 +27,10 @@ namespace charsift::repair {
 /// joined, it reads more words.
 [[nodiscard]] std::optional<model::Language> language_if_ordinary(std::u32string_view text,
                                                                   bool is_joined = false) noexcept;
+
+/// If the text has at most two different words beyond ASCII, and each is ordinary in some language: that of the last.
+/// `words` is a buffer.
+[[nodiscard]] std::optional<model::Language> language_of_few_words(std::u32string_view text, std::vector<Word>& words);
 
 /// The words around the characters that are not spelled as usual. Empty if there are none, and all of `text` if they
 /// are many. The view may be of `buffer`.

@@ -98,6 +98,16 @@ void PassageScorer::start(const Garbled& garbled, const LineCosts& priors, const
   language_ = as_is_.best_language();
 }
 
+int PassageScorer::most_gain() const noexcept {
+  int usual = 0;
+  for (std::size_t word = 0; word < garbled_->words.size(); ++word) {
+    const std::u32string_view own = text_of(*garbled_, garbled_->words[word]);
+    // Few words cost less for each letter and for their end.
+    if (!garbled_->words[word].is_plain && !is_repeat_[word]) usual += static_cast<int>(own.size() + 1) * nats(2);
+  }
+  return cost() - languages_.by_language[languages_.best_language()] - usual;
+}
+
 /// Of the digits and signs between a span's words, which its pieces may have taken.
 int PassageScorer::swallowed_cost(const Span& span) const noexcept {
   int cost = 0;

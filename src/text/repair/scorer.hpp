@@ -58,6 +58,8 @@ class PassageScorer {
   [[nodiscard]] model::Language language() const noexcept { return language_; }
   [[nodiscard]] int cost() const noexcept { return as_is_.by_language[language_]; }
   [[nodiscard]] std::size_t letter_count() const noexcept { return letter_count_; }
+  /// Roughly the most by which a reading with as many letters could be better.
+  [[nodiscard]] int most_gain() const noexcept;
 
   /// Fills in the rest of `scored` from its reading. Returns false if that changes nothing, or is far behind `rival`.
   bool score(ScoredReading& scored, const ReadingPrior& prior, const ScoredReading* rival);

@@ -11,6 +11,7 @@
 #include "text/repair/blobs.hpp"
 #include "text/repair/catalog.hpp"
 #include "text/repair/characters.hpp"
+#include "text/repair/plausibility.hpp"
 #include "text/repair/sequence.hpp"
 #include "text/repair/settings.hpp"
 #include "text/repair/syntax.hpp"
@@ -293,8 +294,13 @@ void StrayReader::read(std::string_view bytes, Passage& passage, Stories& storie
   if (given_ || legacy == Encoding::windows_1252) return;
   // Files that mix two encodings often mix three, and this is the likeliest third.
   Passage western;
+  const int gain = cost - read_as(Encoding::windows_1252, bytes, western, stories);
   const int margin = is_mostly_legacy() ? nats(20) : nats(10);
-  if (read_as(Encoding::windows_1252, bytes, western, stories) + margin < cost) passage = std::move(western);
+  const auto is_good_text = [text = western.text()] {
+    const std::optional<model::Language> language = language_if_ordinary(text);
+    return language && is_spelled_as_usual(text, *language);
+  };
+  if (gain > margin || (gain > margin * 3 / 5 && is_good_text())) passage = std::move(western);
 }
 
 }  // namespace charsift::repair

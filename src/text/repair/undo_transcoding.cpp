@@ -126,7 +126,9 @@ class TranscodingUndoer {
     }
     codec::Encoded encoded =
         is_ascii(c) && written_ != Family::utf16 ? codec::Encoded::of(c) : catalog_.bytes_behind(c, misreading_.read);
-    if (!encoded.mappable) return false;
+    // Text that is read as UTF-16 hardly ever has a pair of surrogates, and emoji have many odd characters between
+    // them.
+    if (!encoded.mappable || (read_ == Family::utf16 && c > 0xFFFF)) return false;
     if (const auto second = catalog_.second_code(c, encoded, misreading_.read); second && choices_ < 32) {
       if ((second_codes_ >> choices_ & 1) != 0) encoded = *second;
       ++choices_;
