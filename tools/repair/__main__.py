@@ -17,7 +17,7 @@ from pathlib import Path
 from . import awkward
 from .catalogues import Lines, gather
 from .driver import Driver
-from .kinds import KINDS, western
+from .kinds import KINDS, one_word_garbled, western
 from .pairs import UTF_8, Case, all_pairs
 from .phrases import correct_files, phrases
 from .sentences import sentences
@@ -34,8 +34,8 @@ MARGINS = ("commonest_margin", "utf8_margin", "legacy_margin", "utf16_margin")
 # The examples lack some rare sorts of text. Below these, a letter that is named in a sentence is taken for a garbled
 # foreign word, and a file of weak lines, or a name that ends in two signs, is not repaired.
 FLOORS = {"foreign_word": 10, "odd_line": 3, "odd_sign": 8}
-# Above these, a name or a banner with one garbled character stays, as does a garbled word after correct ones.
-CEILINGS = {"utf8_margin": 7, "utf8_switch": 4.5, "read_share": 0.625}
+# Above these, a name or a banner with one garbled character stays.
+CEILINGS = {"utf8_margin": 7, "read_share": 0.625}
 FOLDS = 5
 
 Weights = dict[str, float]
@@ -79,7 +79,9 @@ def garbled_examples(prose: Lines, messages: Lines) -> list[Example]:
                 examples += [Example(case.given, case.right, 0, 2, ",".join(fold)) for case in cases[::6]]
                 examples += [as_file(file[:10], 0, 0.5, ",".join(fold)) for file in files[:1]]
     for kind in KINDS:
-        count, miss = (20_000, 6) if kind.damage is western else (200, 1)
+        count, miss = (
+            (20_000, 6) if kind.damage is western else (2000, 4) if kind.damage is one_word_garbled else (200, 1)
+        )
         examples += [Example(case.given, case.right, miss, 6 + miss) for case in kind.cases(messages, count)]
     western_words = awkward.words({tag: own for tag, own in prose.items() if len(own) > 100}, 30_000)
     return examples + [Example(western(word).encode(), word.encode(), 6, 12) for word in western_words]

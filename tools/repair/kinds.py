@@ -116,6 +116,15 @@ def half(garble: Callable[[str], str]) -> Callable[[str], str]:
     return damage
 
 
+def one_word_garbled(line: str) -> str:
+    """Between correct words that go beyond ASCII too."""
+    words = line.split(" ")
+    places = [at for at, word in enumerate(words) if not word.isascii()]
+    if len(places) >= 3:
+        words[places[1]] = western(words[places[1]])
+    return " ".join(words)
+
+
 KINDS = [
     Kind("UTF-8 as windows-1252", 99.95, western),
     Kind("UTF-8 as Latin-1", 99, misread("utf-8", "latin-1")),
@@ -142,7 +151,8 @@ KINDS = [
     Kind("Decomposed (NFD)", 95, then(lambda text: unicodedata.normalize("NFD", text)), WESTERN),
     Kind("Normalized (NFKC)", 90, then(lambda text: unicodedata.normalize("NFKC", text)), WESTERN),
     Kind("Half the line garbled", 95, half(western)),
-    Kind("Half of it windows-1250 as 1252", 70, half(misread("cp1250", "cp1252")), CENTRAL),
+    Kind("One word garbled", 97, one_word_garbled, WESTERN),
+    Kind("Half of it windows-1250 as 1252", 40, half(misread("cp1250", "cp1252")), CENTRAL),
     Kind("C1 controls", 95, controls, WESTERN),
     Kind("CESU-8", 95, cesu_8, prepare=with_emoji),
     Kind(

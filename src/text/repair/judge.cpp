@@ -122,7 +122,7 @@ Judge& Judge::inner() {
 std::optional<Verdict> Judge::verdict_if_plain(const Trial& trial, std::u32string_view text) {
   if (space_.is_named()) return std::nullopt;
   const std::optional<model::Language> language = language_if_ordinary(text, trial.is_joined);
-  const std::u32string_view part = language ? unusual_part(text, *language, excerpt_) : text;
+  const std::u32string_view part = language ? excerpts_.unusual_part(text, *language) : text;
   if (part.empty()) return Verdict{.language = language.value_or(odd_language)};
   // A menu of languages has a word of each. Among much correct text, so few could not gain enough to be repaired.
   const bool is_trusted = trial.evidence.is_trusted();
@@ -239,8 +239,13 @@ void Judge::consider(Misreading misreading) {
   const int known_hurdle =
       known == nullptr ? 0
                        : trial_->evidence.hurdle(*known, catalog_) + (known->misreading == misreading ? 0 : nats(1));
+  const auto is_western = [](const Piece& piece) {
+    return piece.character < 0x100 || in_range(piece.character, U'–', U'™');
+  };
+  const bool is_typical = misreading == catalog_.commonest() && std::ranges::all_of(scored.reading.pieces, is_western);
+  const double change = is_typical ? weights_.typical_switch : is_utf8 ? weights_.utf8_switch : weights_.legacy_switch;
   // Where nearly all lines are garbled, so are nearly all words.
-  const int switching = nats(is_utf8 ? weights_.utf8_switch : weights_.legacy_switch) + std::max(-known_hurdle, 0);
+  const int switching = nats(change) + std::max(-known_hurdle, 0);
   const bool has_prior =
       catalog_[misreading.written].family < Family::utf8 && known == nullptr && !space_.named_written;
   const ReadingPrior prior{

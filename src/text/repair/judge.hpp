@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "text/repair/evidence.hpp"
+#include "text/repair/excerpt.hpp"
 #include "text/repair/scorer.hpp"
 #include "text/repair/search_space.hpp"
 
@@ -117,12 +118,13 @@ class Judge {
   std::vector<Word> words_;
   Garbled garbled_;
   PassageScorer scorer_;
+  ExcerptMaker excerpts_{catalog_};
   bool is_scoring_ = false, is_neutral_ = false, is_spelled_as_usual_ = false;
   Candidate best_, current_;
   std::vector<Rival> rivals_;
   std::vector<Tried> tried_;
   std::vector<Piece> pieces_;
-  std::u32string result_, composed_, excerpt_;
+  std::u32string result_, composed_;
   std::vector<std::uint32_t> composed_starts_;  // Where each character of `composed_` starts in the passage.
   std::unique_ptr<Judge> inner_;                // For a part of the text, or the text beneath a misreading.
   std::size_t depth_ = 0;

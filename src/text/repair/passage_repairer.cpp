@@ -375,11 +375,12 @@ bool PassageRepairer::wants_survey(const Request& request, const Verdict& verdic
 }
 
 bool PassageRepairer::wants_glance(const Request& request, const Verdict& verdict) const noexcept {
-  // A few words of an alphabet, or the accented letters of a sentence.
-  constexpr std::ptrdiff_t few = 16;
+  // A few words of an alphabet, or the accented letters of a short sentence.
+  constexpr std::ptrdiff_t few = 16, short_sentence = 80;
   const std::u32string_view text = passage_.text();
   return request.may_glance && request.is_well_formed && verdict.outcome < Outcome::garbled &&
-         evidence_[0].leader() == nullptr && std::ssize(text) - std::ranges::count_if(text, is_ascii) <= few;
+         evidence_[0].leader() == nullptr && std::ssize(text) <= short_sentence &&
+         std::ssize(text) - std::ranges::count_if(text, is_ascii) <= few;
 }
 
 /// Works on `passage_`. Returns false if it wants a survey first.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <span>
-#include <utility>
 
 #include "text/detect/languages.hpp"
 #include "text/repair/sequence.hpp"
@@ -156,33 +155,12 @@ bool is_spelled_as_usual(std::u32string_view text, model::Language language) noe
   return visit_unusual(text, language, [](std::size_t /*at*/) { return false; });
 }
 
-std::u32string_view unusual_part(std::u32string_view text, model::Language language, std::u32string& buffer) {
-  constexpr std::size_t reach = 8, longest_word = 12, most_repeats = 2;
-  buffer.clear();
-  std::size_t copied = 0;
-  // A misreading would hardly have spared many letters, and hit only a sign that stands apart.
-  constexpr std::size_t many = 12;
-  std::size_t letters = 0;
-  for (std::size_t at = 0; at < text.size() && letters < many; ++at)
-    letters += !is_ascii(text[at]) && is_letter(text[at]) ? 1 : 0;
-  const auto stands_apart = [text](std::size_t at) {
-    const auto is_plain = [](char32_t c) { return is_ascii(c) && !is_ascii_letter(c); };
-    return !is_letter(text[at]) && kind(text[at]) != Kind::invalid && is_plain(character_before(text, at)) &&
-           is_plain(character_at(text, at + 1));
-  };
-  const auto add_words = [&](std::size_t at) {
-    if (letters == many && stands_apart(at)) return true;
-    if (at < copied || (!starts_commonest_garble(text, at) &&
-                        std::cmp_greater_equal(std::ranges::count(buffer, text[at]), most_repeats)))
-      return true;
-    std::size_t begin = std::max(at - std::min(at, reach), copied), end = std::min(at + reach, text.size());
-    while (begin > copied && text[begin - 1] != ' ' && at - begin < reach + longest_word) --begin;
-    while (end < text.size() && text[end] != ' ' && end - at < reach + longest_word) ++end;
-    if (begin > std::exchange(copied, end)) buffer += ' ';
-    buffer += text.substr(begin, end - begin);
-    return 2 * buffer.size() < text.size();
-  };
-  return visit_unusual(text, language, add_words) ? buffer : text;
+bool find_unusual(std::u32string_view text, model::Language language, std::vector<std::uint32_t>& places) {
+  places.clear();
+  return visit_unusual(text, language, [&places](std::size_t at) {
+    places.push_back(static_cast<std::uint32_t>(at));
+    return true;
+  });
 }
 
 bool is_usual_punctuation(std::u32string_view text, std::size_t at) noexcept {

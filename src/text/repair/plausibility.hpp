@@ -1,7 +1,7 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -32,10 +32,8 @@ namespace charsift::repair {
 /// `words` is a buffer.
 [[nodiscard]] std::optional<model::Language> language_of_few_words(std::u32string_view text, std::vector<Word>& words);
 
-/// The words around the characters that are not spelled as usual. Empty if there are none, and all of `text` if they
-/// are many. The view may be of `buffer`.
-[[nodiscard]] std::u32string_view unusual_part(std::u32string_view text, model::Language language,
-                                               std::u32string& buffer);
+/// Lists the characters that are not spelled as usual. Returns false if the text as a whole is unusual.
+[[nodiscard]] bool find_unusual(std::u32string_view text, model::Language language, std::vector<std::uint32_t>& places);
 
 /// Whether the character at `at` in well-formed `text` may be part of misread UTF-8, or is a C1 control.
 [[nodiscard]] bool may_be_misread_utf8(std::string_view text, std::size_t at, const Catalog& catalog) noexcept;

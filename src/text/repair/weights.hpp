@@ -38,6 +38,7 @@ struct Weights {
 
   // What an explanation has to assume besides.
   double utf8_switch, legacy_switch;  ///< For each change between garbled and correct words in a line.
+  double typical_switch;              ///< The same for Western letters and punctuation in the commonest misreading.
   double stray_letter, stray_sign;    ///< For a correct character inside a garbled word.
   double glued_digit;                 ///< For a word of an alphabet that it gives right beside a digit.
   double rare_result;                 ///< A factor on how rare the characters are that a word of UTF-8 gives.

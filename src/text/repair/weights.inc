@@ -32,6 +32,7 @@
 .unusual_result = 2.5,
 .utf8_switch = 4.5,
 .legacy_switch = 8.5,
+.typical_switch = 2,
 .stray_letter = 7,
 .stray_sign = 2.5,
 .glued_digit = 6,
