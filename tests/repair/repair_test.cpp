@@ -286,6 +286,28 @@ TEST(Repair, LeavesCapitalsBeforeSignsBesideRealMojibake) {
     EXPECT_EQ(fix(garbled + line).text, fix(garbled).text + line);
 }
 
+TEST(Repair, LeavesLanguagesThatTheModelLacksAlone) {
+  for (const char* text : {"An mga parágamit mayò digdi\nAn páhinang ini binalyo\nDai mahanap an parágamit\n",
+                           "Sīntaksis blānda\nNiwaistā funkciōni\nTīgelika\n"}) {
+    EXPECT_EQ(fix(text).text, text);
+  }
+}
+
+TEST(Repair, LeavesACorrectRowAmongAFewGarbledOnes) {
+  const std::string rows = "1 Pierogi z mięsem\n2 Żurek śląski\n3 Gołąbki w sosie\n4 Sałatka z kapustą\n";
+  EXPECT_EQ(fix(misread(rows, windows_1250, windows_1252) + "5 Tiramisù\n").text, rows + "5 Tiramisù\n");
+}
+
+TEST(Repair, UndoesOneGarbledWordInACorrectParagraph) {
+  for (const std::string word : {"Võru", "kW·h", "5 Ω", "Daşoguz"}) {
+    const std::string start = "Über die Gründe hören wir später mehr. Zunächst geht es um ",
+                      end = " und um größere Städte.";
+    EXPECT_EQ(fix(start + western(word) + end).text, start + word + end);
+  }
+  EXPECT_EQ(fix(western("Dzień dobry.\nIdą tutaj.\nSĄ?\nSą już.\nJą też.\nSą.\n")).text,
+            "Dzień dobry.\nIdą tutaj.\nSĄ?\nSą już.\nJą też.\nSą.\n");
+}
+
 TEST(Repair, LeavesCodeAndTablesOfCharactersAlone) {
   const std::vector<std::string_view> files[] = {
       {"JMP\truntime·start(SB)", "MOVD\t$runtime·init(SB), R4", "CALL\truntime·check(SB)", "BL\truntime·args(SB)"},
@@ -296,6 +318,10 @@ TEST(Repair, LeavesCodeAndTablesOfCharactersAlone) {
       {"<Multi_key> <A> <greater>\t: \"Â\"\tAcircumflex", "Â\tA>\t0xc2\t194", "[Q Â LATIN CAPITAL LETTER A", "Ã"},
       {"兤 冝 冾 凬 刕 劜 劦 勀 勛 匀 匇 匤 卲 厓 厲 叝<br>", "奓 奛 奝 奣 妤 妺 孖 寀 甯 寘 寬 尞 岦 岺 峵 崧<br>",
        "ゐ ゑ ぢ づ\ti e ji zu"},
+      {"(\"ka\" \"伽佳假價加可呵哥嘉嫁家\")", "(\"gyun\" \"勻均畇筠菌鈞龜\")", "(\"tan\" \"坍摊贪瘫滩\")"},
+      {"0x85 '\u0085'", "0x92 '\u0092'", "0x93 '\u0093'", "0x94 '\u0094'", "0xE8 'è'", "0xF8 'ø'"},
+      {"\"help\": \"Il registro degli abusi.\\n\\nÈ richiesto un solo parametro.\""},
+      {"{\u200D❤\u200D👨}{👨\u200D❤\u200D💋\u200D👨}{👨\u200D👨\u200D👦}{👨\u200D👨\u200D👧\u200D👦}"},
       {"[一 丁 七 丈 且 世 丘 丙 丟 並 中 串 丸 丹 主 乃 久 么 之 乎 乏 乖 乘 乙]"}};
   for (const auto& lines : files) {
     std::string file;

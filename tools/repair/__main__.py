@@ -31,11 +31,13 @@ FACTORS = (
     "rare_result",
 )  # The other weights are in nats.
 MARGINS = ("commonest_margin", "utf8_margin", "legacy_margin", "utf16_margin")
-# The examples lack some rare sorts of text. Below these, a letter that is named in a sentence is taken for a garbled
-# foreign word, and a file of weak lines, or a name that ends in two signs, is not repaired.
-FLOORS = {"foreign_word": 10, "odd_line": 3, "odd_sign": 8}
-# Above these, a name or a banner with one garbled character stays.
-CEILINGS = {"utf8_margin": 7, "read_share": 0.625}
+# The examples lack some rare sorts of text, for which the tests have cases. These bounds keep what those need: a letter
+# that is named in a sentence, languages that the model lacks, tables of ideographs, a correct row among garbled ones,
+# and a name or a banner with one garbled character.
+FLOORS = {"foreign_word": 10, "odd_line": 3, "odd_sign": 8, "telltale_pair": 11, "twin_reader": 6}
+FLOORS |= {"row_gain": 8, "broken_word": 5}
+CEILINGS = {"unknown_line": 3, "unknown_plain_word": 3, "unknown_word": 5, "odd_ideograph": 10.5}
+CEILINGS |= {"utf8_margin": 7, "read_share": 0.625, "typical_switch": 2}
 FOLDS = 5
 
 Weights = dict[str, float]
@@ -94,6 +96,7 @@ def correct_examples(prose: Lines, messages: Lines) -> list[Example]:
     texts += [line.upper() for line in numbers.sample(pool, 50_000)]
     texts += awkward.words(prose | messages, 150_000) + awkward.lists(prose, 40_000) + awkward.ornaments(6000)
     texts += awkward.notation(3000) + awkward.shouts(prose, 2000) + correct_files(phrases(prose), 4000)
+    texts += ["\n".join(numbers.sample(own, size)) for own in messages.values() for size in (2, 4, 8, 16) * 12]
     return [Example(text.encode(), text.encode(), 0, 15) for text in texts]
 
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "text/detect/languages.hpp"
 #include "text/repair/judge.hpp"
 #include "text/repair/plausibility.hpp"
 
@@ -68,8 +69,8 @@ int Judge::hurdle_alone(Misreading misreading, model::Language language) const n
     const auto commonest = std::ranges::find(rivals_, catalog_.commonest(), &Rival::misreading);
     const bool is_plain = commonest != rivals_.end() && commonest->total < scorer_.cost();
     if (misreading == trial_->outer) return nats(weights_.commonest_margin);
-    return reader +
-           (is_plain ? nats(weights_.commonest_margin) + protection / 4 : nats(weights_.utf8_margin) + protection);
+    return reader + (is_plain ? nats(weights_.commonest_margin + weights_.twin_reader) + protection / 4
+                              : nats(weights_.utf8_margin) + protection);
   }
   const double shortness = std::max(1 - static_cast<double>(scorer_.letter_count()) / letters_of_long_line, 0.0);
   return reader +
@@ -85,11 +86,11 @@ bool Judge::gives_usual_spelling(const ScoredReading& scored) {
 }
 
 /// For a reading that only joins signs with what stands before them in a word or number: `Ø±0.1`, `HYVÄ…`, `2×½`.
-int Judge::hurdle_for_trailing_signs(Misreading misreading, std::span<const Piece> pieces) const noexcept {
+int Judge::hurdle_for_trailing_signs(Misreading misreading, const ScoredReading& scored) {
   const std::u32string_view text = garbled_.text;
-  bool is_latin1 = true;
+  bool is_latin1 = true, is_in_words = true;
   std::u32string different;
-  for (const Piece& piece : pieces) {
+  for (const Piece& piece : scored.reading.pieces) {
     const Kind before = kind(character_before(text, piece.begin));
     const char32_t sign = text[piece.end - 1];
     if (piece.end != piece.begin + 2 || !(is_letter(text[piece.begin]) || before == Kind::digit) || is_letter(sign) ||
@@ -99,8 +100,16 @@ int Judge::hurdle_for_trailing_signs(Misreading misreading, std::span<const Piec
     if (is_commonest && !may_follow_word(text, piece)) return 0;
     const bool is_everyday_lead = is_commonest && piece.character < 0x100;
     is_latin1 &= is_everyday_lead;
+    is_in_words &= model::is_letter(before);
     if (different.find(piece.character) == different.npos) different += piece.character;
   }
+  // Polish has `SÄ…`, where the plain words or the file say that it is Polish.
+  const LineCosts& languages = scorer_.languages();
+  if (is_in_words && scored.language < model::language_count &&
+      languages.by_language[scored.language] <= languages.by_language[languages.best_language()] + nats(2.5) &&
+      (model::is_in_latin_script(scored.language) || trial_->languages.entries()[0].count > 0) &&
+      gives_usual_spelling(scored))
+    return 0;
   return static_cast<int>(different.size()) * nats(weights_.letter_and_sign) / (is_latin1 ? 2 : 1);
 }
 

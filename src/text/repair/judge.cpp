@@ -240,7 +240,7 @@ void Judge::consider(Misreading misreading) {
       known == nullptr ? 0
                        : trial_->evidence.hurdle(*known, catalog_) + (known->misreading == misreading ? 0 : nats(1));
   const auto is_western = [](const Piece& piece) {
-    return piece.character < 0x100 || in_range(piece.character, U'–', U'™');
+    return piece.character < 0x100 || in_range(piece.character, U'Α', U'ω') || in_range(piece.character, U'–', U'™');
   };
   const bool is_typical = misreading == catalog_.commonest() && std::ranges::all_of(scored.reading.pieces, is_western);
   const double change = is_typical ? weights_.typical_switch : is_utf8 ? weights_.utf8_switch : weights_.legacy_switch;
@@ -248,13 +248,15 @@ void Judge::consider(Misreading misreading) {
   const int switching = nats(change) + std::max(-known_hurdle, 0);
   const bool has_prior =
       catalog_[misreading.written].family < Family::utf8 && known == nullptr && !space_.named_written;
-  const ReadingPrior prior{
-      has_prior ? &catalog_[misreading.written].language_costs : nullptr,
-      static_cast<int>(8 * weights_.written_share),
-      nats(weights_.unused_encoding),
-      switching,
-      known_effects,
-      catalog_[misreading.written].family >= Family::utf8 ? Source::utf8_repair : Source::legacy_repair};
+  // One character in seven of a double-byte encoding is UTF-8 by accident, and in a sorted table whole rows are.
+  const bool is_self_checking =
+      catalog_[misreading.written].family >= Family::utf8 && catalog_[misreading.read].family != Family::double_byte;
+  const ReadingPrior prior{has_prior ? &catalog_[misreading.written].language_costs : nullptr,
+                           static_cast<int>(8 * weights_.written_share),
+                           nats(weights_.unused_encoding),
+                           switching,
+                           known_effects,
+                           is_self_checking ? Source::utf8_repair : Source::legacy_repair};
   if (!scorer_.score(scored, prior, best_.total == INT32_MAX ? nullptr : &best_.scored)) return;
 
   int hurdle = known_hurdle;
@@ -264,9 +266,8 @@ void Judge::consider(Misreading misreading) {
     misreading.read = likeliest_reader(misreading, scored.language);
   if (known == nullptr || is_likely_alone)
     hurdle = hurdle_alone(misreading, scored.language) + hurdle_for_shape(misreading, scored);
-  // Correct text gives these so easily that a few garbled passages nearby are no proof.
-  const bool is_settled = space_.is_named() || (known != nullptr && trial_->evidence.is_pervasive(*known));
-  const int for_signs = is_settled ? 0 : hurdle_for_trailing_signs(misreading, scored.reading.pieces);
+  // Correct text gives these so easily that garbled passages nearby are no proof.
+  const int for_signs = space_.is_named() ? 0 : hurdle_for_trailing_signs(misreading, scored);
   hurdle = known != nullptr && for_signs == 0 ? std::min(hurdle, known_hurdle) : hurdle + for_signs;
   // Twins differ in a few characters, of which the model makes too little.
   if (known != nullptr && !is_likely_alone && !known->is_named)

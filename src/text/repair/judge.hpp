@@ -93,7 +93,7 @@ class Judge {
   [[nodiscard]] CodecId likeliest_reader(Misreading misreading, model::Language language) const noexcept;
   [[nodiscard]] int hurdle_alone(Misreading misreading, model::Language language) const noexcept;
   bool gives_usual_spelling(const ScoredReading& scored);  // Sets `result_`.
-  [[nodiscard]] int hurdle_for_trailing_signs(Misreading misreading, std::span<const Piece> pieces) const noexcept;
+  int hurdle_for_trailing_signs(Misreading misreading, const ScoredReading& scored);
   int hurdle_for_shape(Misreading misreading, const ScoredReading& scored);
   [[nodiscard]] int hurdle_for_few_characters() const;
   [[nodiscard]] bool is_only_lone_leads() const noexcept;
@@ -106,6 +106,7 @@ class Judge {
   void take_pieces(const ScoredReading& scored);
   Verdict decide();
   Verdict::Objection object(Verdict& verdict);
+  [[nodiscard]] bool may_be_correct_row(const Fit& fit, int gain) const noexcept;
   [[nodiscard]] bool has_sequence_left() const noexcept;
   bool is_garbled_beneath();
   Judge& inner();

@@ -308,7 +308,8 @@ PassageRepairer::TableResult PassageRepairer::undo_by_table(const Request& reque
   // Several sequences in a row are no accident, and each has made the text shorter by at least two bytes.
   const bool is_no_accident = ends_in_utf8 && garbled.size() >= text.size() + (leader != nullptr ? 6 : 8);
   const bool is_pervasive = leader != nullptr && evidence_[0].is_pervasive(*leader);
-  if (!is_pervasive && ends_in_utf8 && may_be_letters_and_signs(garbled, *innermost)) return TableResult::needs_judge;
+  if (ends_in_utf8 && may_be_letters_and_signs(garbled, *innermost) && screen_.find_unfamiliar(text) < text.size())
+    return TableResult::needs_judge;
   const int gain = is_no_accident ? INT32_MAX : gain_of_first_runs(garbled, *innermost, ends_in_utf8);
   if (gain < -decisive_gain && depth == 1 && !is_pervasive) return TableResult::not_garbled;
   if (gain < (leader != nullptr ? nats(3) : decisive_gain)) return TableResult::needs_judge;

@@ -86,11 +86,11 @@ void PassageScorer::start(const Garbled& garbled, const LineCosts& priors, const
     add_once(word, languages_);
     plain += is_repeat_[word] ? 0 : 1;
   }
-  // A list of odd words stands among plain ones of some one language.
-  const int odd_line = priors.by_language[odd_language];
-  languages_.by_language[odd_language] = INT32_MAX;
-  languages_.by_language[odd_language] = languages_.by_language[languages_.best_language()] + odd_line +
-                                         static_cast<int>(plain) * nats(weights.odd_plain_word);
+  // A list of odd words stands among plain ones of some one language, which need not be one that the model knows.
+  const int unknown = std::exchange(languages_.by_language[odd_language], INT32_MAX) + nats(weights.unknown_line);
+  const int known = languages_.by_language[languages_.best_language()] + priors.by_language[odd_language] +
+                    static_cast<int>(plain) * nats(weights.odd_plain_word);
+  languages_.by_language[odd_language] = std::min(known, unknown);
   as_is_ = languages_;
   for (std::size_t word = first; word < garbled.words.size(); ++word) {
     if (!garbled.words[word].is_plain) add_once(word, as_is_);
@@ -324,13 +324,16 @@ Fit PassageScorer::measure_fit(const ScoredReading& scored) {
     next_word = span.end_word;
     text_.clear();
     append_with_pieces(text_, garbled_->text, span.begin, span.end, scored.reading.pieces_of(span));
-    ++fit.undone_words;
     fit.stray_words += span.has_stray ? 1 : 0;
     fit.broken_words += span.has_stray && looks_garbled(text_, costs_[scored.costs[i]]) ? 1 : 0;
     const std::u32string_view before = text_of(*garbled_, garbled_->words[span.first_word]);
-    if (cost_as_is(span, scored.language) + nats(weights_->spoiled_word) < costs_[scored.costs[i]][scored.language] &&
-        std::ranges::any_of(before, is_ascii_letter) && is_ordinary(before, costs_[costs_of_word(span.first_word)]))
-      ++fit.spoiled_words;
+    if (has_pieces(span) && std::ranges::any_of(before, is_ascii_letter) &&
+        is_ordinary(before, costs_[costs_of_word(span.first_word)])) {
+      ++fit.ordinary_words;
+      const int loss = costs_[scored.costs[i]][scored.language] - cost_as_is(span, scored.language);
+      fit.spoiled_words += loss > nats(weights_->spoiled_word) ? 1 : 0;
+    }
+    fit.changed_words += has_pieces(span) ? 1 : 0;
     if (std::ranges::count(counted, scored.costs[i]) > 0) continue;
     counted.push_back(scored.costs[i]);
     fit.cost += costs_[scored.costs[i]][scored.language];

@@ -39,10 +39,11 @@ struct ScoredReading {
 struct Fit {
   int cost = 0, usual_cost = 0;            ///< Of the words that were undone.
   int kept_cost = 0, kept_usual_cost = 0;  ///< Of the other words beyond ASCII.
-  std::size_t undone_words = 0, kept_words = 0;
+  std::size_t changed_words = 0, kept_words = 0;
   std::size_t broken_words = 0;    ///< Those that still look garbled.
   std::size_t stray_words = 0;     ///< Those that were undone but for some character.
-  std::size_t spoiled_words = 0;   ///< Those in Latin letters that were ordinary, and read far worse now.
+  std::size_t ordinary_words = 0;  ///< Those in Latin letters that were ordinary in some language.
+  std::size_t spoiled_words = 0;   ///< Those of them that read far worse now.
   std::size_t odd_kept_words = 0;  ///< Those of the others that no language would have.
   std::size_t trail_bytes = 0;     ///< In the UTF-8 of the different characters that it gives.
 };

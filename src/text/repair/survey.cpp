@@ -154,8 +154,8 @@ class Surveyor {
   /// `language` is that of the passages together, when they are undone.
   void establish(Misreading misreading, bool has_sure_passages, model::Language language = odd_language) {
     const LanguageTally before = languages_;
-    // UTF-8 has all languages side by side.
-    if (misreading.written == space_.catalog().utf8()) language = odd_language;
+    // UTF-8 has all languages side by side, and of very few passages one could set it for all.
+    if (misreading.written == space_.catalog().utf8() || passages_.size() < 4) language = odd_language;
     for (std::size_t i = 0; i < std::min(passages_.size(), convincing_run); ++i) languages_.count(language);
     std::vector<SampledPassage*> agreeing, neutral;
     std::vector<std::u32string> undone;

@@ -40,6 +40,7 @@ class TranscodingUndoer {
         for (std::size_t i = span.first_piece; i < span.end_piece; ++i) reading_.pieces[i].effects = span.effects;
         if (written_ == Family::utf8)
           span.assumed_cost += cost_of_rare_results(span, reading_.pieces_of(span), weights_);
+        if (breaks_word(span)) span.assumed_cost += nats(weights_.broken_word);
         reading_.spans.push_back(span);
       } else {
         reading_.pieces.resize(span.first_piece);
@@ -48,6 +49,15 @@ class TranscodingUndoer {
   }
 
  private:
+  /// Whether a small letter after another becomes a sign. The model charges less for the parts than for a rare word.
+  [[nodiscard]] bool breaks_word(const Span& span) const noexcept {
+    return read_ == Family::single_byte && written_ == Family::single_byte &&
+           std::ranges::any_of(reading_.pieces_of(span), [this](const Piece& piece) {
+             return !is_letter(piece.character) && kind(piece.character) != Kind::apostrophe &&
+                    kind(text_[piece.begin]) == Kind::small && in_range(character_before(text_, piece.begin), 'a', 'z');
+           });
+  }
+
   /// Nearly any one character is two of ASCII in UTF-16, so only a run of them says anything.
   [[nodiscard]] bool is_long_enough(const Span& span) const noexcept {
     constexpr std::ptrdiff_t fewest = 4;

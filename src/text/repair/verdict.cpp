@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/hex.hpp"
 #include "text/detect/languages.hpp"
 #include "text/repair/judge.hpp"
 #include "text/repair/plausibility.hpp"
@@ -16,6 +17,20 @@ using Objection = Verdict::Objection;
 /// A misreading that misses its hurdle by less is worth a warning.
 constexpr int warning_reach = nats(3);
 constexpr std::size_t deepest_look = 3;
+
+/// Whether a character stands by itself in a text that gives its number in hexadecimal, as a table of characters does.
+bool is_shown_with_its_code(std::u32string_view text, const Piece& piece) noexcept {
+  if (piece.end != piece.begin + 1 || is_letter(character_before(text, piece.begin)) ||
+      is_letter(character_at(text, piece.end)))
+    return false;
+  for (std::size_t at = 0; (at = text.find_first_of(U"xXu+", at)) != text.npos;) {
+    std::uint32_t number = 0;
+    while (++at < text.size() && is_ascii(text[at]) && is_hex_digit(static_cast<char>(text[at])) && number <= 0xFFFF)
+      number = number * 16 + hex_value(static_cast<char>(text[at]));
+    if (number == text[piece.begin]) return true;
+  }
+  return false;
+}
 
 }  // namespace
 
@@ -33,8 +48,12 @@ bool Judge::is_only_lone_leads() const noexcept {
 /// The same for a table of East Asian characters. Each is two letters in some other encoding, or one in UTF-8, but no
 /// text has only such words.
 bool Judge::is_only_lone_wide_characters() const noexcept {
-  if (catalog_[best_.misreading.read].family != Family::double_byte) return false;
   const bool is_utf8 = best_.misreading.written == catalog_.utf8();
+  // So is a table of a code page, whose rows would give lone letters of some alphabet.
+  const bool gives_alphabet = !is_utf8 && std::ranges::all_of(pieces_, [](const Piece& piece) {
+    return in_range(piece.character, 0x370, 0x1FFF);
+  });
+  if (catalog_[best_.misreading.read].family != Family::double_byte && !gives_alphabet) return false;
   return std::ranges::all_of(pieces_, [is_utf8, text = garbled_.text](const Piece& piece) {
     if (piece.begin == piece.end) return !is_utf8;
     return !is_letter(character_before(text, piece.begin)) && !is_letter(character_at(text, piece.end)) &&
@@ -52,6 +71,8 @@ Verdict Judge::decide() {
   const auto is_unrestored = [](const Piece& piece) {
     return piece.is_lost && (piece.effects & effect::dropped_byte) != 0;
   };
+  const auto is_shown = [this](const Piece& piece) { return is_shown_with_its_code(garbled_.text, piece); };
+  if (!space_.is_named() && std::ranges::all_of(pieces_, is_shown)) return verdict;
   if (best_.known == nullptr &&
       (std::ranges::all_of(pieces_, is_unrestored) || is_only_lone_leads() || is_only_lone_wide_characters()))
     return verdict;
@@ -89,6 +110,16 @@ Verdict Judge::decide() {
   verdict.outcome = Outcome::garbled;
   verdict.language = best_.scored.language;
   return verdict;
+}
+
+/// For a legacy misreading: whether the passage may be a correct one in another language than the garbled ones around
+/// it, such as `Ragù` among Polish rows.
+bool Judge::may_be_correct_row(const Fit& fit, int gain) const noexcept {
+  if (best_.known == nullptr || fit.ordinary_words < fit.changed_words || trial_->evidence.is_pervasive(*best_.known))
+    return false;
+  const LanguageTally::Entry& usual = trial_->languages.entries()[0];
+  return gain < nats(weights_.row_gain) &&
+         (gain < 0 || (usual.count > 0 && !is_spelled_as_usual(result_, usual.language)));
 }
 
 /// Weighs the winner against damage that the search does not know.
@@ -129,7 +160,11 @@ Objection Judge::object(Verdict& verdict) {
   double allowed = ratio * fit.usual_cost + leniency * nats(weights_.fit_slack);
   if (is_utf8) {
     // Each trail byte in its place is unlikely by chance, though less so where a character holds two bytes.
-    const double proof = catalog_[best_.misreading.read].family == Family::single_byte && is_exact ? 1 : 0.25;
+    const bool has_long_sequences =
+        std::ranges::any_of(pieces_, [](const Piece& piece) { return piece.character >= 0x800; });
+    const double proof = catalog_[best_.misreading.read].family == Family::single_byte ? (is_exact ? 1 : 0.25)
+                         : has_long_sequences                                          ? 0.25
+                                                                                       : 0;
     allowed += proof * static_cast<double>(fit.trail_bytes) * nats(weights_.fit_slack_per_trail);
     // Garbled words that are left over show that the encoding that was read is only similar to this one.
     const bool is_beyond_question = is_commonest || leniency > 2;
@@ -139,6 +174,7 @@ Objection Judge::object(Verdict& verdict) {
   } else {
     // Any bytes fit some legacy encoding, so to explain only a part of a line, the rest must be plainly correct.
     if (fit.odd_kept_words + fit.spoiled_words > 0 && leniency <= 2) return Objection::misfit;
+    if (may_be_correct_row(fit, verdict.gain)) return Objection::misfit;
     allowed += weights_.fit_ratio * fit.kept_usual_cost - fit.kept_cost;
     // It is unlikely by chance that all bytes land on the few accented letters of one language.
     if (is_usual && model::is_in_latin_script(best_.scored.language)) {

@@ -21,7 +21,8 @@ bool is_east_asian_or_beyond(char32_t c) noexcept {
 /// One of so many ideographs, or of the letters of an alphabet.
 int odd_letter_cost(char32_t c, std::size_t position, const Weights& weights) noexcept {
   if (is_half_width_kana(c)) return nats(weights.odd_kana);
-  if (kind(c) == Kind::ideograph) return std::max(lowest_cost(c), nats(7));
+  if (kind(c) == Kind::ideograph)
+    return std::clamp(lowest_cost(c), nats(7), std::max(nats(weights.odd_ideograph), nats(7)));
   if (is_ascii(c)) return nats(3.25);
   // An acronym or a unit has few letters.
   const int beyond_acronym = position >= 4 ? nats(1) : 0;
@@ -94,6 +95,33 @@ int row_cost(std::u32string_view word, const Weights& weights) noexcept {
   return nats(cost);
 }
 
+/// Whether it could be a word of any language in Latin letters: small ones after the first, and at least half ASCII.
+bool is_plain_spelling(std::u32string_view word) noexcept {
+  const auto is_small = [](char32_t c) {
+    return kind(c) == Kind::small && model::script_of(c) == model::Script::latin;
+  };
+  return is_letter(word[0]) && std::ranges::all_of(word.substr(1), is_small) &&
+         2 * std::ranges::count_if(word, is_ascii) >= std::ssize(word);
+}
+
+/// Whether it has a pair that the commonest misreading leaves, in a place where correct text does not. The model would
+/// let that pass as a foreign word.
+bool has_telltale_pair(std::u32string_view word) noexcept {
+  for (std::size_t at = 0; at + 1 < word.size(); ++at) {
+    if (!starts_commonest_garble(word, at) || word[at + 1] == U'’' || word[at + 1] == U'”') continue;
+    const Kind before = kind(character_before(word, at)), after = kind(character_at(word, at + 2));
+    // These lead the Western and the Greek letters, and end few words but those in capitals.
+    const bool is_everyday_lead = std::u32string_view(U"ÂÃÎÏ").find(word[at]) != word.npos;
+    if (is_everyday_lead && (before != Kind::capital || model::is_letter(after))) return true;
+    // Two capitals, or a capital and a sign, among small letters. A no-break space may follow any word.
+    if (kind(word[at]) == Kind::capital && word[at + 1] != U'\u00A0' &&
+        (before == Kind::small ||
+         (after == Kind::small && kind(word[at + 1]) != Kind::small && !in_range(word[at + 1], U'–', U'—'))))
+      return true;
+  }
+  return false;
+}
+
 /// What the model does not charge for in the result of a repair.
 int cost_beyond_model(std::u32string_view word, char32_t before, char32_t after, const Weights& weights) noexcept {
   // It sees only the letter behind an Arabic presentation form.
@@ -104,7 +132,12 @@ int cost_beyond_model(std::u32string_view word, char32_t before, char32_t after,
   };
   const bool is_glued = (kind(after) == Kind::digit && shuns_digits(word.back())) ||
                         (kind(before) == Kind::digit && shuns_digits(word.front()));
-  return static_cast<int>(std::ranges::count_if(word, is_form)) * nats(2.5) +
+  // A row of one code table gives a row of another.
+  const bool is_row = word.size() > 4 && std::ranges::adjacent_find(word, [](char32_t left, char32_t right) {
+                                           return right != left + 1;
+                                         }) == word.end();
+  return (is_row ? static_cast<int>(word.size()) * nats(8) : 0) +
+         static_cast<int>(std::ranges::count_if(word, is_form)) * nats(2.5) +
          (is_glued ? nats(weights.glued_digit) : 0);
 }
 
@@ -121,17 +154,20 @@ void add_chunk(WordCosts& costs, std::u32string_view chunk, char32_t before, cha
   model::WideCosts own = model::wide_piece_costs(word, before, after);
   if (source != Source::as_is) costs.lowest += cost_beyond_model(word, before, after, weights);
   int lowest = own.best();
-  int odd = lowest + nats(weights.odd_plain_word);
+  int odd = lowest + nats(weights.unknown_plain_word);
   if (!std::ranges::all_of(word, is_ascii)) {
     const bool is_lone_letter = source == Source::as_is && word.size() == 1 && kind(word[0]) < Kind::ideograph;
     odd = source == Source::legacy_repair ? lowest + nats(weights.foreign_word)
           : is_lone_letter                ? nats(weights.odd_lone_letter + 1.5)
                                           : std::min(odd_cost(word, weights), row_cost(word, weights));
     if (source == Source::utf8_repair) odd += nats(weights.odd_result);
+    if (source != Source::legacy_repair && is_plain_spelling(word))
+      odd = std::min(odd, lowest + nats(weights.unknown_word));
     // All of Latin-1 starts with one of two leads, and the trail may have become a space.
     bool may_be_garbled = after == ' ' && (word.back() == U'Â' || word.back() == U'Ã');
     for (std::size_t at = 0; at + 1 < word.size(); ++at) may_be_garbled |= starts_commonest_garble(word, at);
     if (may_be_garbled) odd += nats(weights.odd_mojibake);
+    if (may_be_garbled && has_telltale_pair(word)) costs.lowest += nats(weights.telltale_pair);
   }
   own.by_language[odd_language] = static_cast<std::int16_t>(odd);
   lowest = std::min(lowest, odd);
@@ -167,7 +203,9 @@ void split_words(std::u32string_view text, std::vector<Word>& words) {
   words.clear();
   for (std::size_t at = 0; at < text.size();) {
     if (is_ascii(text[at]) && !is_ascii_letter(text[at])) {
-      ++at;
+      // In code, the letter of `\n` starts no word.
+      const char32_t next = character_at(text, at + 1);
+      at += text[at] == '\\' && (next == 'n' || next == 'r' || next == 't') ? 2 : 1;
       continue;
     }
     Word word{static_cast<std::uint32_t>(at), 0, true};

@@ -12,7 +12,8 @@
 namespace charsift::repair {
 
 inline constexpr std::size_t lane_count = model::common_language_count + model::further_lanes;
-/// A spare lane holds the cost of being "odd but correct", as if that were one more language.
+/// A spare lane holds the cost of being "odd but correct", as if that were one more language. It also stands for
+/// the languages that the model does not know, whose words are each like those of some other.
 inline constexpr model::Language odd_language = lane_count - 1;
 static_assert(odd_language >= model::language_count);
 
