@@ -35,14 +35,14 @@ TEST(Repair, UndoesEachMisreading) {
   const struct {
     std::string_view text;
     Encoding written, read;
-  } cases[] = {{french, utf_8, windows_1252},        {japanese, utf_8, windows_1252},
-               {czech, utf_8, windows_1250},         {russian, utf_8, windows_1251},
-               {latvian, utf_8, windows_1257},       {french, utf_8, macintosh},
-               {chinese, gbk, windows_1252},         {japanese, shift_jis, windows_1252},
-               {korean, euc_kr, windows_1252},       {russian, windows_1251, windows_1252},
-               {greek, windows_1253, windows_1252},  {russian, koi8_r, windows_1251},
-               {russian, windows_1251, koi8_r},      {"无法打开文件", utf_8, gbk},
-               {"Tässä on kolme päivää", utf_8, gbk}};
+  } cases[] = {{french, utf_8, windows_1252},         {japanese, utf_8, windows_1252},
+               {czech, utf_8, windows_1250},          {russian, utf_8, windows_1251},
+               {latvian, utf_8, windows_1257},        {french, utf_8, macintosh},
+               {chinese, gbk, windows_1252},          {japanese, shift_jis, windows_1252},
+               {korean, euc_kr, windows_1252},        {russian, windows_1251, windows_1252},
+               {greek, windows_1253, windows_1252},   {russian, koi8_r, windows_1251},
+               {russian, windows_1251, koi8_r},       {"无法打开文件", utf_8, gbk},
+               {"Tässä on kolme päivää", utf_8, gbk}, {"הבוקר ירד גשם חזק בעיר", ibm862, iso_8859_8}};
   for (const auto& [text, written, read] : cases) {
     EXPECT_EQ(fix(misread(text, written, read)).text, text) << written << " read as " << read;
   }

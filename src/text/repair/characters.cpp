@@ -83,7 +83,8 @@ std::size_t smallest_alphabet_with(std::u32string_view letters) noexcept {
   Languages users = ~Languages();
   for (const char32_t letter : letters) {
     const char32_t small = model::to_small(letter);
-    if (small >= latin_end || (users &= alphabets.users[small]).none()) return 0;
+    users &= small < latin_end ? alphabets.users[small] : Languages();
+    if (users.none()) return 0;
   }
   std::size_t smallest = SIZE_MAX;
   for (model::Language language = 0; language < model::language_count; ++language) {

@@ -42,7 +42,8 @@ bool Judge::is_everyday(Misreading misreading) const noexcept {
 CodecId Judge::likeliest_reader(Misreading misreading, model::Language language) const noexcept {
   CodecId likeliest = misreading.read;
   if (likeliest >= catalog_.single_byte_count()) return likeliest;
-  for (CodecId id = 0; id < catalog_.single_byte_count(); ++id) {
+  for (std::size_t number = 0; number < catalog_.single_byte_count(); ++number) {
+    const auto id = static_cast<CodecId>(number);
     const auto has_same_byte = [&](char32_t c) {
       return is_ascii(c) || catalog_.bytes_of(c).bytes[id] == catalog_.bytes_of(c).bytes[misreading.read];
     };

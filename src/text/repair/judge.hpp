@@ -97,7 +97,7 @@ class Judge {
   int hurdle_for_shape(Misreading misreading, const ScoredReading& scored);
   [[nodiscard]] int hurdle_for_few_characters() const;
   [[nodiscard]] bool is_only_lone_leads() const noexcept;
-  [[nodiscard]] bool is_only_lone_wide_characters() const noexcept;
+  [[nodiscard]] bool is_only_lone_characters() const noexcept;
   void search_utf8();
   void search_wide();
   void search_legacy();

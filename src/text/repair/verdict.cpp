@@ -25,7 +25,8 @@ bool is_shown_with_its_code(std::u32string_view text, const Piece& piece) noexce
     return false;
   for (std::size_t at = 0; (at = text.find_first_of(U"xXu+", at)) != text.npos;) {
     std::uint32_t number = 0;
-    while (++at < text.size() && is_ascii(text[at]) && is_hex_digit(static_cast<char>(text[at])) && number <= 0xFFFF)
+    for (++at; at < text.size() && is_ascii(text[at]) && is_hex_digit(static_cast<char>(text[at])) && number <= 0xFFFF;
+         ++at)
       number = number * 16 + hex_value(static_cast<char>(text[at]));
     if (number == text[piece.begin]) return true;
   }
@@ -45,19 +46,18 @@ bool Judge::is_only_lone_leads() const noexcept {
   });
 }
 
-/// The same for a table of East Asian characters. Each is two letters in some other encoding, or one in UTF-8, but no
-/// text has only such words.
-bool Judge::is_only_lone_wide_characters() const noexcept {
+/// The same for a table of characters. An East Asian one is two letters in some other encoding, or one in UTF-8, and
+/// those of a code page are the letters of some alphabet. But no text has only such words.
+bool Judge::is_only_lone_characters() const noexcept {
   const bool is_utf8 = best_.misreading.written == catalog_.utf8();
-  // So is a table of a code page, whose rows would give lone letters of some alphabet.
-  const bool gives_alphabet = !is_utf8 && std::ranges::all_of(pieces_, [](const Piece& piece) {
-    return in_range(piece.character, 0x370, 0x1FFF);
-  });
-  if (catalog_[best_.misreading.read].family != Family::double_byte && !gives_alphabet) return false;
-  return std::ranges::all_of(pieces_, [is_utf8, text = garbled_.text](const Piece& piece) {
-    if (piece.begin == piece.end) return !is_utf8;
-    return !is_letter(character_before(text, piece.begin)) && !is_letter(character_at(text, piece.end)) &&
-           (is_utf8 ? in_range(piece.character, 0x370, 0x7FF) : piece.end == piece.begin + 1);
+  const bool is_wide = catalog_[best_.misreading.read].family == Family::double_byte;
+  return std::ranges::all_of(pieces_, [&, text = garbled_.text](const Piece& piece) {
+    if (piece.begin == piece.end) return is_wide && !is_utf8;
+    const char32_t before = character_before(text, piece.begin), after = character_at(text, piece.end);
+    if (is_letter(before) || is_letter(after)) return false;
+    if (is_wide) return is_utf8 ? in_range(piece.character, 0x370, 0x7FF) : piece.end == piece.begin + 1;
+    return piece.end == piece.begin + 1 && is_ascii(before) && is_ascii(after) &&
+           in_range(piece.character, 0x370, 0x1FFF);
   });
 }
 
@@ -74,7 +74,7 @@ Verdict Judge::decide() {
   const auto is_shown = [this](const Piece& piece) { return is_shown_with_its_code(garbled_.text, piece); };
   if (!space_.is_named() && std::ranges::all_of(pieces_, is_shown)) return verdict;
   if (best_.known == nullptr &&
-      (std::ranges::all_of(pieces_, is_unrestored) || is_only_lone_leads() || is_only_lone_wide_characters()))
+      (std::ranges::all_of(pieces_, is_unrestored) || is_only_lone_leads() || is_only_lone_characters()))
     return verdict;
 
   verdict.gain = scorer_.cost() - best_.scored.cost + best_.scored.encoding_cost;

@@ -193,7 +193,8 @@ bool is_wholly_commonest_garble(std::u32string_view text) noexcept {
   for (const char32_t c : text) {
     const std::uint8_t byte = page.byte_of(c);
     if (is_trail(byte) != (wanted > 0)) return false;
-    if (wanted == 0 && (wanted = is_ascii(c) ? 1 : sequence_size(byte)) == 0) return false;
+    if (wanted == 0) wanted = is_ascii(c) ? 1 : sequence_size(byte);
+    if (wanted == 0) return false;
     --wanted;
   }
   return wanted == 0;
