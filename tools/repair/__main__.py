@@ -34,8 +34,8 @@ MARGINS = ("commonest_margin", "utf8_margin", "legacy_margin", "utf16_margin")
 # The examples lack some rare sorts of text, for which the tests have cases. These bounds keep what those need: a letter
 # that is named in a sentence, languages that the model lacks, tables of ideographs, a correct row among garbled ones,
 # and a name or a banner with one garbled character.
-FLOORS = {"foreign_word": 10, "odd_line": 3, "odd_sign": 8, "telltale_pair": 11, "twin_reader": 6}
-FLOORS |= {"row_gain": 8, "broken_word": 5}
+FLOORS = {"foreign_word": 10, "odd_line": 3, "odd_sign": 8, "telltale_pair": 13, "twin_reader": 6}
+FLOORS |= {"row_gain": 8, "broken_word": 5, "common_effect": 2}
 CEILINGS = {"unknown_line": 3, "unknown_plain_word": 3, "unknown_word": 5, "odd_ideograph": 10.5}
 CEILINGS |= {"utf8_margin": 7, "read_share": 0.625, "typical_switch": 2}
 FOLDS = 5
