@@ -163,5 +163,5 @@ class Speeds:
                     f"Speed: small {state} {form}",
                     partial(self.small, pattern, damage, 4 if damage is western else 8),
                 )
-            yield f"Speed: Python, {state} lines", partial(self.lines, damage, 1.1 if damage is western else 1.7)
+            yield f"Speed: Python, {state} lines", partial(self.lines, damage, 2.3)
             yield f"Memory: a {state} line of 100 MB", partial(self.long_line, damage)

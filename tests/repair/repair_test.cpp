@@ -287,8 +287,9 @@ TEST(Repair, LeavesCapitalsBeforeSignsBesideRealMojibake) {
 }
 
 TEST(Repair, LeavesLanguagesThatTheModelLacksAlone) {
-  for (const char* text : {"An mga parágamit mayò digdi\nAn páhinang ini binalyo\nDai mahanap an parágamit\n",
-                           "Sīntaksis blānda\nNiwaistā funkciōni\nTīgelika\n"}) {
+  for (const char* text :
+       {"An mga parágamit mayò digdi\nAn páhinang ini binalyo\nDai mahanap an parágamit\n", "Рангни ўрнатиб бўлмади.",
+        "Кичик кўринишда хато рўй берди.", "Sīntaksis blānda\nNiwaistā funkciōni\nTīgelika\n"}) {
     EXPECT_EQ(fix(text).text, text);
   }
 }

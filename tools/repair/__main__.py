@@ -35,7 +35,7 @@ MARGINS = ("commonest_margin", "utf8_margin", "legacy_margin", "utf16_margin")
 # that is named in a sentence, languages that the model lacks, tables of ideographs, a correct row among garbled ones,
 # and a name or a banner with one garbled character.
 FLOORS = {"foreign_word": 10, "odd_line": 3, "odd_sign": 8, "telltale_pair": 13, "twin_reader": 6}
-FLOORS |= {"row_gain": 8, "broken_word": 5, "common_effect": 2}
+FLOORS |= {"row_gain": 8, "broken_word": 5, "common_effect": 2, "file_substitution": 25}
 CEILINGS = {"unknown_line": 3, "unknown_plain_word": 3, "unknown_word": 5, "odd_ideograph": 10.5}
 CEILINGS |= {"utf8_margin": 7, "read_share": 0.625, "typical_switch": 2}
 FOLDS = 5
@@ -95,7 +95,12 @@ def correct_examples(prose: Lines, messages: Lines) -> list[Example]:
     texts = [line for own in prose.values() for line in own[:400]] + numbers.sample(pool, 80_000)
     texts += [line.upper() for line in numbers.sample(pool, 50_000)]
     texts += awkward.words(prose | messages, 150_000) + awkward.lists(prose, 40_000) + awkward.ornaments(6000)
-    texts += awkward.notation(3000) + awkward.shouts(prose, 2000) + correct_files(phrases(prose), 4000)
+    texts += (
+        awkward.notation(3000)
+        + awkward.rows(prose, 8000)
+        + awkward.shouts(prose, 2000)
+        + correct_files(phrases(prose), 4000)
+    )
     texts += ["\n".join(numbers.sample(own, size)) for own in messages.values() for size in (2, 4, 8, 16) * 12]
     return [Example(text.encode(), text.encode(), 0, 15) for text in texts]
 

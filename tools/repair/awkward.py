@@ -59,7 +59,6 @@ def _lists_of(tag: str, own: list[str], numbers: random.Random) -> Iterator[list
         yield numbers.sample(acronyms, min(len(acronyms), size))
         yield ["".join(numbers.choices(initials, k=numbers.randint(2, 4))) for _ in range(size)]
         yield numbers.choice([run, [letter + letter.upper() for letter in run], [case("".join(run))]])
-        yield [case("".join(numbers.sample(letters, min(len(letters), size + 2))))]  # As on a keyboard.
         yield [case("".join(c for c in letters if unicodedata.normalize("NFD", c)[0] == base))]
         for group in numbers.sample(names, min(len(names), 2)):
             first = numbers.randrange(len(group) - 1)
@@ -101,6 +100,18 @@ def ornaments(count: int) -> list[str]:
 
     makers = [formula, border, frame, pattern]
     return [line for _ in range(count) if not (line := numbers.choice(makers)()).isascii()]
+
+
+def rows(lines: Lines, count: int) -> list[str]:
+    """Some of a text's letters beyond ASCII in any order, as on a keyboard."""
+    numbers = random.Random(6)
+    alphabets = [sorted({c for c in "".join(own).lower() if c.isalpha() and not c.isascii()}) for own in lines.values()]
+
+    def row(letters: list[str]) -> str:
+        text = "".join(numbers.sample(letters, min(len(letters), numbers.randint(4, 10))))
+        return numbers.choice(_LAYOUTS)([numbers.choice(_CASES)(text)])
+
+    return [row(letters) for letters in numbers.choices([each for each in alphabets if each], k=count)]
 
 
 def shouts(lines: Lines, count: int) -> list[str]:

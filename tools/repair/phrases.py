@@ -1,6 +1,7 @@
 """Lines of a few words, as in subtitles and menus. Each says too little alone."""
 
 import random
+import re
 
 from .catalogues import Lines
 
@@ -16,7 +17,9 @@ def phrases(prose: Lines) -> Lines:
         text = " ".join(word[: 4 if max(word) >= "\u2e80" else 20] for word in words[start:][: numbers.randint(1, 3)])
         return text[0].upper() + text[1:].rstrip(",.;:") + numbers.choice([".", ".", "?", "!", ""])
 
-    return {tag: [text for line in own if not (text := phrase(line)).isascii()] for tag, own in prose.items()}
+    # The corpus has some mojibake of its own.
+    sound = {tag: [line for line in own if not re.search("[ÂÃ][ \x80-\xbf]", line)] for tag, own in prose.items()}
+    return {tag: [text for line in own if not (text := phrase(line)).isascii()] for tag, own in sound.items()}
 
 
 def correct_files(lines: Lines, count: int) -> list[str]:

@@ -70,8 +70,6 @@ std::size_t smallest_alphabet_with(std::u32string_view letters) noexcept {
 
     Alphabets() noexcept {
       for (model::Language language = 0; language < model::language_count; ++language) {
-        // The loose model of names has the letters of all Western languages.
-        if (model::language_tags[language][0] == 0) continue;
         for (const char32_t letter : model::letters_of(language)) {
           if (is_ascii(letter)) continue;
           ++sizes[language];

@@ -157,21 +157,25 @@ int Judge::hurdle_for_few_characters() const {
   const std::u32string_view text = garbled_.text;
   std::u32string changed;
   const bool is_code = text.find_first_of(U"={}[]<>_$#\\/*+|\t") != text.npos;
-  bool is_native = is_spelled_as_usual(result_, scored.language), is_in_word = false;
+  bool is_native = is_spelled_as_usual(result_, scored.language), is_in_word = false, is_cyrillic = false;
   for (const Piece& piece : pieces_) {
     if (piece.begin < piece.end && changed.find(text[piece.begin]) == changed.npos) changed += text[piece.begin];
     if (changed.size() > 2) return 0;
     const Kind own = kind(piece.character);
     const bool is_punctuation = own >= Kind::opening && own <= Kind::joiner;
     is_native &= piece.character != U'\u00A0' && (model::is_letter(own) || is_punctuation || !is_code);
+    // The model lacks many languages that add a letter or two to Cyrillic, so these are as doubtful as signs in code.
+    is_cyrillic |= is_letter(text[piece.begin]) && model::script_of(text[piece.begin]) == model::Script::cyrillic &&
+                   is_letter(piece.character) && model::script_of(piece.character) == model::Script::cyrillic;
     is_in_word |= is_letter(character_before(text, piece.begin)) || is_letter(character_at(text, piece.end));
   }
   const LineCosts& plain = scorer_.languages();
-  if (is_native && (is_in_word || !is_code) &&
+  if (is_native && !is_cyrillic && (is_in_word || !is_code) &&
       plain.by_language[scored.language] < plain.by_language[plain.best_language()] + nats(5))
     return 0;
   const int gain = scorer_.cost() - scored.cost + scored.encoding_cost;
-  return std::max(gain - static_cast<int>(changed.size()) * gain_per_character, 0) + (is_code ? in_code : 0);
+  return std::max(gain - static_cast<int>(changed.size()) * gain_per_character, 0) +
+         (is_code || is_cyrillic ? in_code : 0);
 }
 
 }  // namespace charsift::repair

@@ -131,6 +131,9 @@ class Surveyor {
     }
     // More text gives any substitution more room to gain by chance.
     if (verdict.substitution_gain > nats(space_.weights().file_substitution)) {
+      // The twin of a misreading that has proved itself was chosen for the very characters in which they differ.
+      const KnownMisreading* leader = evidence_.leader();
+      if (leader != nullptr && leader->count_differences(*verdict.misreading, catalog) <= 2) return;
       KnownMisreading& known = evidence_.entry(*verdict.misreading);
       known.is_refuted = !known.is_established;
       known.count = std::max(known.count, static_cast<double>(group.size()));

@@ -59,6 +59,6 @@
 .substitution = 6.5,
 .utf8_substitution = 14,
 .usual_substitution = 4,
-.file_substitution = 23,
+.file_substitution = 25,
 .misplaced = 4,
 .well_placed = 4,

@@ -83,6 +83,12 @@ int row_cost(std::u32string_view word, const Weights& weights) noexcept {
   constexpr std::size_t fewest = 3;
   constexpr int never = nats(1000);
   if (word.size() < fewest) return never;
+  // The keyboards of Spain and Portugal have these among their letters.
+  if (const std::size_t at = word.find_first_of(U"ªº"); at != word.npos) {
+    std::array<char32_t, model::longest_piece> rest{};
+    const std::size_t size = word.copy(rest.data(), at) + word.copy(rest.data() + at, word.size(), at + 1);
+    return row_cost({rest.data(), size}, weights) + nats(3);
+  }
   for (std::size_t at = 0; at < word.size(); ++at) {
     if (is_ascii(word[at]) || kind(word[at]) > Kind::capital || word.find(word[at]) < at) return never;
     if (at > 1 && kind(word[at]) != kind(word[1])) return never;
