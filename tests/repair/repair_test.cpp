@@ -71,6 +71,11 @@ TEST(Repair, UndoesEveryPairOfALanguagesEncodings) {
   }
 }
 
+TEST(Repair, UndoesALastCharacterThatStandsForTwo) {
+  const std::string_view text = "Der Kuchen von gestern war mir viel zu süß";
+  EXPECT_EQ(fix(misread(text, windows_1252, gbk)).text, text);
+}
+
 TEST(Repair, UndoesSideEffects) {
   const std::string_view cases[][3] = {
       {"sarÃ la festa del paese", "sarà la festa del paese", "spaces collapsed"},
@@ -303,7 +308,8 @@ TEST(Repair, UndoesOneGarbledWordInACorrectParagraph) {
   for (const std::string word : {"Võru", "kW·h", "5 Ω", "Daşoguz"}) {
     const std::string start = "Über die Gründe hören wir später mehr. Zunächst geht es um ",
                       end = " und um größere Städte.";
-    EXPECT_EQ(fix(start + western(word) + end).text, start + word + end);
+    const auto around = [&](const std::string& middle) { return (start + middle).append(end); };
+    EXPECT_EQ(fix(around(western(word))).text, around(word));
   }
   EXPECT_EQ(fix(western("Dzień dobry.\nIdą tutaj.\nSĄ?\nSą już.\nJą też.\nSą.\n")).text,
             "Dzień dobry.\nIdą tutaj.\nSĄ?\nSą już.\nJą też.\nSą.\n");

@@ -17,6 +17,8 @@ int reader_cost(const Codec& read, model::Language language) noexcept {
   return std::min<int>(read.share_cost, read.language_costs.by_language[language] + nats(1));
 }
 
+bool is_cyrillic_letter(char32_t c) noexcept { return is_letter(c) && model::script_of(c) == model::Script::cyrillic; }
+
 /// For two characters that the commonest misreading explains, which needs less proof than others: whether correct text
 /// has that letter before that sign.
 bool may_follow_word(std::u32string_view text, const Piece& piece) noexcept {
@@ -134,7 +136,7 @@ int Judge::hurdle_for_shape(Misreading misreading, const ScoredReading& scored) 
   }
   // To the model, a word gets much cheaper when its one rare letter turns into a sign beside it.
   const bool trims_words = !is_letter(first) && std::ranges::all_of(pieces, [&](const Piece& piece) {
-    return piece.character == first && kind(garbled_.text[piece.begin]) == Kind::small &&
+    return piece.character == first && kind(character_at(garbled_.text, piece.begin)) == Kind::small &&
            is_letter(character_before(garbled_.text, piece.begin)) != is_letter(character_at(garbled_.text, piece.end));
   });
   // So it does when it falls into two.
@@ -165,8 +167,7 @@ int Judge::hurdle_for_few_characters() const {
     const bool is_punctuation = own >= Kind::opening && own <= Kind::joiner;
     is_native &= piece.character != U'\u00A0' && (model::is_letter(own) || is_punctuation || !is_code);
     // The model lacks many languages that add a letter or two to Cyrillic, so these are as doubtful as signs in code.
-    is_cyrillic |= is_letter(text[piece.begin]) && model::script_of(text[piece.begin]) == model::Script::cyrillic &&
-                   is_letter(piece.character) && model::script_of(piece.character) == model::Script::cyrillic;
+    is_cyrillic |= is_cyrillic_letter(character_at(text, piece.begin)) && is_cyrillic_letter(piece.character);
     is_in_word |= is_letter(character_before(text, piece.begin)) || is_letter(character_at(text, piece.end));
   }
   const LineCosts& plain = scorer_.languages();
