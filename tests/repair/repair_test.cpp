@@ -259,6 +259,8 @@ TEST(Repair, UndoesDamageBesideCorrectText) {
       {"Blåbærsyltetøy. Não há pão. Straße 5: 25 \u0080. L\u0092été",
        "Blåbærsyltetøy. Não há pão. Straße 5: 25 €. L’été"},
       {"\u008Cuvres complètes. Øresund. Müller. A população", "Œuvres complètes. Øresund. Müller. A população"},
+      {"\u008Cil de bœuf. Ångström. Øresund. Müller. São Paulo. Þórður",
+       "Œil de bœuf. Ångström. Øresund. Müller. São Paulo. Þórður"},
       {"hello \xED\xA0\xBD\xED\xB8\x80", "hello 😀"},
       {"a\n\x93so\x94\n", "a\n“so”\n"},
       {"ï»¿id,name", "id,name"},

@@ -253,10 +253,10 @@ void Judge::consider(Misreading misreading) {
       catalog_[misreading.written].family >= Family::utf8 && catalog_[misreading.read].family != Family::double_byte;
   const ReadingPrior prior{has_prior ? &catalog_[misreading.written].language_costs : nullptr,
                            static_cast<int>(8 * weights_.written_share),
-                           nats(weights_.unused_encoding),
+                           is_everyday(misreading) ? nats(weights_.commonest_margin) : nats(weights_.unused_encoding),
                            switching,
                            known_effects,
-                           is_self_checking ? Source::utf8_repair : Source::legacy_repair};
+                           is_self_checking || is_everyday(misreading) ? Source::utf8_repair : Source::legacy_repair};
   if (!scorer_.score(scored, prior, best_.total == INT32_MAX ? nullptr : &best_.scored)) return;
 
   int hurdle = known_hurdle;

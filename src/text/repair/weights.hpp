@@ -24,7 +24,7 @@ struct Weights {
   double odd_sign;         ///< The most for a new sign.
   double odd_next_sign;    ///< The same for each after the first, in a formula or an ornament without letters.
   double odd_break;        ///< For a change of case or script, or between letters and signs.
-  double odd_mojibake;     ///< For a word that the commonest misreading could have left.
+  double odd_mojibake;     ///< For a word that the commonest misreading could have left, or with a C1 control.
   double telltale_pair;    ///< The same in any language, if it has a pair that correct text does not.
   double odd_result;       ///< For a word of UTF-8 to be odd once it is repaired. One in a legacy encoding may not be.
 

@@ -172,7 +172,7 @@ void add_chunk(WordCosts& costs, std::u32string_view chunk, char32_t before, cha
     // All of Latin-1 starts with one of two leads, and the trail may have become a space.
     bool may_be_garbled = after == ' ' && (word.back() == U'Â' || word.back() == U'Ã');
     for (std::size_t at = 0; at + 1 < word.size(); ++at) may_be_garbled |= starts_commonest_garble(word, at);
-    if (may_be_garbled) odd += nats(weights.odd_mojibake);
+    if (may_be_garbled || std::ranges::any_of(word, is_c1_control)) odd += nats(weights.odd_mojibake);
     if (may_be_garbled && has_telltale_pair(word)) costs.lowest += nats(weights.telltale_pair);
   }
   own.by_language[odd_language] = static_cast<std::int16_t>(odd);

@@ -56,7 +56,8 @@ struct LineCosts {
   [[nodiscard]] model::Language best_language() const noexcept;
 };
 
-/// Whose words they are. The rival "odd but correct" is there for text as it stands.
+/// Whose words they are. The rival "odd but correct" is there for text as it stands. C1 controls are as sure a
+/// sign of damage as UTF-8's sequences, so their repair counts as one of UTF-8.
 enum class Source : std::uint8_t { as_is, utf8_repair, legacy_repair };
 
 /// Adds the costs of the words in `text`, which stands between `before` and `after`. Returns how many it scored.
