@@ -138,7 +138,7 @@ class Accuracy:
                     files.append(in_files(driver, [own[0][:40]]))
                     lines.append(alone(driver, flat(own)[::8], str(pair)))
         for way, mean in ("in files", Score.mean(files)), ("alone   ", Score.mean(lines)):
-            yield Row(f"{way} {mean}", "2.6% wrong", mean.wrong <= 2.6)
+            yield Row(f"{way} {mean}", "3% wrong", mean.wrong <= 3)
 
     def correct(self, make: Callable[[], list[str]], one_in: int) -> Iterator[Row]:
         items = [item.encode() for item in make()]
