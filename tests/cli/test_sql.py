@@ -209,6 +209,20 @@ def test_declarations_are_rewritten(convert, statement, old, new):
     assert convert(dump.format(old)).stdout.decode() == dump.format(new)
 
 
+@pytest.mark.parametrize("insert", ["USE b; INSERT INTO t", "INSERT INTO b.t"])
+def test_a_table_takes_no_columns_from_its_namesake_in_another_database(convert, insert):
+    dump = NAMES.format("utf8mb4") + f"USE a; CREATE TABLE t (v blob) {UTF8_TABLE};\nINSERT INTO t VALUES ('cafÃ©');\n"
+    dump += insert + " VALUES ('{}');\n"
+    assert convert(dump.format("cafÃ©")).stdout.decode() == dump.format("café")
+
+
+@pytest.mark.parametrize("path", ['= "$user", public', "TO DEFAULT", "= public"])
+def test_a_table_is_known_under_the_schema_that_the_search_path_gave_it(convert, path):
+    dump = POSTGRESQL.format("UTF8") + f"SET search_path {path};\nCREATE TABLE t (v bytea, w text);\n"
+    dump += "INSERT INTO public.t VALUES ('cafÃ©', '{}');\n"
+    assert convert(dump.format("cafÃ©")).stdout.decode() == dump.format("café")
+
+
 def test_each_statement_is_read_in_the_encoding_in_force(convert):
     def dump(latin1, collation, name):
         return (

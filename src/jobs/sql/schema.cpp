@@ -87,7 +87,7 @@ Schema::QualifiedName Schema::take_name(const Statement& statement, std::size_t&
 }
 
 Table& Schema::add_table(const QualifiedName& name, std::uint64_t line) {
-  Table& table = tables_.emplace_back(Table{.name = name.shown, .line = line});
+  Table& table = tables_.emplace_back(Table{.name = name.shown, .scope = name.scope, .line = line});
   by_name_[name.scope + '.' + name.name] = by_name_['.' + name.name] = &table;
   if (dialect_ == Dialect::mysql) by_spelling_[name.scope + '.' + name.spelled] = &table;
   return table;
@@ -97,9 +97,12 @@ Table& Schema::table_at(const Statement& statement, std::size_t& at, std::uint64
   const QualifiedName name = take_name(statement, at);
   if (const auto same = by_spelling_.find(name.scope + '.' + name.spelled); same != by_spelling_.end())
     return *same->second;
-  auto found = by_name_.find(name.scope + '.' + name.name);
-  if (found == by_name_.end()) found = by_name_.find('.' + name.name);
-  return found != by_name_.end() ? *found->second : add_table(name, line);
+  if (const auto own = by_name_.find(name.scope + '.' + name.name); own != by_name_.end()) return *own->second;
+  // PostgreSQL looks for a bare name in several schemas.
+  const bool may_be_anywhere = dialect_ == Dialect::postgresql && name.shown == name.spelled;
+  const auto other = by_name_.find('.' + name.name);
+  return other != by_name_.end() && (may_be_anywhere || other->second->scope.empty()) ? *other->second
+                                                                                      : add_table(name, line);
 }
 
 // CHARACTER SET and COLLATE, of a database, table or column.
@@ -304,6 +307,7 @@ std::vector<WiderType> Schema::apply(const Statement& statement, std::uint64_t l
     scope_ = folded_name(statement, 1);
   } else if (statement.is(0, "SET") && statement.is(1, "search_path")) {
     scope_ = folded_name(statement, 3);
+    if (scope_ == "$user" || statement.is(3, "DEFAULT")) scope_.clear();  // Only the server knows which that is.
   } else if (const std::size_t table = behind_object_word(statement, "TABLE")) {
     const std::size_t at = skip_if_exists(statement, table);
     creates ? create_table(statement, at, line) : alter_table(statement, at, line);

@@ -66,6 +66,7 @@ struct Key {
 
 struct Table {
   std::string name;
+  std::string scope;  ///< Its database or schema; empty if the dump does not say.
   std::uint64_t line = 0;
   std::deque<Column> columns;
   std::deque<Key> keys;
