@@ -5,6 +5,7 @@
 #include "base/ascii.hpp"
 #include "base/compiler.hpp"
 #include "base/simd/grams.hpp"
+#include "base/simd/widest.hpp"
 #include "base/utf8.hpp"
 
 namespace charsift::model {
@@ -267,16 +268,17 @@ void add_symbol(char32_t before, char32_t code_point, char32_t after, Lanes& cos
   costs.add_to_all(character_bias + placement_cost(before, code_point, symbol.kind, after));
 }
 
-/// In any language, a word in plain letters may be English, or else a name or code. Inlined, it is not vectorized.
+/// g++ makes no vector code of this where it sees that the first lane has just been read.
 template <typename Lanes>
-CHARSIFT_NOINLINE void limit_as_plain_word(Lanes& costs) noexcept {
-  costs.limit_to(std::min(costs.by_language[english] + nats(2.5), costs.best() + nats(8)));
+CHARSIFT_NOINLINE void limit_apart(Lanes& costs, int limit) noexcept {
+  simd::with_widest_vectors([&costs, limit] { costs.limit_to(limit); });
 }
 
 template <typename Lanes>
 void add_word(const Word& word, Lanes& costs) noexcept {
   Lanes own = in_each_table<Lanes>([&word](const auto& table) { return word_costs(table, word); });
-  if (word.is_ascii) limit_as_plain_word(own);
+  // In any language, a word in plain letters may be English, or else a name or code.
+  if (word.is_ascii) limit_apart(own, std::min(own.by_language[english] + nats(2.5), own.best() + nats(8)));
   own.add_to_all(word.shared_cost);
   costs.add(own);
 }
@@ -308,6 +310,11 @@ CHARSIFT_FLATTEN Lanes score_piece(std::u32string_view text, char32_t before, ch
 }
 
 template <typename Lanes>
+CHARSIFT_NOINLINE Lanes score_widely(std::u32string_view text, char32_t before, char32_t after) noexcept {
+  return simd::with_widest_vectors([=] { return score_piece<Lanes>(text, before, after); });
+}
+
+template <typename Lanes>
 Lanes score_composed(std::u32string_view text, char32_t before, char32_t after) noexcept {
   const auto as_space = [](char32_t code_point) { return code_point == U'\u00A0' ? U' ' : code_point; };
   std::array<char32_t, longest_piece> plain;
@@ -321,7 +328,7 @@ Lanes score_composed(std::u32string_view text, char32_t before, char32_t after) 
       plain[size++] = as_space(code_point);
     }
   }
-  auto costs = score_piece<Lanes>({plain.data(), size}, as_space(before), as_space(after));
+  auto costs = score_widely<Lanes>({plain.data(), size}, as_space(before), as_space(after));
   costs.add_to_all(no_break_spaces * nats(3.5));
   return costs;
 }
@@ -380,7 +387,7 @@ char32_t compose(char32_t first, char32_t second) noexcept {
 }
 
 Costs piece_costs(std::u32string_view text, char32_t before, char32_t after) noexcept {
-  return score_piece<Costs>(text, before, after);
+  return score_widely<Costs>(text, before, after);
 }
 
 WideCosts wide_piece_costs(std::u32string_view text, char32_t before, char32_t after) noexcept {
