@@ -2,8 +2,10 @@
 
 #include <gtest/gtest.h>
 
+#include <array>
 #include <cstdlib>
 #include <string>
+#include <vector>
 
 #include "base/simd/dispatch.hpp"
 #include "base/simd/utf8_shape.hpp"
@@ -93,6 +95,31 @@ TEST(Scan, KnowsWhichBytesArePlain) {
       EXPECT_EQ(simd::plain_ascii_prefix(std::string(200, static_cast<char>(byte))), plain ? 200U : 0U) << byte;
     }
   }
+}
+
+std::vector<std::uint32_t> run_edges(std::string_view text, simd::Target target) {
+  static Guarded input, output;
+  const simd::test::Using scope(target);
+  const std::span<char> room = output.room((text.size() + 8) * sizeof(std::uint32_t), Guarded::back);
+  auto* const edges = reinterpret_cast<std::uint32_t*>(room.data());
+  const std::string_view bytes = input.copy(text, text.size() % 2 != 0 ? Guarded::front : Guarded::back);
+  return {edges, edges + simd::list_run_edges(bytes, edges)};
+}
+
+TEST(Scan, ListsRunsAsTheScalarTwinDoes) {
+  EXPECT_EQ(run_edges(" é é  éaé ", simd::Target::scalar), (std::vector<std::uint32_t>{1, 6, 8, 10, 11, 13}));
+  simd::test::for_each_seed(3000, [] {
+    using simd::test::any_between;
+    const std::string_view bytes = simd::test::any_of(std::array{"\xE9 ", "\xE9\x80\xFF a",
+                                                                 "\xE9"
+                                                                 "a",
+                                                                 "\xE9 aaaaaaaaa"});
+    std::string text(any_between(0, 3) == 0 ? 64 * any_between(0, 4) : any_between(0, 300), ' ');
+    for (char& byte : text) byte = simd::test::any_of(bytes);
+    for (const simd::Target target : simd::test::vector_targets()) {
+      EXPECT_EQ(run_edges(text, target), run_edges(text, simd::Target::scalar)) << simd::name(target);
+    }
+  });
 }
 
 TEST(Scan, FindsWhatTheScalarTwinsFind) {

@@ -63,6 +63,17 @@ void list_high_bytes(std::string_view bytes, HighPlaces& found, std::size_t at =
   found.count = count;
 }
 
+std::size_t list_run_edges(std::string_view bytes, std::uint32_t* edges) noexcept {
+  const auto is_high_at = [bytes](std::size_t at) { return at < bytes.size() && !is_ascii(byte_at(bytes, at)); };
+  std::size_t count = 0;
+  for (std::size_t at = 0; (at += ascii_prefix(bytes.substr(at))) < bytes.size();) {
+    edges[count++] = static_cast<std::uint32_t>(at);
+    while (is_high_at(at) || (is_high_at(at + 1) && bytes[at] == ' ')) ++at;
+    edges[count++] = static_cast<std::uint32_t>(at);
+  }
+  return count;
+}
+
 std::size_t count_byte(std::string_view bytes, char wanted) noexcept { return std::ranges::count(bytes, wanted); }
 
 }  // namespace
@@ -162,7 +173,20 @@ std::size_t find_high_byte(std::string_view bytes, const AsciiSet& wanted) noexc
   });
 }
 
-// Blocks of ASCII are sorted out first, and places are written four at a time, to spare branches that are a toss-up.
+// Writes `offset` plus the place of each bit, and returns how many. It writes `step` at a time, and so up to that many
+// more, to spare branches that are a toss-up.
+template <int step>
+HWY_INLINE std::size_t list_bits(std::uint64_t bits, std::size_t offset, std::uint32_t* place) {
+  const std::size_t count = std::popcount(bits);
+  do {
+    CHARSIFT_UNROLL(8)
+    for (int i = 0; i < step; ++i, bits &= bits - 1)
+      *place++ = static_cast<std::uint32_t>(offset + std::countr_zero(bits));
+  } while (bits != 0);
+  return count;
+}
+
+// Blocks of ASCII are sorted out first, for the same reason.
 void list_high_bytes(std::string_view bytes, HighPlaces& found) noexcept {
   std::size_t at = 0, count = 0;
   while (bytes.size() - at >= Block::size) {
@@ -176,14 +200,7 @@ void list_high_bytes(std::string_view bytes, HighPlaces& found) noexcept {
     });
     for (; mixed != 0; mixed &= mixed - 1) {
       const std::size_t offset = at + std::countr_zero(mixed) * Block::size;
-      std::uint64_t high = Block::at(bytes.data() + offset).high_bits();
-      std::uint32_t* place = &found.places[count];
-      count += std::popcount(high);
-      do {
-        CHARSIFT_UNROLL(4)
-        for (int i = 0; i < 4; ++i, high &= high - 1)
-          *place++ = static_cast<std::uint32_t>(offset + std::countr_zero(high));
-      } while (high != 0);
+      count += list_bits<4>(Block::at(bytes.data() + offset).high_bits(), offset, &found.places[count]);
       if (count < HighPlaces::enough) continue;
       found.count = count;
       return;
@@ -191,6 +208,28 @@ void list_high_bytes(std::string_view bytes, HighPlaces& found) noexcept {
     at += blocks * Block::size;
   }
   scalar::list_high_bytes(bytes, found, at, count);
+}
+
+std::size_t list_run_edges(std::string_view bytes, std::uint32_t* edges) noexcept {
+  std::array<char, Block::size> padded{};
+  if (bytes.size() < Block::size) bytes.copy(padded.data(), bytes.size());
+  const char* const data = bytes.size() < Block::size ? padded.data() : bytes.data();
+  const std::size_t last_block = std::max(bytes.size(), Block::size) - Block::size;
+  std::size_t count = 0;
+  std::uint64_t was_high = 0, was_in_run = 0;
+  for (std::size_t at = 0; at < bytes.size(); at += Block::size) {
+    const std::size_t start = std::min(at, last_block);  // The last block overlaps the one before.
+    const Block block = Block::at(data + start);
+    const std::uint64_t high = block.high_bits() >> (at - start);
+    const std::uint64_t spaces = block.bits([](Bytes some) HWY_ATTR { return is_byte(some, ' '); }) >> (at - start);
+    const std::uint64_t next_high = at < last_block ? byte_at(bytes, at + Block::size) >> 7 : 0;
+    const std::uint64_t in_run = high | (spaces & (high << 1 | was_high) & (high >> 1 | next_high << 63));
+    count += list_bits<8>(in_run ^ (in_run << 1 | was_in_run), at, edges + count);
+    was_high = high >> 63;
+    was_in_run = in_run >> 63;
+  }
+  edges[count] = static_cast<std::uint32_t>(bytes.size());
+  return count + was_in_run;
 }
 
 std::size_t count_byte(std::string_view bytes, char wanted) noexcept {
@@ -239,6 +278,10 @@ std::size_t find_high_byte(std::string_view bytes, const AsciiSet& wanted) noexc
 
 void list_high_bytes(std::string_view bytes, HighPlaces& found) noexcept {
   CHARSIFT_DISPATCH(list_high_bytes(bytes, found));
+}
+
+std::size_t list_run_edges(std::string_view bytes, std::uint32_t* edges) noexcept {
+  return CHARSIFT_DISPATCH(list_run_edges(bytes, edges));
 }
 
 std::size_t count_byte(std::string_view bytes, char wanted) noexcept {

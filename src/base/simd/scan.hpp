@@ -45,6 +45,10 @@ struct HighPlaces {
 /// Lists the first bytes above 7F in order: all that there are, or at least `enough`. Takes less than 4 GiB.
 void list_high_bytes(std::string_view bytes, HighPlaces& found) noexcept;
 
+/// Writes where each run starts and where it ends, and returns twice the number of runs. A run is bytes above 7F, with
+/// single spaces between them. `edges` has room for 8 more than there are bytes, which are less than 4 GiB.
+[[nodiscard]] std::size_t list_run_edges(std::string_view bytes, std::uint32_t* edges) noexcept;
+
 [[nodiscard]] std::size_t count_byte(std::string_view bytes, char wanted) noexcept;
 
 }  // namespace charsift::simd
