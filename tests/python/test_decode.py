@@ -41,7 +41,7 @@ def test_the_decision_is_that_of_sniff_whenever_it_is_read(header):
     assert pages[2].text == pages[0].text
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "windows-1252", "iso-8859-2", "shift_jis", "gb18030", "big5"])
+@pytest.mark.parametrize("encoding", ["utf-8", "windows-1252", "iso-8859-2", "koi8-r", "shift_jis", "gb18030", "big5"])
 def test_the_str_is_as_narrow_as_its_characters_allow(encoding):
     # Python takes a str that is wider than it need be for unequal.
     for first, second in itertools.product("a\x81é§€ř日𠄌", repeat=2):
@@ -52,6 +52,14 @@ def test_the_str_is_as_narrow_as_its_characters_allow(encoding):
                 page = charsift.decode(bytes_, encoding=encoding)
                 assert page.replacements == expected.replacements
                 assert page.replacements or page.text == expected.text
+
+
+@pytest.mark.parametrize("encoding", ["iso-8859-3", "iso-8859-15", "windows-1253", "ibm866", "x-user-defined"])
+def test_each_byte_alone_is_read_as_in_a_stream(encoding):
+    for byte in range(128, 256):
+        data = b"a" * 40 + bytes([byte])
+        expected = charsift.decode(data, encoding=encoding, errors="ignore").text
+        assert charsift.decode(data, encoding=encoding).text.removesuffix("\ufffd") == expected
 
 
 def test_the_language_of_undeclared_utf8_is_found_when_it_is_asked_for():

@@ -9,8 +9,10 @@
 #include "base/families.hpp"
 #include "base/simd/scan.hpp"
 #include "base/simd/utf8_shape.hpp"
+#include "base/tables/indexes.hpp"
 #include "base/utf8.hpp"
 #include "charsift/encoder.hpp"
+#include "text/codec/lazy_tables.hpp"
 
 // The loops here are simple enough for the compiler to vectorize.
 namespace charsift::python {
@@ -84,7 +86,7 @@ py::object from_utf8(std::string_view bytes, const Decoder& decoder) {
 
 /// The bits of the units, joined by OR; it stops at the first that need two bytes.
 char16_t width_bits(std::span<const char16_t> units) noexcept {
-  constexpr std::size_t block = 256;
+  constexpr std::size_t block = 64;
   char16_t bits = 0;
   for (std::size_t at = 0; at < units.size() && bits <= 0xFF; at += block) {
     for (const char16_t unit : units.subspan(at, std::min(block, units.size() - at))) bits |= unit;
@@ -92,13 +94,21 @@ char16_t width_bits(std::span<const char16_t> units) noexcept {
   return bits;
 }
 
+/// By their low seven bits: the bytes that are not the same character as in Latin-1.
+void fill_unlike_latin1(simd::AsciiSet& bytes, Encoding encoding) {
+  for (std::uint8_t low_bits = 0; low_bits < 0x80; ++low_bits) {
+    if (index::single_byte(encoding)[low_bits] != 0x80 + low_bits) bytes.add(low_bits);
+  }
+}
+
 py::object from_legacy(std::string_view bytes, Decoder decoder) {
   const Encoding encoding = decoder.encoding();
-  if (simd::ascii_prefix(bytes) == bytes.size()) return copy_as_str(bytes, 0x7F);
-  if (encoding == Encoding::windows_1252) {
-    simd::AsciiSet beyond_latin1;
-    beyond_latin1.rows.fill(0b11);  // 80 to 9F.
-    if (simd::find_high_byte(bytes, beyond_latin1) == bytes.size()) return copy_as_str(bytes, 0xFF);
+  std::size_t narrow = simd::ascii_prefix(bytes);  // So many bytes are their own characters.
+  if (narrow == bytes.size()) return copy_as_str(bytes, 0x7F);
+  if (is_single_byte(encoding)) {
+    using Sets = codec::LazyTables<simd::AsciiSet, Encoding::ibm866, Encoding::x_user_defined, fill_unlike_latin1>;
+    narrow += simd::find_high_byte(bytes.substr(narrow), Sets()[encoding]);
+    if (narrow == bytes.size()) return copy_as_str(bytes, 0xFF);
   }
   // No byte gives more than one unit.
   py::object text = new_str(bytes.size(), 0xFFFF);
@@ -110,7 +120,9 @@ py::object from_legacy(std::string_view bytes, Decoder decoder) {
     if (progress.status != Status::input_empty) return {};
     units = units.first(progress.written);
     const bool may_pair = encoding == Encoding::big5 || encoding == Encoding::gbk || encoding == Encoding::gb18030;
-    is_usual = width_bits(units) > 0xFF && !(may_pair && any_surrogate(units));
+    // Another thread may have changed a bytearray since it was searched.
+    const std::span<const char16_t> rest = units.subspan(std::min(narrow, units.size()));
+    is_usual = width_bits(rest) > 0xFF && !(may_pair && any_surrogate(rest));
   }
   if (is_usual) return shortened(std::move(text), units.size());
   StrBuilder other(units.size());

@@ -7,6 +7,7 @@
 #include <string>
 #include <utility>
 
+#include "base/simd/widest.hpp"
 #include "base/utf8.hpp"
 #include "charsift/decoder.hpp"
 
@@ -47,9 +48,11 @@ bool holds_objects(py::handle object) {
 }  // namespace
 
 bool any_surrogate(std::span<const char16_t> units) noexcept {
-  char16_t found = 0;
-  for (const char16_t unit : units) found |= (unit & 0xF800) == 0xD800 ? 0xFFFF : 0;
-  return found != 0;
+  return simd::with_widest_vectors([units] {
+    char16_t found = 0;
+    for (const char16_t unit : units) found |= (unit & 0xF800) == 0xD800 ? 0xFFFF : 0;
+    return found != 0;
+  });
 }
 
 py::object shortened(py::object text, std::size_t size) {
