@@ -18,6 +18,7 @@ Syntax: TypeAlias = Literal["auto", "text", "json", "csv", "html", "xml"]
 PercentSet: TypeAlias = Literal[
     "component", "path", "query", "special-query", "fragment", "userinfo", "form", "mailto", "strict"
 ]
+_TEXT_TYPES = (str, bytes)
 
 
 def _around_surrogates(text: str | Buffer, change: Callable[[Any], str | None]) -> str:
@@ -110,15 +111,15 @@ def fix(
     Lone surrogates in a str stay as they are. With `type`, `fields`, `guess` or `original` they raise
     UnicodeEncodeError; pass the bytes that they stand for.
     """
-    if not isinstance(text, str | bytes):
+    if not isinstance(text, _TEXT_TYPES):
         _require_bytes(text)
     if type != "text" or fields or guess or original is not None:
         options = repair_options(references, typography, form, legacy, written, read_as)
         options |= {"guess": guess, "original": _original_bytes(original, legacy)}
         return _fix_document(text, options, "auto" if type == "text" and fields else type, fields)
-    return _around_surrogates(
-        text, lambda part: _native.fix(part, references, typography, form, legacy, written, read_as)
-    )
+    how = references, typography, form, legacy, written, read_as
+    fixed = _native.fix(text, *how)
+    return _around_surrogates(text, lambda part: _native.fix(part, *how)) if fixed is None else fixed
 
 
 def escape(

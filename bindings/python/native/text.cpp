@@ -164,7 +164,7 @@ py::object fix_text(py::handle data, bool references, bool typography, py::handl
     for (const auto& [code, warning] : repair::warnings(repairer.report())) {
       // The text itself shows a lost character.
       if (code == "lost-characters") continue;
-      constexpr int caller_of_fix = 4;
+      constexpr int caller_of_fix = 2;
       if (PyErr_WarnEx(PyExc_UnicodeWarning, warning.c_str(), caller_of_fix) != 0) throw py::error_already_set();
     }
     return result;
