@@ -115,23 +115,31 @@ class Speeds:
     def worst(self) -> Iterator[Row]:
         """Random characters, which are never familiar and often fit some misreading."""
         numbers = random.Random(1)
-        leads, trails = "ÃÂÄÅÐÑâã", "©¤€™œ“  ?"
-        makers: dict[str, Callable[[], str]] = {
-            "letters": lambda: read_as(bytes(numbers.choices(range(0xA1, 0x100), k=2)), "cp1252") + "\n",
-            "leads": lambda: numbers.choice(leads) + numbers.choice(trails + leads + "ab\n"),
-            "pairs": lambda: read_as(
-                numbers.choice(["Привет мир", "žluťoučký kůň", "καλή μέρα"]).encode()[numbers.randrange(4) :],
-                numbers.choice(["cp850", "cp1250", "cp1251", "mac_roman", "koi8_r"]),
-            )
-            + chr(numbers.randrange(0xC0, 0x17F))
-            + "\n",
+        words = ["Привет мир", "žluťoučký kůň", "καλή μέρα"]
+        pages = ["cp850", "cp1250", "cp1251", "mac_roman", "koi8_r"]
+
+        def high(count: int, lowest: int) -> bytes:
+            return bytes(numbers.choices(range(lowest, 0x100), k=count))
+
+        def garbled() -> str:
+            return read_as(numbers.choice(words).encode()[numbers.randrange(4) :], numbers.choice(pages))
+
+        def damaged() -> str:
+            return numbers.choice("ÃÂÄÅÐÑâã") + numbers.choice("©¤€™œ“?\ufffd") + numbers.choice(["", "", "", "ŕ"])
+
+        lines: dict[str, Callable[[], bytes]] = {
+            "letters": lambda: read_as(high(2, 0xA1), "cp1252").encode(),
+            "fields": lambda: b";".join(high(2, 0x80) for _ in range(12)).decode("latin-1").encode(),
+            "pairs": lambda: (garbled() + chr(numbers.randrange(0xC0, 0x17F))).encode(),
+            "leads": lambda: "".join(damaged() for _ in range(20)).encode(),
+            "bytes": lambda: b" ".join(chr(numbers.randrange(0x80, 0x800)).encode() + high(1, 0x80) for _ in range(30)),
         }
         speeds = {}
-        for name, make in makers.items():
-            document = "".join(make() for _ in range(2_000_000 // len(make().encode()))).encode()
+        for name, make in lines.items():
+            document = b"\n".join(make() for _ in range(2_000_000 // len(make())))
             speeds[name] = len(document) / 1e6 / self.driver.seconds([document])
         each = ", ".join(f"{name} {speed:.1f}" for name, speed in speeds.items())
-        yield Row(f"{min(speeds.values()):.1f} MB/s ({each})", "0.6 MB/s", min(speeds.values()) >= 0.6)
+        yield Row(f"{min(speeds.values()):.2f} MB/s ({each})", "0.3 MB/s", min(speeds.values()) >= 0.3)
 
     def long_line(self, damage: Callable[[str], str]) -> Iterator[Row]:
         text = damage(prose(self.corpus, "fr").replace("\n", " ")).encode()
@@ -150,7 +158,7 @@ class Speeds:
 
         yield "Speed: large clean files", partial(self.files, lambda text, _: text.encode(), 350)
         yield "Speed: clean cells", partial(self.files, cells, 200, ("--values",))
-        yield "Speed: wholly legacy", partial(self.files, in_legacy, 100)
+        yield "Speed: wholly legacy", partial(self.files, in_legacy, 145)
         yield "Speed: UTF-8 as windows-1252", partial(self.files, lambda text, _: western(text).encode(), 100)
         yield "Speed: legacy as Latin-1", partial(self.files, in_latin_1, 30)
         for name, target in ("check", 30), ("census", 30):
@@ -163,5 +171,5 @@ class Speeds:
                     f"Speed: small {state} {form}",
                     partial(self.small, pattern, damage, 4 if damage is western else 8),
                 )
-            yield f"Speed: Python, {state} lines", partial(self.lines, damage, 2.3)
+            yield f"Speed: Python, {state} lines", partial(self.lines, damage, 3.5)
             yield f"Memory: a {state} line of 100 MB", partial(self.long_line, damage)

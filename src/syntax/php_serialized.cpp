@@ -260,7 +260,7 @@ std::optional<ByteRange> find_non_ascii_string(std::string_view text, std::size_
   return std::nullopt;
 }
 
-bool SerializedStrings::is_inside(std::string_view window, std::size_t offset) noexcept {
+void SerializedStrings::read_until(std::string_view window, std::size_t offset) noexcept {
   while (seen_ < offset) {
     const std::size_t at = seen_;
     if (inside_) {
@@ -270,12 +270,11 @@ bool SerializedStrings::is_inside(std::string_view window, std::size_t offset) n
     }
     seen_ = std::min(window.find(inside_ ? '"' : ':', at + 1), window.size());
   }
-  return inside_;
 }
 
 void SerializedStrings::end_window(std::string_view window, std::size_t size) noexcept {
   // The next window could not see the "s" before a colon that starts it.
-  is_inside(window, std::min(size + 1, window.size()));
+  read_until(window, std::min(size + 1, window.size()));
   seen_ = 0;
 }
 

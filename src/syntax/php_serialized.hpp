@@ -93,11 +93,16 @@ class SerializedReader {
 class SerializedStrings {
  public:
   /// For offsets of one window that do not decrease.
-  bool is_inside(std::string_view window, std::size_t offset) noexcept;
+  bool is_inside(std::string_view window, std::size_t offset) noexcept {
+    if (seen_ < offset) read_until(window, offset);
+    return inside_;
+  }
   /// The next window starts at `size`.
   void end_window(std::string_view window, std::size_t size) noexcept;
 
  private:
+  void read_until(std::string_view window, std::size_t offset) noexcept;
+
   std::size_t seen_ = 0;
   bool inside_ = false;
 };

@@ -7,6 +7,7 @@
 #include "base/utf8.hpp"
 #include "charsift/decoder.hpp"
 #include "charsift/encoder.hpp"
+#include "simd/twins.hpp"
 #include "support/property.hpp"
 #include "support/shared.hpp"
 #include "text/repair/entry_points.hpp"
@@ -421,6 +422,86 @@ TEST(Repair, KeepsLinesOfUtf8AtTheEndOfALegacyFile) {
     std::string text;
     for (int count = 0; count < 1000; ++count) text += line;
     EXPECT_EQ(fix(encode(text, legacy).text + appended).text.substr(text.size()), appended) << name(legacy);
+  }
+}
+
+std::string repeated(std::string_view line, std::size_t count) {
+  std::string text;
+  for (; count > 0; --count) text.append(line) += '\n';
+  return text;
+}
+
+TEST(Repair, FindsEachOtherLineAmongManyInALegacyEncoding) {
+  const std::vector<std::pair<Encoding, std::string_view>> files = {
+      {windows_1252, french}, {windows_1250, czech}, {windows_1251, russian}, {ibm866, russian}, {windows_1253, greek},
+      {gbk, chinese},         {shift_jis, japanese}, {euc_jp, japanese},      {euc_kr, korean}};
+  const std::vector<std::string> others = {"plain", std::string(latvian), std::string(korean), "dépôt git",
+                                           "(1,'Grüße'),(2,'東京')"};
+  EXPECT_TRUE(rc::check([&] {
+    const auto& [legacy, line] = any_of(files);
+    const std::string end = any_of(std::array{"\n", "\r\n"});
+    std::string given, right;
+    for (int part = 0; part < 3; ++part) {
+      const std::string usual = repeated(std::string(line) + end.substr(0, end.size() - 1), any_between(100, 300));
+      const std::string& other = any_of(others);
+      given.append(encode(usual, legacy).text).append(other).append(end);
+      right.append(usual).append(other).append(end);
+    }
+    std::string replayed;
+    std::size_t copied = 0;
+    Repairer repairer({}, [&](const Change& change) {
+      replayed.append(given, copied, change.range.begin - copied).append(change.after);
+      copied = change.range.end;
+    });
+    RC_ASSERT(run_stage(std::move(repairer), given, {}) == right);
+    RC_ASSERT(replayed + given.substr(copied) == right);
+  }));
+}
+
+TEST(Repair, KeepsARowOfUtf8BesideALegacyOneInALongDump) {
+  // In GBK, the UTF-8 of ü is 眉, which these rows make familiar among Latin letters.
+  const std::string insert = "INSERT INTO t VALUES (1,'";
+  std::string rows;
+  for (const std::string_view value :
+       std::initializer_list<std::string_view>{chinese, "他用iPhone拍了照片", "他的眉毛很浓！", "用M和n表示（变量）"})
+    rows.append(insert).append(value) += "');\n";
+  const std::string start = repeated(rows, 100) + insert + std::string(chinese);
+  for (const std::string rest : {"'),(2,'München');\n", "\rMünchen');\n"}) {
+    EXPECT_EQ(fix(encode(start, gbk).text + rest).text.substr(start.size()), rest);
+  }
+}
+
+TEST(Repair, TellsLegacyTwinsApartByALetterThatComesLate) {
+  constexpr std::string_view finnish = "Tämä on tavallinen päivä, ja yöllä sataa lunta.",
+                             german = "Über Nacht fällt in München viel Schnee.",
+                             hungarian = "Tegnap egész nap esett az eső, és hűvös szél fújt.";
+  const struct {
+    Encoding legacy;
+    std::string_view usual, rare;
+  } files[] = {{iso_8859_15, finnish, "Presidentti Hruštšov puhui pitkään."},
+               {windows_1252, finnish, "Presidentti Hruštšov puhui pitkään."},
+               {iso_8859_15, german, "Das kostet 50 € im Monat."},
+               {windows_1252, german, "So geht´s: ½ Liter Milch, ¼ Liter Sahne."},
+               {iso_8859_2, hungarian, "Tegnap Košice felé mentünk."}};
+  for (const auto& [legacy, usual, rare] : files) {
+    const std::string start = repeated(usual, 500), rest = repeated(rare, 1);
+    EXPECT_EQ(fix(encode(start + rest, legacy).text).text.substr(start.size()), rest) << name(legacy);
+  }
+}
+
+TEST(Repair, TakesNoGreekNumeralForUtf8InALegacyFile) {
+  const std::string start = repeated(greek, 100), rest = "Μετά τον Β΄ Παγκόσμιο Πόλεμο ήρθε η Δ΄ Δημοκρατία.\n";
+  EXPECT_EQ(fix(encode(start + rest, windows_1253).text).text.substr(start.size()), rest);
+}
+
+TEST(Repair, IsTheSameOnEachVectorTarget) {
+  std::string file = repeated(french, 40) + repeated(russian, 40) + repeated(chinese, 40) + western(greek) + '\n';
+  file += misread(czech, windows_1250, windows_1252) + '\n' + repeated(western("🎉 " + std::string(japanese)), 5);
+  const std::string legacy = encode(repeated(czech, 200), windows_1250).text;
+  const std::string expected = fix(file).text + fix(legacy).text;
+  for (const simd::Target target : simd::available_targets()) {
+    const simd::test::Using scope(target);
+    EXPECT_TRUE(fix(file).text + fix(legacy).text == expected) << simd::name(target);
   }
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/ascii.hpp"
 #include "base/simd/scan.hpp"
+#include "base/simd/widest.hpp"
 #include "text/detect/forms.hpp"
 #include "text/repair/sequence.hpp"
 
@@ -45,17 +46,6 @@ std::uint8_t distance_from_into(const char* at) noexcept {
   return static_cast<std::uint8_t>(((at[0] ^ 'i') | (at[1] ^ 'n') | (at[2] ^ 't') | (at[3] ^ 'o')) & ~0x20);
 }
 
-/// In a form that compilers make vector code of.
-bool may_have_odd_controls(std::string_view bytes) noexcept {
-  std::uint8_t found = 0;
-  for (const char c : bytes) {
-    const auto byte = static_cast<std::uint8_t>(c);
-    found |= static_cast<std::uint8_t>(static_cast<int>(byte < 0x20) & static_cast<int>(byte != '\t') &
-                                       static_cast<int>(byte != '\n') & static_cast<int>(byte != '\r'));
-  }
-  return found != 0;
-}
-
 constexpr std::uint64_t packed(std::string_view letters) noexcept {
   std::uint64_t value = 0;
   for (const char letter : letters) value = value << 8 | static_cast<std::uint8_t>(letter);
@@ -66,20 +56,22 @@ constexpr std::uint64_t packed(std::string_view letters) noexcept {
 
 std::size_t find_insertion(std::string_view bytes, std::size_t from) noexcept {
   constexpr std::size_t block = 64, size = 4;
-  for (std::size_t begin = from; begin + size <= bytes.size(); begin += block) {
-    const std::size_t count = std::min(block, bytes.size() - size + 1 - begin);
-    if (count == block) {
-      // Compilers make vector code of this.
-      std::uint8_t least = 0xFF;
-      for (std::size_t i = 0; i < block; ++i) least = std::min(least, distance_from_into(&bytes[begin + i]));
-      if (least != 0) continue;
+  return simd::with_widest_vectors([=] {
+    for (std::size_t begin = from; begin + size <= bytes.size(); begin += block) {
+      if (bytes.size() >= block + size) {
+        const char* const start = &bytes[std::min(begin, bytes.size() - block - size + 1)];  // The last block overlaps.
+        std::uint8_t is_found = 0;  // Compilers make vector code of this.
+        for (std::size_t i = 0; i < block; ++i)
+          is_found |= static_cast<std::uint8_t>(distance_from_into(start + i) == 0 ? 0xFF : 0);
+        if (is_found == 0) continue;
+      }
+      for (std::size_t at = begin; at < begin + block && at + size <= bytes.size(); ++at) {
+        const std::string_view seen(&bytes[from], at + size - from);
+        if (seen.ends_with("INTO") || seen.ends_with(small_keyword)) return at + size;
+      }
     }
-    for (std::size_t at = begin; at < begin + count; ++at) {
-      const std::string_view seen(&bytes[from], at + size - from);
-      if (seen.ends_with("INTO") || seen.ends_with(small_keyword)) return at + size;
-    }
-  }
-  return bytes.npos;
+    return bytes.npos;
+  });
 }
 
 bool starts_as_dump(std::string_view bytes) noexcept {
@@ -179,7 +171,7 @@ void SqlBlobs::advance(std::size_t size) {
 }
 
 void find_binary_lines(std::string_view window, bool continues, std::vector<ByteRange>& found) {
-  if (!continues && !may_have_odd_controls(window)) return;
+  if (!continues && simd::find_control(window) == window.size()) return;
   constexpr std::size_t longest_line = 4096;
   // Line ends fall anywhere in binary data, so that some of its lines are too short to tell. They go with the others.
   std::size_t binary_end = continues ? 0 : window.npos;

@@ -198,15 +198,16 @@ codec::Step Catalog::decode(std::string_view bytes, CodecId written) const noexc
 
 const ByteCosts& Catalog::byte_costs() const {
   std::call_once(byte_costs_built_, [this] {
-    auto& [lanes, rows] = byte_costs_;
+    auto& [lanes, encoding_costs, rows] = byte_costs_;
     rows.resize(std::size_t{3} * 128);
     for (std::size_t id = 0; id < single_byte_count_; ++id) {
       const std::size_t first = lanes.size();
       // The further languages have the letters of some common one, as far as a legacy encoding holds them.
       for (model::Language language = 0; language < model::common_language_count; ++language) {
-        if (codecs_[id].language_costs.by_language[language] == Codec::unused) continue;
-        if (lanes.size() < ByteCosts::lane_count)
-          lanes.push_back({static_cast<CodecId>(id), static_cast<std::uint8_t>(language)});
+        const std::int16_t cost = codecs_[id].language_costs.by_language[language];
+        if (cost == Codec::unused || lanes.size() == ByteCosts::lane_count) continue;
+        encoding_costs[lanes.size()] = cost;
+        lanes.push_back({static_cast<CodecId>(id), static_cast<std::uint8_t>(language)});
       }
       for (std::size_t i = 0; i < 128; ++i) {
         const char16_t c = codecs_[id].characters[i] != 0 ? codecs_[id].characters[i] : u'\uFFFD';

@@ -64,7 +64,8 @@ struct ByteCosts {
     std::uint8_t language;
   };
   std::vector<Lane> lanes;
-  std::vector<Row> rows;  ///< By place, and then by byte above 7F.
+  std::array<std::int16_t, lane_count> encoding_costs{};  ///< Each lane's of `Codec::language_costs`.
+  std::vector<Row> rows;                                  ///< By place, and then by byte above 7F.
 };
 
 class Catalog {

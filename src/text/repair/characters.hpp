@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include "base/compiler.hpp"
 #include "base/utf8.hpp"
 #include "text/detect/language_model.hpp"
 
@@ -16,7 +17,9 @@ constexpr bool is_c1_control(char32_t c) noexcept { return in_range(c, 0x80, 0x9
 constexpr bool is_half_width_kana(char32_t c) noexcept { return in_range(c, 0xFF61, 0xFF9F); }
 
 /// `model::kind_of`, inlined.
-inline Kind kind(char32_t c) noexcept { return c <= 0xFFFF ? model::character(c).kind : model::kind_of(c); }
+CHARSIFT_ALWAYS_INLINE inline Kind kind(char32_t c) noexcept {
+  return c <= 0xFFFF ? model::character(c).kind : model::kind_of(c);
+}
 inline bool is_letter(char32_t c) noexcept { return model::is_letter(kind(c)); }
 
 /// Whether it is a letter, but no capital, of an alphabet beyond Latin.

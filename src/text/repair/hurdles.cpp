@@ -44,13 +44,18 @@ bool Judge::is_everyday(Misreading misreading) const noexcept {
 CodecId Judge::likeliest_reader(Misreading misreading, model::Language language) const noexcept {
   CodecId likeliest = misreading.read;
   if (likeliest >= catalog_.single_byte_count()) return likeliest;
+  // As bytes, for vector code.
+  std::array<std::uint8_t, most_single_byte> differences{};
+  for (const char32_t c : garbled_.text) {
+    if (is_ascii(c)) continue;
+    const auto bytes = catalog_.bytes_of(c).bytes;
+    const std::uint8_t own = bytes[misreading.read];
+    for (std::size_t id = 0; id < most_single_byte; ++id) differences[id] |= static_cast<std::uint8_t>(bytes[id] ^ own);
+  }
   for (std::size_t number = 0; number < catalog_.single_byte_count(); ++number) {
     const auto id = static_cast<CodecId>(number);
-    const auto has_same_byte = [&](char32_t c) {
-      return is_ascii(c) || catalog_.bytes_of(c).bytes[id] == catalog_.bytes_of(c).bytes[misreading.read];
-    };
-    if (reader_cost(catalog_[id], language) < reader_cost(catalog_[likeliest], language) && space_.may_have_read(id) &&
-        id != misreading.written && std::ranges::all_of(garbled_.text, has_same_byte))
+    if (differences[id] == 0 && reader_cost(catalog_[id], language) < reader_cost(catalog_[likeliest], language) &&
+        space_.may_have_read(id) && id != misreading.written)
       likeliest = id;
   }
   return likeliest;

@@ -155,7 +155,8 @@ Verdict Judge::judge_text(const Trial& trial, std::u32string_view text) {
   if (leader != nullptr) consider(leader->misreading);
   const bool is_neutral = is_neutral_;
   // The bytes of UTF-8 fit most legacy encodings too.
-  if (leader != nullptr && is_wholly_commonest_garble(text)) consider(catalog_.commonest());
+  if (std::string bytes; leader != nullptr && is_utf8_behind(text, catalog_.page(catalog_.commonest().read), bytes))
+    consider(catalog_.commonest());
   if (is_beyond_doubt()) return decide();
   for (const KnownMisreading& known : trial.evidence.known()) {
     if (&known != leader && ((known.is_established && known.count >= 1) || known.is_refuted))

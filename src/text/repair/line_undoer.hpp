@@ -1,13 +1,14 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/simd/convert.hpp"
 #include "text/repair/catalog.hpp"
 #include "text/repair/repairs.hpp"
 #include "text/repair/story.hpp"
@@ -32,6 +33,8 @@ class LineUndoer {
   bool undo(std::string_view line, bool is_cut, const Catalog& catalog, Misreading misreading, Effects effects = 0);
   /// For bytes that are still in a legacy encoding.
   bool decode(std::string_view line, bool is_cut, Encoding legacy);
+  /// After `decode`: keeps only this much of the text, which must not end inside a run.
+  void shorten(std::size_t text_size) noexcept;
 
   [[nodiscard]] std::string_view text() const noexcept { return {text_.data(), text_size_}; }
   [[nodiscard]] const std::vector<Run>& runs() const noexcept { return runs_; }
@@ -41,19 +44,26 @@ class LineUndoer {
   [[nodiscard]] std::size_t size() const noexcept { return size_; }
 
  private:
+  void start_text(std::size_t byte_count);
   bool read(std::string_view bytes, bool is_cut, Encoding written);
+  bool read_utf8(std::string_view bytes, bool is_cut);
+  bool read_single_byte(std::string_view bytes, Encoding written);
+  bool read_double_byte(std::string_view bytes, bool is_cut, Encoding written);
   bool read_damaged(std::string_view line, std::string_view bytes, bool is_cut, const Codec& page, Effects effects);
+  bool pair_runs(std::string_view bytes, bool is_own_text);
   template <typename ReadRun>
   bool read_runs(std::string_view bytes, ReadRun read_run);
 
+  std::u16string units_;
   std::string bytes_, text_;
   std::vector<std::uint16_t> offsets_;  // In the line, for each of `bytes_`.
   std::size_t text_size_ = 0, size_ = 0;
   std::vector<Run> runs_;
   Effects run_effects_ = 0;  // Of the run that is being read.
   std::vector<LostCharacter> lost_;
+  std::vector<std::uint32_t> edges_;
   std::optional<Encoding> tabled_;
-  std::vector<std::array<char, 4>> utf8_;  // For each byte of a run in `tabled_`: its UTF-8, and last the size of that.
+  std::unique_ptr<simd::SingleByteTable> table_;  // Of `tabled_`, with its controls as holes.
 };
 
 }  // namespace charsift::repair

@@ -12,6 +12,11 @@
 
 namespace charsift::repair {
 
+/// A passage is a line or a row of a dump. In a long line it starts a little before the trouble, and is at most this
+/// long.
+inline constexpr std::size_t longest_passage = 2048;
+inline constexpr std::string_view row_separator = "),(";
+
 /// Replaces the characters from `begin` to `end`. A piece with no extent adds to what the piece before it gives.
 struct Piece {
   std::uint32_t begin, end;
@@ -36,6 +41,7 @@ class Passage {
   };
 
   void clear() noexcept;
+  /// After `clear`, not after `assign`.
   void add(char32_t character, std::size_t offset, Story story = 0) {
     text_ += character;
     origins_.push_back({static_cast<std::uint32_t>(offset), story});
@@ -47,21 +53,32 @@ class Passage {
   /// Says what is left of the U+FFFD that was added last.
   void set_last_remnant(const Remnant& remnant);
 
+  [[nodiscard]] bool is_as_assigned() const noexcept { return is_as_assigned_; }
   [[nodiscard]] std::u32string_view text() const noexcept { return text_; }
-  [[nodiscard]] const Origin& origin(std::size_t index) const noexcept { return origins_[index]; }
-  [[nodiscard]] Remnant remnant(std::size_t index) const noexcept {
-    return origins_[index].remnant == 0 ? Remnant{} : remnants_[origins_[index].remnant - 1];
+  [[nodiscard]] const Origin& origin(std::size_t index) {
+    if (origins_.empty()) find_origins();
+    return origins_[index];
+  }
+  [[nodiscard]] Remnant remnant(std::size_t index) {
+    return origin(index).remnant == 0 ? Remnant{} : remnants_[origins_[index].remnant - 1];
   }
 
  private:
+  /// For a passage that is as it was assigned. Most are correct, and nobody asks for their origins.
+  void find_origins();
+
   std::u32string text_, next_text_;
   std::vector<Origin> origins_, next_origins_;
   std::vector<Remnant> remnants_;
+  bool is_as_assigned_ = false;
 };
 
 void append_text(std::string& utf8, std::u32string_view text);
 /// For well-formed UTF-8.
 void append_text(std::u32string& text, std::string_view utf8);
+
+/// For well-formed UTF-8, and room for two more units than that has bytes.
+[[nodiscard]] std::u16string_view to_utf16(std::string_view utf8, std::span<char16_t> room) noexcept;
 
 /// Appends the characters of `text` from `begin` to `end`, with `pieces`, which lie among them, in their place.
 void append_with_pieces(std::u32string& out, std::u32string_view text, std::size_t begin, std::size_t end,

@@ -19,8 +19,8 @@ using Outcome = Verdict::Outcome;
 constexpr int most_rounds = 16;
 /// The end of a cut passage is read again with the next one, since the cut may go through a garbled character.
 constexpr std::size_t overlap = 48;
-/// A unit of work takes about half a microsecond, so that the search holds up no input by more than a second a
-/// megabyte.
+/// A unit of work takes one or two microseconds at worst. With less credit, real files that lost many bytes, or that
+/// change their encoding, run out of it and are repaired worse.
 constexpr std::int64_t credit_per_byte = 1, most_credit = 400'000;
 
 /// So many verdicts in a row have confirmed what was known when passages with little new start to pass unjudged, and
@@ -76,22 +76,6 @@ bool may_be_letters_and_signs(std::string_view garbled, const LineUndoer& undone
     return run.text_end - run.text_begin == 2 && (run.begin == 0 || !in_range(garbled[run.begin - 1], 'a', 'z')) &&
            (run.end == garbled.size() || !is_alpha(garbled[run.end]));
   });
-}
-
-void add_patch(Repairs& out, std::size_t begin, std::size_t end, std::size_t text_begin, std::size_t text_end,
-               std::string_view story) {
-  out.patches.push_back({begin, end, text_begin, text_end, story});
-}
-
-/// Whether some run of three or more bytes above 7F is well-formed as a whole.
-bool has_utf8_word(std::string_view bytes) noexcept {
-  while (!(bytes = bytes.substr(simd::ascii_prefix(bytes))).empty()) {
-    std::size_t size = 1;
-    while (size < bytes.size() && byte_at(bytes, size) >= 0x80) ++size;
-    if (size >= 3 && is_utf8_trail(bytes[1]) && is_valid_utf8(bytes.substr(0, size))) return true;
-    bytes.remove_prefix(size);
-  }
-  return false;
 }
 
 }  // namespace
@@ -217,28 +201,9 @@ PassageRepairer::Response PassageRepairer::repair(const Request& request, Repair
     passage_.assign(request.bytes);
   }
   if (!undo_misreadings(request, is_known_correct, out, response)) return response;
-  response.size = record(request, out);
+  response.size = passage_.is_as_assigned() && !request.is_cut ? request.bytes.size() : record(request, out);
   response.is_novel = !is_known_correct;
   return response;
-}
-
-bool PassageRepairer::decode_by_table(const Request& request, Repairs& out, Response& response) {
-  LineUndoer& undoer = undoers_[0];
-  if (is_respelling() || space_.is_named() || (!strays_.is_mostly_legacy() && is_valid_utf8(request.bytes)))
-    return false;
-  // UTF-8 that is read two bytes at a time gives ideographs too, which a spot check would let pass.
-  if (family_of(strays_.encoding()) == Family::double_byte && has_utf8_word(request.bytes)) return false;
-  if (!undoer.decode(request.bytes, request.is_cut, strays_.encoding()) || !is_familiar(undoer.text(), true))
-    return false;
-  const std::string_view story = stories_.tell(Step{Cause::not_utf8, strays_.encoding()});
-  const std::size_t base = out.text.size();
-  out.text += undoer.text();
-  for (const LineUndoer::Run& run : undoer.runs()) {
-    add_patch(out, request.offset + run.begin, request.offset + run.end, base + run.text_begin, base + run.text_end,
-              story);
-  }
-  response.size = undoer.size();
-  return true;
 }
 
 /// How much better the first few changed words read in the file's language than they do now in any.
@@ -357,8 +322,8 @@ PassageRepairer::TableResult PassageRepairer::undo_by_table(const Request& reque
       continue;
     Step damaged = step_of(layers[0]);
     damaged.effects = outer.effects;
-    add_patch(out, request.offset + outer.begin, request.offset + outer.end, base + inner.text_begin,
-              base + inner.text_end, outer.effects != 0 ? stories_.tell(damaged) : stories_.tell(story));
+    out.patches.push_back({request.offset + outer.begin, request.offset + outer.end, base + inner.text_begin,
+                           base + inner.text_end, outer.effects != 0 ? stories_.tell(damaged) : stories_.tell(story)});
   }
   for (const auto& [range, repaired_offset, remnant] : outermost.lost()) {
     out.lost.push_back({{request.offset + range.begin, request.offset + range.end}, base + repaired_offset, remnant});
@@ -515,8 +480,8 @@ std::size_t PassageRepairer::record(const Request& request, Repairs& out) {
       out.text.resize(text_begin);
       out.lost.resize(lost_count);
     } else {
-      add_patch(out, request.offset + offset(first), request.offset + offset(next), text_begin, out.text.size(),
-                stories_.tell(told));
+      out.patches.push_back({request.offset + offset(first), request.offset + offset(next), text_begin, out.text.size(),
+                             stories_.tell(told)});
     }
   }
   return end;

@@ -43,6 +43,9 @@ class PassageRepairer {
   };
   /// Adds to `out`. Of a U+FFFD in a patch, it sets `repaired_offset` to the place in `out.text`.
   Response repair(const Request& request, Repairs& out);
+  /// Does the same to many lines at once, as far as they are familiar text in the file's legacy encoding. Returns how
+  /// many of the bytes that is.
+  std::size_t decode_lines(std::string_view bytes, std::size_t offset, Repairs& out);
 
   /// The offset in well-formed `text`, from `from` on, of the first character that needs `repair`, or else its size.
   [[nodiscard]] std::size_t find_trouble(std::string_view text, std::size_t from);
@@ -77,6 +80,7 @@ class PassageRepairer {
   [[nodiscard]] std::size_t spot_check_interval() const noexcept;
 
   bool decode_by_table(const Request& request, Repairs& out, Response& response);
+  std::size_t record_decoded(std::size_t offset, Repairs& out);
   TableResult undo_by_table(const Request& request, Repairs& out, Response& response);
   int gain_of_first_runs(std::string_view garbled, const LineUndoer& undone, bool in_any_language);
 

@@ -73,20 +73,37 @@ bool visit_unusual(std::u32string_view text, model::Language language, Visit vis
   const std::u16string_view letters = model::letters_of(language);
   std::size_t ideographs = 0, rare = 0, glued = 0;
   // Spares most letters the search among the language's own: each is kept at the place that its low bits give.
-  std::array<char32_t, 128> own{};
-  for (std::size_t at = 0; at < text.size(); ++at) {
+  std::array<char16_t, 128> own{};
+  // The same for those that are in place between any two of them: the space, the comma, the full stop, and the small
+  // letters beyond Latin.
+  std::array<char16_t, 128> easy{};
+  for (const char16_t c : {u' ', u',', u'.'}) easy[c] = c;
+  const auto is_easy = [&easy](char32_t c) { return easy[c % easy.size()] == c; };
+  const bool has_easy_letters = !model::is_in_latin_script(language) && !letters.empty();
+  const auto next_to_check = [&](std::size_t at) {
+    if (!has_easy_letters)
+      return static_cast<std::size_t>(std::find_if_not(text.begin() + at, text.end(), is_ascii) - text.begin());
+    for (; at < text.size(); ++at) {
+      if (is_easy(character_before(text, at)) && is_easy(text[at])) {
+        while (at + 1 < text.size() && is_easy(text[at + 1])) ++at;
+      }
+      if (!is_ascii(text[at])) break;
+    }
+    return at;
+  };
+  for (std::size_t at = 0; (at = next_to_check(at)) < text.size(); ++at) {
     const char32_t c = text[at];
-    if (is_ascii(c)) continue;
     if (kind(c) == Kind::ideograph) {
       ++ideographs;
       glued += in_range(character_before(text, at), 'a', 'z') ? 1 : 0;
       rare += is_common_ideograph(c) ? 0 : 1;
       continue;
     }
-    char32_t& kept = own[c % own.size()];
+    char16_t& kept = own[c % own.size()];
     const bool is_usual = !is_letter(c) ? is_usual_sign(text, at, language)
                                         : (kept == c || has_letter(letters, c)) && is_letter_in_place(text, at);
-    if (is_usual) kept = c;
+    if (is_usual && c <= 0xFFFF) kept = static_cast<char16_t>(c);
+    if (is_usual && is_alphabet_letter(c)) easy[c % easy.size()] = kept;
     if ((!is_usual || starts_commonest_garble(text, at)) && !visit(at)) return false;
   }
   return rare * 8 <= ideographs && glued * 3 <= ideographs && (ideographs == 0 || letters.empty());
@@ -106,6 +123,7 @@ class WordSample {
       const std::u32string_view word = text.substr(begin, end - begin);
       if (!std::ranges::all_of(word, is_ascii)) {
         if (count_ < wanted) words_[count_++] = word;
+        if (count_ == wanted && !is_in_latin_letters()) return;
       } else if (word.size() > 1 && plain_count < most_plain) {
         plain_words_[plain_count++] = word;
       }
@@ -127,8 +145,7 @@ class WordSample {
     auto costs = score_word(words_[0]);
     for (std::size_t i = 1; i < count_; ++i) costs.add(score_word(words_[i]));
     auto total = costs;
-    // Only in Latin letters do the plain words tell the language.
-    const bool has_plain_words = !plain_words_[0].empty() && model::script_of(words_[0][0]) == model::Script::latin;
+    const bool has_plain_words = !plain_words_[0].empty() && is_in_latin_letters();
     auto plain = has_plain_words ? score(plain_words_[0], ' ', ' ') : costs;
     for (std::size_t i = 1; has_plain_words && i < most_plain && !plain_words_[i].empty(); ++i)
       plain.add(score(plain_words_[i], ' ', ' '));
@@ -143,6 +160,11 @@ class WordSample {
   }
 
  private:
+  /// Only then do the plain words tell the language.
+  [[nodiscard]] bool is_in_latin_letters() const noexcept {
+    return model::script_of(words_[0][0]) == model::Script::latin;
+  }
+
   static constexpr std::size_t most_words = 8, most_plain = 4, longest = 16;
   std::array<std::u32string_view, most_words> words_;
   std::array<std::u32string_view, most_plain> plain_words_;

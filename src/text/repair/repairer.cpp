@@ -84,7 +84,8 @@ class Repairer::State {
   void take_window() {
     if (report.binary) return backlog_.bytes.swap(held_);
     const std::string_view window = std::string_view(held_).substr(0, repair::window_size);
-    const repair::WindowRepairs& repairs = windows_.repair(window, window.size() == held_.size());
+    const bool is_last = window.size() == held_.size();
+    const repair::WindowRepairs& repairs = windows_.repair(window, is_last);
     // A line end may be cut in two, so the count is taken on from the last window.
     PositionCounter lines = lines_;
     std::size_t counted = 0;
@@ -103,16 +104,17 @@ class Repairer::State {
         observer_->on_remnant({offset_ + lost.range.begin, offset_ + lost.range.end}, lost.remnant);
     }
     for (const repair::Patch& patch : repairs.patches) {
-      const std::string_view before = window.substr(patch.begin, patch.end - patch.begin);
-      const std::string_view after = repairs.replacement(patch);
       RepairReport::Story& story = story_of(patch.story);
       note(story.places, patch.begin);
-      if (before.size() != after.size() && serialized_.is_inside(window, patch.begin)) {
+      const std::size_t size = patch.end - patch.begin;
+      if (serialized_.is_inside(window, patch.begin) && size != patch.text_end - patch.text_begin)
         note(report.resized, patch.begin);
-      }
-      if (on_change_) {
-        on_change_({{offset_ + patch.begin, offset_ + patch.end}, line_of(patch.begin), before, after, story.text});
-      }
+      if (!on_change_) continue;
+      on_change_({{offset_ + patch.begin, offset_ + patch.end},
+                  line_of(patch.begin),
+                  window.substr(patch.begin, size),
+                  repairs.replacement(patch),
+                  story.text});
     }
     for (const repair::LostCharacter& lost : repairs.lost) {
       const ByteRange range = lost.range;
@@ -122,7 +124,7 @@ class Repairer::State {
     for (const repair::Doubt& doubt : repairs.doubts) note(suspicion_of(doubt, window).places, doubt.range.begin);
     for (const ByteRange& range : repairs.blobs) note(report.blobs, range.begin);
     serialized_.end_window(window, repairs.size);
-    line_of(repairs.size);
+    if (!is_last) line_of(repairs.size);
     lines_ = lines;
     offset_ += repairs.size;
     if (repairs.patches.empty()) {
@@ -145,11 +147,12 @@ class Repairer::State {
   }
 
   RepairReport::Story& story_of(std::string_view story) {
-    if (latest_story_ == story_numbers_.end() || latest_story_->first.data() != story.data()) {
-      latest_story_ = story_numbers_.try_emplace(story, report.stories.size()).first;
-      if (latest_story_->second == report.stories.size()) report.stories.push_back({std::string(story)});
+    if (story.data() != latest_story_) {
+      latest_story_ = story.data();
+      latest_number_ = story_numbers_.try_emplace(story, report.stories.size()).first->second;
+      if (latest_number_ == report.stories.size()) report.stories.push_back({std::string(story)});
     }
-    return report.stories[latest_story_->second];
+    return report.stories[latest_number_];
   }
 
   repair::WindowRepairer windows_;
@@ -163,7 +166,8 @@ class Repairer::State {
   detail::Backlog backlog_;
   php::SerializedStrings serialized_;
   std::map<std::string_view, std::size_t> story_numbers_;
-  std::map<std::string_view, std::size_t>::iterator latest_story_ = story_numbers_.end();
+  const char* latest_story_ = "";
+  std::size_t latest_number_ = 0;
 };
 
 Repairer::Repairer(const repair::Settings& settings, Listener on_change, repair::Access /*tag*/) {

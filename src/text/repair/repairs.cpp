@@ -1,7 +1,9 @@
 #include "text/repair/repairs.hpp"
 
 #include <algorithm>
+#include <cstring>
 
+#include "base/append_in_place.hpp"
 #include "text/repair/sequence.hpp"
 
 namespace charsift::repair {
@@ -29,15 +31,29 @@ std::u32string Remnant::candidates() const {
 }
 
 void Repairs::apply(std::string_view input, std::string& out) const {
-  std::size_t at = out.size(), size = at + input.size(), copied = 0;
+  // Most pieces are a few bytes, of a size that no processor can predict, so those are all copied as this many.
+  constexpr std::size_t short_piece = 32;
+  const auto copy = [](std::string_view from, std::size_t begin, std::size_t end, char* to) {
+    if (end - begin <= short_piece && from.size() - begin >= short_piece) {
+      std::memcpy(to, from.data() + begin, short_piece);
+    } else {
+      from.copy(to, end - begin, begin);
+    }
+    return to + (end - begin);
+  };
+  std::size_t size = input.size();
   for (const Patch& patch : patches) size += (patch.text_end - patch.text_begin) - (patch.end - patch.begin);
-  out.resize(size);
-  for (const Patch& patch : patches) {
-    at += input.copy(out.data() + at, patch.begin - copied, copied);
-    at += text.copy(out.data() + at, patch.text_end - patch.text_begin, patch.text_begin);
-    copied = patch.end;
-  }
-  input.copy(out.data() + at, input.size() - copied, copied);
+  const auto write = [&, replacements = std::string_view(text)](std::span<char> room) {
+    char* to = room.data();
+    std::size_t copied = 0;
+    for (const Patch& patch : patches) {
+      to = copy(replacements, patch.text_begin, patch.text_end, copy(input, copied, patch.begin, to));
+      copied = patch.end;
+    }
+    copy(input, copied, input.size(), to);
+    return size;
+  };
+  append_in_place(out, size + short_piece, std::ref(write));
 }
 
 void Repairs::clear() noexcept {

@@ -4,6 +4,7 @@
 #include <bit>
 #include <utility>
 
+#include "base/simd/widest.hpp"
 #include "text/repair/plausibility.hpp"
 
 namespace charsift::repair {
@@ -181,7 +182,11 @@ bool PassageScorer::score_spans(ScoredReading& scored, Source source, const Scor
   return true;
 }
 
-LineCosts PassageScorer::total(const ScoredReading& scored, const ReadingPrior& prior) {
+LineCosts PassageScorer::total(const ScoredReading& scored, const ReadingPrior& prior) const {
+  return simd::with_widest_vectors([&] { return add_up(scored, prior); });
+}
+
+LineCosts PassageScorer::add_up(const ScoredReading& scored, const ReadingPrior& prior) const {
   LineCosts sum = as_is_;
   int shared = 0;
   for (std::size_t i = 0; i < spans_.size(); ++i) {

@@ -79,7 +79,8 @@ class PassageScorer {
   std::size_t costs_of_word(std::size_t word);
   bool score_spans(ScoredReading& scored, Source source, const ScoredReading* rival);
   /// What the passage costs in each language with the chosen spans undone.
-  LineCosts total(const ScoredReading& scored, const ReadingPrior& prior);
+  [[nodiscard]] LineCosts total(const ScoredReading& scored, const ReadingPrior& prior) const;
+  [[nodiscard]] LineCosts add_up(const ScoredReading& scored, const ReadingPrior& prior) const;
   int cost_as_is(const Span& span, model::Language language);
   int lowest_as_is(const Span& span);
   void choose_spans(ScoredReading& scored, int switching);

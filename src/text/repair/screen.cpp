@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/simd/scan.hpp"
+#include "base/simd/widest.hpp"
 #include "text/repair/characters.hpp"
 #include "text/repair/sequence.hpp"
 
@@ -99,6 +100,10 @@ bool PairScreen::is_in_bulk(std::string_view text, std::size_t at) const noexcep
 
 std::size_t PairScreen::find_unfamiliar(std::string_view text, std::size_t from) {
   if (followers_.empty()) return from + simd::ascii_prefix(text.substr(from));
+  return simd::with_widest_vectors([&] { return scan(text, from); });
+}
+
+std::size_t PairScreen::scan(std::string_view text, std::size_t from) {
   Symbol previous = ascii_blank;
   std::size_t previous_end = text.npos;
   if (from > 0 && is_utf8_trail(text[from - 1]) && !is_in_bulk(text, start_of_character(text, from - 1))) {
@@ -138,14 +143,16 @@ std::size_t PairScreen::find_unfamiliar(std::string_view text, std::size_t from)
 /// Passes familiar characters of three bytes from `at` on, as far as more than ASCII follows them. `previous` is the
 /// symbol before `at`, and then that before the result.
 std::size_t PairScreen::skip_east_asian(std::string_view text, std::size_t at, Symbol& previous) const noexcept {
-  Symbol left = previous;
+  std::size_t left = previous;
+  const std::uint16_t* const pages = pages_.data();
+  const Symbol* const symbols = symbols_.data();
   for (; at + 3 < text.size() && byte_at(text, at) >> 4 == 0xE && !is_ascii(byte_at(text, at + 3)); at += 3) {
     const std::size_t page = (byte_at(text, at) & 0x0FU) << 6 | (byte_at(text, at + 1) & 0x3FU);
-    const Symbol own = symbols_[pages_[page] * page_size + (byte_at(text, at + 2) & 0x3FU)];
+    const std::size_t own = symbols[pages[page] * page_size + (byte_at(text, at + 2) & 0x3FU)];
     if (!is_familiar(left, own)) break;
     left = own;
   }
-  previous = left;
+  previous = static_cast<Symbol>(left);
   return at;
 }
 
@@ -169,7 +176,7 @@ void PairScreen::vote_for_alphabet(char32_t letter) noexcept {
   bulk_count_ = static_cast<std::uint16_t>(first_two_bytes(last.data()) - bulk_first_ + 1);
 }
 
-PairScreen::Symbol PairScreen::add_symbol(char32_t c) {
+CHARSIFT_NOINLINE PairScreen::Symbol PairScreen::add_symbol(char32_t c) {
   if (pages_[c / page_size] == 0) {
     pages_[c / page_size] = static_cast<std::uint16_t>(symbols_.size() / page_size);
     symbols_.resize(symbols_.size() + page_size);

@@ -29,9 +29,10 @@ class PairScreen {
   [[nodiscard]] Symbol symbol_of(char32_t c) const noexcept {
     return symbols_[pages_[c / page_size] * page_size + c % page_size];
   }
-  [[nodiscard]] bool is_familiar(Symbol left, Symbol right) const noexcept {
+  [[nodiscard]] bool is_familiar(std::size_t left, std::size_t right) const noexcept {
     return (followers_[left][right / 64] >> right % 64 & 1) != 0;
   }
+  std::size_t scan(std::string_view text, std::size_t from);
   Symbol add_symbol(char32_t c);
   [[nodiscard]] std::size_t skip_east_asian(std::string_view text, std::size_t at, Symbol& previous) const noexcept;
   void vote_for_alphabet(char32_t letter) noexcept;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/simd/widest.hpp"
+
 namespace charsift::repair {
 namespace {
 
@@ -68,8 +70,10 @@ class Shortlister {
     if (readers_.empty()) return {};
     work += 2 * readers_.size();
 
-    const RoughCosts priors = lane_priors();
-    for (ReadBytes& reader : readers_) cost_single_byte(reader, priors);
+    simd::with_widest_vectors([this] {
+      const RoughCosts priors = lane_priors();
+      for (ReadBytes& reader : readers_) cost_single_byte(reader, priors);
+    });
     for (std::size_t id = catalog_.single_byte_count(); catalog_[id].family == Family::double_byte; ++id) {
       if (space_.may_have_written(static_cast<CodecId>(id))) rank_double_byte(static_cast<CodecId>(id));
     }
@@ -144,20 +148,27 @@ class Shortlister {
     return true;
   }
 
-  [[nodiscard]] int prior(CodecId written, model::Language language) const noexcept {
-    const int language_cost = std::min(languages_.by_language[language] - lowest_language_, nats(40));
-    return language_cost +
-           static_cast<int>(space_.weights().written_share * catalog_[written].language_costs.by_language[language]);
+  [[nodiscard]] int language_prior(model::Language language) const noexcept {
+    return std::min(languages_.by_language[language] - lowest_language_, nats(40));
+  }
+  [[nodiscard]] int encoding_prior(int cost) const noexcept {
+    return static_cast<int>(space_.weights().written_share * cost);
   }
 
   [[nodiscard]] RoughCosts lane_priors() const noexcept {
     constexpr std::int16_t excluded = nats(1000);
+    std::array<std::int16_t, model::common_language_count> by_language;
+    for (model::Language i = 0; i < by_language.size(); ++i)
+      by_language[i] = static_cast<std::int16_t>(language_prior(i));
     RoughCosts priors;
-    priors.fill(excluded);
+    for (std::size_t i = 0; i < priors.size(); ++i)
+      priors[i] = static_cast<std::int16_t>(encoding_prior(table_.encoding_costs[i]));
     for (std::size_t i = 0; i < table_.lanes.size(); ++i) {
       const auto [written, language] = table_.lanes[i];
-      if (space_.may_have_written(written)) priors[i] = static_cast<std::int16_t>(prior(written, language));
+      priors[i] =
+          space_.may_have_written(written) ? static_cast<std::int16_t>(priors[i] + by_language[language]) : excluded;
     }
+    std::fill(priors.begin() + std::ssize(table_.lanes), priors.end(), excluded);
     return priors;
   }
 
@@ -182,9 +193,15 @@ class Shortlister {
 
   void rank_single_byte(const ReadBytes& reader) {
     if (reader.lowest > best_ + beam) return;
-    for (std::size_t i = 0; i < table_.lanes.size(); ++i) {
+    // Few lanes are near enough, and which they are is a toss-up, so they are listed without a branch.
+    std::array<std::uint16_t, ByteCosts::lane_count + 1> close;
+    std::size_t count = 0;
+    for (std::size_t i = 0, size = table_.lanes.size(); i < size; ++i) {
+      close[count] = static_cast<std::uint16_t>(i);
+      count += reader.by_lane[i] <= best_ + beam - reader.cost ? 1 : 0;
+    }
+    for (const std::size_t i : std::span(close).first(count)) {
       const Ranked own{reader.cost + reader.by_lane[i], {table_.lanes[i].written, reader.read}};
-      if (own.cost > best_ + beam) continue;
       // An encoding's lanes are neighbours.
       if (ranked_.empty() || ranked_.back().misreading != own.misreading) ranked_.push_back(own);
       ranked_.back().cost = std::min(ranked_.back().cost, own.cost);
@@ -192,10 +209,12 @@ class Shortlister {
   }
 
   void rank_double_byte(CodecId written) {
-    int lowest_prior = Codec::unused;
-    for (model::Language language = 0; language < model::common_language_count; ++language) {
-      lowest_prior = std::min(lowest_prior, prior(written, language));
-    }
+    const int lowest_prior = simd::with_widest_vectors([this, &costs = catalog_[written].language_costs.by_language] {
+      int lowest = Codec::unused;
+      for (model::Language i = 0; i < model::common_language_count; ++i)
+        lowest = std::min(lowest, language_prior(i) + encoding_prior(costs[i]));
+      return lowest;
+    });
     for (const ReadBytes& reader : readers_) {
       int cost = reader.cost + lowest_prior;
       const std::string_view bytes = reader.bytes;

@@ -4,13 +4,16 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "charsift/detect.hpp"
 #include "charsift/encoding.hpp"
 #include "text/repair/passage.hpp"
 
 namespace charsift::repair {
 
-/// Reads lines that are not all UTF-8: legacy text, surrogates, and sequences that were cut short.
+/// Learns how to read the lines of a file that are not all UTF-8: legacy text, surrogates, and sequences that were cut
+/// short.
 class StrayReader {
  public:
   explicit StrayReader(std::optional<Encoding> legacy) noexcept : given_(legacy) {}
@@ -33,9 +36,9 @@ class StrayReader {
 
  private:
   bool sample_line(std::string_view line);
-  void detect_encoding();
+  [[nodiscard]] std::vector<Candidate> candidates_for(const std::string& sample) const;
+  void detect_encoding(std::string_view bytes);
   void survey_backslashes();
-  int read_as(Encoding legacy, std::string_view bytes, Passage& passage, Stories& stories) const;
 
   std::optional<Encoding> given_;
   Encoding detected_ = Encoding::windows_1252;

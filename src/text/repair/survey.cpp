@@ -23,11 +23,15 @@ struct SampledPassage {
 /// Judges passages as one text, in which those that have new characters come first.
 template <typename Passages>
 Verdict judge_together(const Passages& passages, Judge& judge, const LanguageTally& languages) {
-  std::u32string text, rest;
+  std::u32string text, rest, seen;
   for (const std::u32string& passage : passages) {
-    const bool is_new =
-        std::ranges::any_of(passage, [&text](char32_t c) { return !is_ascii(c) && text.find(c) == text.npos; });
-    (is_new ? text : rest).append(passage) += ' ';
+    // What comes after that is cut off.
+    if (text.size() > longest_joined_text) break;
+    const std::size_t known = seen.size();
+    for (const char32_t c : passage) {
+      if (!is_ascii(c) && seen.find(c) == seen.npos) seen += c;
+    }
+    (seen.size() > known ? text : rest).append(passage) += ' ';
   }
   text += rest;
   if (text.size() > longest_joined_text)

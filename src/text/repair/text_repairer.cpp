@@ -14,7 +14,6 @@ constexpr std::size_t longest_lead = 512;
 /// A survey reads this many passages before the one that called for it, and this many from there on.
 constexpr std::size_t surveyed_before = 16, surveyed_after = 24;
 constexpr std::size_t longest_surveyed = 400;
-constexpr std::string_view row_separator = "),(";
 
 bool is_line_end(char byte) noexcept { return byte == '\n' || byte == '\r'; }
 
@@ -93,6 +92,8 @@ std::size_t TextRepairer::repair(const Text& text, Repairs& out) {
       passages_.strays().add_doubt({out.patches[patch_count].begin, out.patches[patch_count].end}, passages_.stories(),
                                    out);
     }
+    if (!request.is_well_formed && !request.is_cut && has_doubted_strays && done >= fields_end_)
+      done = decode_lines_from(done, response.size, out);
     if (response.is_novel && request.is_well_formed && !request.is_last) {
       if (recent_.size() == surveyed_before) recent_.erase(recent_.begin());
       recent_.push_back({std::string(surveyed_part(request.bytes)), bounds.begin});
@@ -100,6 +101,20 @@ std::size_t TextRepairer::repair(const Text& text, Repairs& out) {
       ++since_glance_;
     }
   }
+}
+
+/// Goes on behind a legacy passage of `size` bytes, and returns where it stops. What lies behind a line that needs a
+/// closer look is decoded in vain, so it takes no more at once than has come since the last such line.
+std::size_t TextRepairer::decode_lines_from(std::size_t from, std::size_t size, Repairs& out) {
+  constexpr std::size_t fewest = 512, most = 16384;
+  for (legacy_streak_ += size; from < text_.limit && legacy_streak_ >= fewest; from += size) {
+    const std::string_view ahead = text_.bytes.substr(from, std::min({legacy_streak_, most, text_.limit - from}));
+    size = passages_.decode_lines(ahead, from, out);
+    const bool has_stopped = size == 0 || ahead.find('\n', size) != ahead.npos;
+    legacy_streak_ = has_stopped ? size : std::min(legacy_streak_ + size, most);
+    if (has_stopped) return from + size;
+  }
+  return from;
 }
 
 /// The offset of the next thing that needs a closer look, or the limit if none comes before it.

@@ -10,10 +10,6 @@
 
 namespace charsift::repair {
 
-/// A passage is a line or a row of a dump. In a long line it starts a little before the trouble, and is at most this
-/// long.
-inline constexpr std::size_t longest_passage = 2048;
-
 /// Finds the passages of a text that need a closer look, and has them repaired. When one shows a misreading that is new
 /// to the file, it has the passages around it surveyed, and goes back over them with what that showed.
 class TextRepairer {
@@ -48,6 +44,7 @@ class TextRepairer {
     std::size_t begin;  // In the current text; `npos` if it came from an earlier one.
   };
 
+  std::size_t decode_lines_from(std::size_t from, std::size_t size, Repairs& out);
   std::size_t next_trouble(std::size_t from);
   [[nodiscard]] Bounds bounds_of(std::size_t done, std::size_t trouble) const noexcept;
   [[nodiscard]] PassageRepairer::Request request_for(const Bounds& bounds);
@@ -57,8 +54,9 @@ class TextRepairer {
   Text text_;
   std::size_t valid_end_ = 0;  // Where the well-formed UTF-8 that is being scanned ends.
   std::vector<Recent> recent_;
-  std::size_t fields_end_ = 0;    // Up to here, each field of a line is a passage.
-  std::size_t surveyed_end_ = 0;  // In the current text.
+  std::size_t fields_end_ = 0;     // Up to here, each field of a line is a passage.
+  std::size_t legacy_streak_ = 0;  // In bytes.
+  std::size_t surveyed_end_ = 0;   // In the current text.
   // Surveys that find nothing get rarer. These count novel passages.
   std::size_t since_survey_ = 0, survey_interval_ = 0;
   std::size_t since_glance_ = 0, glance_interval_ = 0;

@@ -25,6 +25,7 @@ struct Alternative {
   int cost = 0;
   bool is_lost = false;
   Remnant remnant;
+  int rough_cost = 0;  ///< With no regard to its neighbours.
 };
 
 template <typename Visit>
@@ -204,10 +205,13 @@ class AlternativeFinder {
           static_cast<std::uint8_t>(i == 1 && bytes[0] == 0xF0 ? 0x9F : 0x80 + std::countr_zero(remnant.lost_values));
     }
     char32_t best = 0;
+    int lowest = INT32_MAX;
     for_each_trail(remnant.lost_values, [&](std::uint8_t trail) {
       bytes[last_gap] = trail;
       const char32_t c = character_of(bytes, wanted_);
-      if (c != 0 && (best == 0 || lowest_cost(c) < lowest_cost(best))) best = c;
+      const int cost = c != 0 ? lowest_cost(c) : INT32_MAX;
+      if (cost < lowest) best = c;
+      lowest = std::min(lowest, cost);
     });
     return best;
   }
@@ -342,9 +346,6 @@ class Utf8Undoer {
   /// Keeps those that are worth scoring, the likeliest first.
   void shorten(std::vector<Alternative>& found) const {
     constexpr std::size_t most = 12;
-    const auto rough_cost = [this](const Alternative& alternative) {
-      return full_cost(alternative) + lowest_cost(alternative.character);
-    };
     const std::size_t farthest = std::ranges::max(found, {}, &Alternative::end).end;
     const auto leaves_more_than_ascii = [&](const Alternative& alternative) {
       return !std::ranges::all_of(text_.substr(alternative.end, farthest - alternative.end), is_ascii);
@@ -352,10 +353,15 @@ class Utf8Undoer {
     std::erase_if(found, [&](const Alternative& alternative) {
       return alternative.effects != 0 && leaves_more_than_ascii(alternative);
     });
-    std::ranges::stable_sort(found, {}, rough_cost);
-    std::size_t count = 1;
-    while (count < std::min(found.size(), most) && rough_cost(found[count]) < rough_cost(found[0]) + nats(9)) ++count;
-    found.resize(count);
+    int lowest = INT32_MAX;
+    for (Alternative& alternative : found) {
+      alternative.rough_cost = full_cost(alternative) + lowest_cost(alternative.character);
+      lowest = std::min(lowest, alternative.rough_cost);
+    }
+    std::erase_if(found,
+                  [lowest](const Alternative& alternative) { return alternative.rough_cost >= lowest + nats(9); });
+    std::ranges::stable_sort(found, {}, &Alternative::rough_cost);
+    found.resize(std::min(found.size(), most));
   }
 
   [[nodiscard]] int full_cost(const Alternative& alternative) const noexcept {
@@ -400,13 +406,7 @@ class Utf8Undoer {
     append_with_pieces(text, text_, span.begin, span.end, reading_.pieces_of(span));
     span.beneath_begin = span.beneath_end = reading_.beneath.size();
     std::string bytes;
-    const auto is_utf8_in = [&](CodecId read) {
-      bytes.clear();
-      for (const char32_t c : text) {
-        if (bytes += static_cast<char>(catalog_.bytes_of(c).bytes[read]); bytes.back() == 0) return false;
-      }
-      return is_valid_utf8(bytes);
-    };
+    const auto is_utf8_in = [&](CodecId read) { return is_utf8_behind(text, catalog_.page(read), bytes); };
     while (!std::ranges::all_of(text, is_ascii) && (is_utf8_in(read_) || is_utf8_in(catalog_.commonest().read))) {
       text.clear();
       append_text(text, bytes);
@@ -492,9 +492,10 @@ int cost_of_rare_results(const Span& span, std::span<const Piece> pieces, const 
 int cost_of_new_effects(Effects effects, const Weights& weights) noexcept {
   constexpr Effects common = effect::lost_byte | effect::plain_space | effect::collapsed_space;
   // A space is collapsed only after it was made plain.
-  return ((effects & effect::collapsed_space) != 0 ? nats(1) : 0) +
-         std::popcount(static_cast<Effects>(effects & common)) * nats(weights.common_effect) +
-         std::popcount(static_cast<Effects>(effects & ~common)) * nats(weights.rare_effect);
+  int cost = (effects & effect::collapsed_space) != 0 ? nats(1) : 0;
+  for (unsigned rest = effects; rest != 0; rest &= rest - 1)
+    cost += nats((rest & -rest & common) != 0 ? weights.common_effect : weights.rare_effect);
+  return cost;
 }
 
 std::uint64_t values_of_lost_byte(const Codec& page, const Remnant& remnant, bool is_question_mark) noexcept {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/simd/widest.hpp"
 #include "text/detect/languages.hpp"
 #include "text/repair/catalog.hpp"
 #include "text/repair/sequence.hpp"
@@ -177,11 +178,14 @@ void add_chunk(WordCosts& costs, std::u32string_view chunk, char32_t before, cha
   }
   own.by_language[odd_language] = static_cast<std::int16_t>(odd);
   lowest = std::min(lowest, odd);
-  own.add_to_all(-lowest);
-  own.limit_to(nats(weights.foreign_word));
   costs.lowest += lowest;
-  costs.excess.add(own);
-  costs.excess.limit_to(highest_excess);
+  simd::with_widest_vectors([&own, &costs, lowest, foreign = nats(weights.foreign_word)] {
+    own.add_to_all(-lowest);
+    own.limit_to(foreign);
+    own.add(costs.excess);
+    own.limit_to(highest_excess);
+    costs.excess = own;
+  });
 }
 
 }  // namespace
@@ -193,17 +197,12 @@ bool starts_commonest_garble(std::u32string_view text, std::size_t at) noexcept 
   return is_trail_at(at + 1) && (text[at] < U'à' || is_trail_at(at + 2) || text[at + 1] == U'€');
 }
 
-bool is_wholly_commonest_garble(std::u32string_view text) noexcept {
-  const Catalog::Page page = Catalog::standard().page(Catalog::standard().commonest().read);
-  std::size_t wanted = 0;
+bool is_utf8_behind(std::u32string_view text, Catalog::Page page, std::string& bytes) {
+  bytes.clear();
   for (const char32_t c : text) {
-    const std::uint8_t byte = page.byte_of(c);
-    if (is_trail(byte) != (wanted > 0)) return false;
-    if (wanted == 0) wanted = is_ascii(c) ? 1 : sequence_size(byte);
-    if (wanted == 0) return false;
-    --wanted;
+    if (bytes += static_cast<char>(page.byte_of(c)); bytes.back() == 0) return false;
   }
-  return wanted == 0;
+  return is_valid_utf8(bytes);
 }
 
 void split_words(std::u32string_view text, std::vector<Word>& words) {
@@ -234,10 +233,15 @@ void split_words(std::u32string_view text, std::vector<Word>& words) {
 }
 
 model::Language LineCosts::best_language() const noexcept {
-  // Two loops, because compilers make vector code of the first.
-  std::int32_t lowest = INT32_MAX;
-  for (const std::int32_t cost : by_language) lowest = std::min(lowest, cost);
-  return static_cast<model::Language>(std::ranges::find(by_language, lowest) - by_language.begin());
+  // Two loops with no early end, so that compilers make vector code of them.
+  return simd::with_widest_vectors([this] {
+    std::int32_t lowest = INT32_MAX;
+    for (const std::int32_t cost : by_language) lowest = std::min(lowest, cost);
+    std::uint32_t first = lane_count;
+    for (std::uint32_t i = 0; i < lane_count; ++i)
+      first = std::min(first, by_language[i] == lowest ? i : std::uint32_t{lane_count});
+    return model::Language{first};
+  });
 }
 
 std::size_t add_costs(WordCosts& costs, std::u32string_view text, char32_t before, char32_t after, Source source,

@@ -2,9 +2,11 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
+#include "text/repair/catalog.hpp"
 #include "text/repair/characters.hpp"
 #include "text/repair/weights.hpp"
 
@@ -30,8 +32,8 @@ void split_words(std::u32string_view text, std::vector<Word>& words);
 /// Whether the commonest misreading would leave the characters at `at`, however ordinary they are.
 [[nodiscard]] bool starts_commonest_garble(std::u32string_view text, std::size_t at) noexcept;
 
-/// Whether all of `text` is what that misreading leaves.
-[[nodiscard]] bool is_wholly_commonest_garble(std::u32string_view text) noexcept;
+/// Whether all of `text` is UTF-8 that was read as `page`. If so, `bytes` is that UTF-8.
+[[nodiscard]] bool is_utf8_behind(std::u32string_view text, Catalog::Page page, std::string& bytes);
 
 /// What a few words cost in each language. Each of them may be foreign to that language, at a price.
 struct WordCosts {
