@@ -125,7 +125,8 @@ class Speeds:
             return read_as(numbers.choice(words).encode()[numbers.randrange(4) :], numbers.choice(pages))
 
         def damaged() -> str:
-            return numbers.choice("ÃÂÄÅÐÑâã") + numbers.choice("©¤€™œ“?\ufffd") + numbers.choice(["", "", "", "ŕ"])
+            stray = chr(numbers.randrange(0xA1, 0x17F)) if numbers.random() < 0.2 else ""
+            return numbers.choice("ÃÂÄÅÐÑâã") + numbers.choice("©¤€™œ“?\ufffd") + stray
 
         lines: dict[str, Callable[[], bytes]] = {
             "letters": lambda: read_as(high(2, 0xA1), "cp1252").encode(),

@@ -51,7 +51,11 @@ bool is_usual_sign(std::u32string_view text, std::size_t at, model::Language lan
 }
 
 bool has_letter(std::u16string_view letters, char32_t c) noexcept {
-  return c <= 0xFFFF && std::ranges::binary_search(letters, static_cast<char16_t>(model::to_small(c)));
+  // An alphabet is so short that vector code looks at all of it sooner than a binary search guesses its way through.
+  const auto small = static_cast<char16_t>(model::to_small(c));
+  char16_t found = 0;
+  for (const char16_t letter : letters) found |= letter == small ? 0xFFFF : 0;
+  return c <= 0xFFFF && found != 0;
 }
 
 bool is_letter_in_place(std::u32string_view text, std::size_t at) noexcept {
