@@ -8,6 +8,7 @@
 #include "base/simd/convert.hpp"
 #include "base/simd/utf8_shape.hpp"
 #include "base/utf8.hpp"
+#include "text/codec/valid_runs.hpp"
 #include "text/repair/sequence.hpp"
 
 namespace charsift::repair {
@@ -93,8 +94,7 @@ void append_text(std::u32string& text, std::string_view utf8) {
 std::u16string_view to_utf16(std::string_view utf8, std::span<char16_t> room) noexcept {
   char* const out = reinterpret_cast<char*>(room.data());
   simd::Cursor cursor{utf8.data(), utf8.data() + utf8.size(), out, out + room.size_bytes()};
-  simd::convert_unicode(simd::Form::utf8,
-                        std::endian::native == std::endian::big ? simd::Form::utf16be : simd::Form::utf16le, cursor);
+  simd::convert_unicode(simd::Form::utf8, codec::utf16_form(std::endian::native == std::endian::big), cursor);
   return {room.data(), static_cast<std::size_t>(cursor.out - out) / sizeof(char16_t)};
 }
 
